@@ -1,0 +1,49 @@
+"""Making untrusted text safe to show, store and compare."""
+
+from __future__ import annotations
+
+import re
+
+_ESCAPE_SEQUENCE = r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)"
+# C0 and C1 controls, and the bidirectional overrides that can reorder what is read.
+_CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
+
+
+def well_formed(text: str) -> str:
+    """Replace lone surrogates and NULs, which SQLite, pipes and terminals cannot carry."""
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return text.replace("\x00", "\ufffd")
+
+
+def printable(text: str) -> str:
+    """Text that can only ever be text on a terminal. Newlines stay."""
+    if text.replace("\n", "").isprintable():
+        return text
+    text = text.replace("\t", "    ").replace("\u2028", "\n").replace("\u2029", "\n")
+    return well_formed(re.sub(f"{_ESCAPE_SEQUENCE}|{_CONTROL}", "", text))
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def fold(text: str) -> str:
+    """The form in which two names or quotes are compared: case and spacing only."""
+    return " ".join(text.casefold().split())
+
+
+def clip(text: str, limit: int) -> str:
+    """Shorten from the middle: people put their own point first or last."""
+    if len(text) <= limit:
+        return text
+    gap = " […] "
+    kept = max(limit - len(gap), 0)
+    tail = kept * 2 // 5
+    return text[: kept - tail] + gap + text[len(text) - tail :]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,63 @@
+"""Every test runs in a scratch home, with no credentials and no way to a real `claude`."""
+
+import os
+import sys
+from datetime import datetime, timedelta, timezone
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from grask_core import clock as real_clock
+from tests.support.places import ORIGINAL_ENVIRONMENT
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Empty the environment, and put a `claude` that refuses to run first on PATH."""
+    root = tmp_path_factory.mktemp("user")
+    home, programs = root / "home", root / "bin"
+    home.mkdir()
+    programs.mkdir()
+    refusal = programs / "claude"
+    refusal.write_text("#!/bin/sh\necho 'tests may not run a real claude' >&2\nexit 97\n")
+    refusal.chmod(0o755)
+    for name in list(os.environ):
+        if not name.startswith("PYTEST_"):
+            monkeypatch.delenv(name)
+    search = [programs, Path(sys.executable).parent, ORIGINAL_ENVIRONMENT["PATH"]]
+    monkeypatch.setenv("PATH", os.pathsep.join(map(str, search)))
+    monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("LANG", "C.UTF-8")
+    return home
+
+
+@pytest.fixture
+def programs(home):
+    """The folder at the front of PATH."""
+    return home.parent / "bin"
+
+
+class Clock:
+    def __init__(self):
+        self.time = datetime(2026, 12, 25, 9, tzinfo=timezone.utc)
+
+    def advance(self, **span):
+        self.time += timedelta(**span)
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Pins this process's time. Child processes keep the real one."""
+    pinned = Clock()
+    monkeypatch.setattr(real_clock, "now", lambda: pinned.time)
+    return pinned
