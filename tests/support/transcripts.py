@@ -1,0 +1,120 @@
+"""Builds transcripts in the shape that Claude Code 2.1.358 writes."""
+
+import copy
+import difflib
+import json
+import uuid
+from pathlib import Path
+
+from grask_core import clock
+
+_CHAINED_TYPES = ("user", "assistant", "attachment", "system")
+
+
+def _fresh_id():
+    return str(uuid.uuid4())
+
+
+def _structured_patch(old, new):
+    before, after = old.splitlines(), new.splitlines()
+    lines = list(difflib.unified_diff(before, after, n=len(before), lineterm=""))[3:]
+    counts = {"oldLines": len(before), "newLines": len(after)}
+    return [{"oldStart": 1, "newStart": 1, **counts, "lines": lines}]
+
+
+class Session:
+    """Each method appends records and returns the session, so calls chain.
+
+    `leaf` is the uuid that the next record takes as its parent: set it back to rewind.
+    """
+
+    def __init__(self, cwd="/home/dev/shop", session_id=None):
+        self.cwd = str(cwd)
+        self.session_id = session_id or _fresh_id()
+        self.records = []
+        self.leaf = None
+
+    def record(self, fields):
+        """Append any record. The usual envelope is filled in wherever `fields` leaves it out."""
+        record = {"timestamp": clock.now().isoformat(timespec="milliseconds")[:-6] + "Z"}
+        if fields.get("type") in _CHAINED_TYPES:
+            record = {
+                "parentUuid": self.leaf,
+                "isSidechain": False,
+                **fields,
+                "uuid": _fresh_id(),
+                **record,
+                "userType": "external",
+                "entrypoint": "cli",
+                "cwd": self.cwd,
+                "sessionId": self.session_id,
+                "version": "2.1.358",
+                "gitBranch": "main",
+            }
+        record.update(fields)
+        self.records.append(record)
+        if "uuid" in record and not record.get("isSidechain"):
+            self.leaf = record["uuid"]
+        return self
+
+    def user(self, text, **fields):
+        labels = {"origin": {"kind": "human"}, "promptSource": "typed", "turnOrigin": "human"}
+        return self.unlabelled(text, **{**labels, **fields})
+
+    def unlabelled(self, content, **fields):
+        """A user record that does not say who wrote it."""
+        message = {"role": "user", "content": content}
+        return self.record({"type": "user", "message": message, **fields})
+
+    def agent(self, text, **fields):
+        return self._assistant({"type": "text", "text": text}, fields)
+
+    def call(self, name, arguments, **fields):
+        """The agent asks for a tool. `result` answers the latest such call."""
+        self.call_id = f"toolu_{uuid.uuid4().hex[:24]}"
+        block = {"type": "tool_use", "id": self.call_id, "name": name, "input": arguments}
+        return self._assistant(block, fields)
+
+    def result(self, content="ok", is_error=False, **fields):
+        block = {"tool_use_id": self.call_id, "type": "tool_result", "content": content}
+        return self.unlabelled([{**block, "is_error": True} if is_error else block], **fields)
+
+    def edit(self, path, old, new, **fields):
+        """An edit that landed. With no `old` text it creates the file."""
+        path = str(path)
+        if old:
+            self.call("Edit", {"file_path": path, "old_string": old, "new_string": new}, **fields)
+            outcome = {"filePath": path, "oldString": old, "newString": new, "originalFile": old}
+            outcome["structuredPatch"] = _structured_patch(old, new)
+        else:
+            self.call("Write", {"file_path": path, "content": new}, **fields)
+            outcome = {"type": "create", "filePath": path, "content": new, "structuredPatch": []}
+        return self.result(f"The file {path} has been updated.", toolUseResult=outcome, **fields)
+
+    def fork(self):
+        """A new session that starts with copies of these records, uuids and timestamps kept."""
+        forked = copy.deepcopy(self)
+        forked.session_id = _fresh_id()
+        for record in forked.records:
+            if "sessionId" in record:
+                record["sessionId"] = forked.session_id
+        return forked
+
+    def lines(self):
+        return [json.dumps(record, separators=(",", ":")) + "\n" for record in self.records]
+
+    def write(self, folder):
+        path = Path(folder) / f"{self.session_id}.jsonl"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("".join(self.lines()), encoding="utf-8")
+        return path
+
+    def _assistant(self, block, fields):
+        message = {
+            "id": f"msg_{uuid.uuid4().hex[:24]}",
+            "type": "message",
+            "role": "assistant",
+            "model": "claude-opus-5-6",
+            "content": [block],
+        }
+        return self.record({"message": message, "type": "assistant", **fields})
