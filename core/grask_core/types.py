@@ -89,7 +89,12 @@ class Question(NamedTuple):
     stem: str
     options: tuple[str, ...]
     created_at: str
-    context: str
+    origin: str
+    topic: str
+
+    @property
+    def context(self) -> str:
+        return f"{self.origin} · {self.topic}" if self.topic else self.origin
 
 
 class Empty(NamedTuple):

@@ -1,0 +1,211 @@
+"""Everything a surface can do. No method here calls a model."""
+
+from __future__ import annotations
+
+import os
+import time
+
+from grask_core import clock, limits
+from grask_core.delivery import reasons
+from grask_core.delivery.result import LETTERS, grade, result_of
+from grask_core.errors import GraskError, QuestionGone
+from grask_core.storage import holds, queue
+from grask_core.storage.database import IN_MEMORY, Database, database_path
+from grask_core.text import one_line, printable
+from grask_core.types import Empty, Question, Result
+
+
+class Inbox:
+    """Any method may raise StorageError. Only `visit` and the answers create the database."""
+
+    def __init__(self, path: str | None = None) -> None:
+        self._path = path or database_path()
+        self._db: Database | None = None
+        self._opened_file: tuple[int, int] | None = None
+
+    def visit(self) -> None:
+        """Note that the user asked for a question, which ends an absence."""
+        db = self.database()
+        with db.without_waiting():
+            queue.close_answered(db)
+            holds.note_visit(db)
+
+    def current(self, most_options: int = len(LETTERS)) -> Question | Empty:
+        """The newest pending question. Malformed rows on the way are closed as `error`."""
+        db = self._existing()
+        if db is None:
+            return reasons.NEVER
+        too_wide = False
+        for stored in queue.pending(db):
+            if stored.probe is None:
+                self._discard(stored)
+            elif len(stored.probe.options) > most_options:
+                too_wide = True
+            else:
+                return as_question(stored)
+        return reasons.OVER_CAP if too_wide else reasons.why_empty(db)
+
+    def notice(self) -> Empty | None:
+        """A pause, quiet week, absence or deferred capture to mention beside a question."""
+        db = self._existing()
+        return None if db is None else reasons.why_stopped(db, queue.unfinished(db))
+
+    def is_writing(self) -> bool:
+        db = self._existing()
+        return db is not None and queue.unfinished(db).running > 0
+
+    def wants_attention(self) -> bool:
+        """Whether a status bar should show its mark."""
+        db = self._existing()
+        if db is None or holds.quiet_week(db):
+            return False
+        return any(stored.probe for stored in queue.pending(db))
+
+    def state_of(self, question: Question) -> str:
+        """pending, answered, expired or gone."""
+        db = self._existing()
+        stored = queue.find(db, question.id) if db else None
+        if db is None or stored is None or not _is_same(stored, question):
+            return "gone"
+        if queue.outcome_of(db, question.id) is not None:
+            return "answered"
+        return "expired" if stored.created_at < clock.ago(days=limits.QUESTION_DAYS) else "pending"
+
+    def revision(self) -> object:
+        """A cheap value that changes when another process writes to, or replaces, the database.
+
+        Expiry and a worker's death write nothing, so it also changes every few seconds.
+        """
+        db = self._existing()
+        if db is None:
+            return None
+        return (
+            self._opened_file,
+            db.value("PRAGMA data_version"),
+            int(time.time() // limits.RECHECK_SECONDS),
+        )
+
+    def question(self, probe_id: int) -> Question:
+        return as_question(self._gradable(probe_id))
+
+    def pick(self, question: Question, index: int) -> Result:
+        if not 0 <= index < len(question.options):
+            last = LETTERS[len(question.options) - 1]
+            raise GraskError(f"Question {question.id} has options a to {last} only.")
+        return self._settle(question, picked=index)
+
+    def skip(self, question: Question) -> Result:
+        return self._settle(question, outcome="skipped")
+
+    def reject(self, question: Question, objection: str | None = None) -> Result:
+        from grask_core.transcript.masking import mask
+
+        reason = mask(printable(objection or "")).strip()[: limits.OBJECTION_CHARS]
+        return self._settle(question, outcome="premise_rejected", objection=reason or None)
+
+    def vote(self, probe_id: int, worth: bool) -> None:
+        from grask_core.storage import answers
+
+        answers.vote(self.database(), probe_id, worth)
+
+    def mute(self, probe_id: int) -> None:
+        from grask_core.storage import topics
+
+        db = self.database()
+        topics.set_muted(db, topics.of_probe(db, probe_id), True)
+
+    def database(self) -> Database:
+        db = self._existing()
+        return db or self._open()
+
+    def close(self) -> None:
+        if self._db:
+            self._db.close()
+            self._db = None
+
+    def __enter__(self) -> Inbox:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _settle(
+        self,
+        question: Question,
+        outcome: str = "",
+        picked: int | None = None,
+        objection: str | None = None,
+    ) -> Result:
+        from grask_core.storage import answers
+
+        db = self.database()
+        with db.transaction():
+            stored = self._gradable(question.id)
+            if stored.probe is None or not _is_same(stored, question):
+                raise QuestionGone(f"Question {question.id} has been erased.")
+            if picked is not None:
+                outcome = grade(stored.probe, picked)
+            answers.record(db, stored, outcome, picked, objection)
+        return result_of(stored, outcome, picked)
+
+    def _gradable(self, probe_id: int) -> queue.StoredProbe:
+        stored = queue.find(self.database(), probe_id)
+        if stored is None:
+            raise QuestionGone(f"There is no question {probe_id}.")
+        if stored.probe is None:
+            raise QuestionGone(f"Question {probe_id} is malformed and cannot be graded.")
+        return stored
+
+    def _discard(self, stored: queue.StoredProbe) -> None:
+        from grask_core.storage import answers
+
+        db = self.database()
+        with db.without_waiting(), db.transaction():
+            if queue.outcome_of(db, stored.id) is None:
+                answers.record(db, stored, "error")
+
+    def _existing(self) -> Database | None:
+        """The open database. A pane outlives purges and restores, so the file is checked too."""
+        if self._path == IN_MEMORY:
+            return self._db
+        on_disk = _file_identity(self._path)
+        if on_disk != self._opened_file:
+            self.close()
+        if self._db is None and on_disk is not None:
+            self._open()
+        return self._db
+
+    def _open(self) -> Database:
+        self._db = Database(self._path)
+        self._opened_file = _file_identity(self._path)
+        return self._db
+
+
+def as_question(stored: queue.StoredProbe) -> Question:
+    assert stored.probe is not None
+    date = clock.local(stored.happened_at)
+    when = f"a second look at {date}" if stored.follow_up else f"from {date}"
+    return Question(
+        id=stored.id,
+        stem=printable(stored.probe.stem).strip(),
+        options=tuple(printable(option).strip() for option in stored.probe.options),
+        created_at=stored.created_at,
+        origin=" · ".join(filter(None, (when, one_line(stored.project)))),
+        topic=one_line(stored.topic),
+    )
+
+
+def _is_same(stored: queue.StoredProbe, question: Question) -> bool:
+    # After `grask forget`, SQLite can give an erased question's id to a new one.
+    return stored.probe is not None and printable(stored.probe.stem).strip() == question.stem
+
+
+def _file_identity(path: str) -> tuple[int, int] | None:
+    try:
+        found = os.stat(path)
+    except FileNotFoundError:
+        return None
+    except OSError:
+        # Something is there that cannot be examined. Opening it will say what is wrong.
+        return (0, 0)
+    return found.st_dev, found.st_ino

@@ -1,0 +1,85 @@
+"""The true reason that the inbox is empty, and what else the user should know."""
+
+from __future__ import annotations
+
+from grask_core import clock, limits
+from grask_core.errors import FAILURES
+from grask_core.storage import holds, queue
+from grask_core.storage.database import Database
+from grask_core.text import counted
+from grask_core.types import Empty
+
+NEVER = Empty(
+    "never",
+    "No question yet. Most sessions give none; when one does, it waits here. "
+    "To catch up on the past week, run `grask capture --recent 7`.",
+)
+OVER_CAP = Empty(
+    "over_cap",
+    "A question is waiting, with more options than this picker can show. "
+    "Run `grask` or `grask-tui` in a terminal.",
+)
+_CAPTURING = Empty(
+    "capturing",
+    "Reading a session that just ended. If it gives a question, it takes about a minute.",
+)
+_UNVERIFIED = Empty("unverified", "The last question failed its check, so it was thrown away.")
+_FAILED = Empty("failed", "The last session could not be captured. `grask doctor` says why.")
+_EXPIRED = Empty(
+    "expired",
+    f"Nothing is waiting. A question expired unanswered after {limits.QUESTION_DAYS} days.",
+)
+_CAUGHT_UP = Empty("caught_up", "You're caught up. Most sessions give no question.")
+
+
+def why_empty(db: Database) -> Empty:
+    unfinished = queue.unfinished(db)
+    if unfinished.running:
+        return _CAPTURING
+    stopped = why_stopped(db, unfinished)
+    if stopped:
+        return stopped
+    newest_question = queue.latest_question(db)
+    since = max(newest_question, clock.ago(days=limits.QUESTION_DAYS))
+    if queue.latest_session(db, "unverified") > since:
+        return _UNVERIFIED
+    worked = max(since, *(queue.latest_session(db, verdict) for verdict in ("silent", "declined")))
+    if queue.latest_session(db, "error") > worked:
+        return _FAILED
+    if queue.expired_lately(db):
+        return _EXPIRED
+    return _CAUGHT_UP if newest_question else NEVER
+
+
+def why_stopped(db: Database, unfinished: queue.Unfinished) -> Empty | None:
+    """Why no new question is on its way, if something is in the way."""
+    hold = holds.current(db)
+    if hold:
+        return Empty(hold.reason, describe_hold(hold))
+    if unfinished.waiting_for:
+        return Empty("deferred", describe_waiting(unfinished.waiting_for))
+    return None
+
+
+def describe_hold(hold: holds.Hold) -> str:
+    if hold.reason == "paused":
+        until = f" until {clock.local(hold.until, '%Y-%m-%d %H:%M')}" if hold.until else ""
+        return f"Capture is paused{until}. `grask resume` turns it back on."
+    if hold.reason == "quiet":
+        return (
+            f"A quiet week, after {limits.SKIPS_BEFORE_QUIET} skips in a row: no new questions "
+            f"until {clock.local(hold.until or '')}. `grask resume` ends it."
+        )
+    return (
+        f"{limits.UNSEEN_BEFORE_AWAY} questions in a row expired unseen, so nothing is being "
+        "spent. Capture starts again when you next ask for a question."
+    )
+
+
+def describe_waiting(waiting_for: tuple[str, ...]) -> str:
+    causes = " and ".join(FAILURES.get(kind, str(kind)) for kind in dict.fromkeys(waiting_for))
+    count = len(waiting_for)
+    return (
+        f"{counted(count, 'capture')} {'is' if count == 1 else 'are'} waiting because {causes}. "
+        "Work resumes after a later session ends, or with `grask retry --go`."
+    )

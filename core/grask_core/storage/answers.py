@@ -1,0 +1,60 @@
+"""Storing outcomes and votes. An outcome is permanent; a vote can be changed."""
+
+from __future__ import annotations
+
+from grask_core import clock
+from grask_core.errors import AlreadyAnswered, GraskError, QuestionGone
+from grask_core.storage import holds, queue, schedule
+from grask_core.storage.database import Database
+
+VOTABLE = ("passed", "failed", "skipped")
+
+
+def record(
+    db: Database,
+    stored: queue.StoredProbe,
+    outcome: str,
+    picked: int | None = None,
+    objection: str | None = None,
+) -> None:
+    now = clock.stamp()
+    with db.transaction():
+        if queue.outcome_of(db, stored.id) is not None:
+            raise AlreadyAnswered(f"Question {stored.id} has already been answered.")
+        ask_id = db.insert(
+            "asks",
+            probe_id=stored.id,
+            asked_at=now,
+            outcome=outcome,
+            objection=objection,
+            turns=int(picked is not None),
+            cost_usd=0.0,
+            completed_at=now,
+        )
+        db.update("probes", stored.id, closed=1)
+        if picked is not None and stored.probe:
+            db.insert(
+                "answers",
+                ask_id=ask_id,
+                turn=0,
+                question=stored.probe.stem,
+                answer=stored.probe.options[picked],
+                created_at=now,
+            )
+        if outcome != "error":
+            holds.note_visit(db)
+        if outcome == "skipped":
+            holds.note_skip(db)
+        if outcome == "passed":
+            schedule.drop_excerpts_if_retired(db, stored.id)
+
+
+def vote(db: Database, probe_id: int, worth: bool) -> None:
+    with db.transaction():
+        if queue.find(db, probe_id) is None:
+            raise QuestionGone(f"There is no question {probe_id}.")
+        if queue.outcome_of(db, probe_id) not in VOTABLE:
+            raise GraskError(f"Question {probe_id} can be voted on only after a pick or a skip.")
+        db.run("INSERT OR REPLACE INTO votes VALUES (?, ?, ?)", probe_id, worth, clock.stamp())
+        if worth:
+            holds.note_yes_vote(db, probe_id)

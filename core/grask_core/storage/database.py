@@ -1,0 +1,174 @@
+"""One connection to the SQLite file. Every SQLite failure leaves here as a StorageError."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from grask_core import limits, paths
+from grask_core.errors import StorageError
+
+IN_MEMORY = ":memory:"
+# The number of steps in migrations.py, which stays unloaded while a file is current.
+FORMAT = 2
+
+
+class Database:
+    def __init__(self, path: str, busy_seconds: float = limits.BUSY_SECONDS) -> None:
+        self.path = path
+        self._busy_seconds = busy_seconds
+        with self._explained():
+            if path != IN_MEMORY:
+                _prepare_files(path)
+            self._connection = sqlite3.connect(
+                path, timeout=busy_seconds, isolation_level=None, check_same_thread=False
+            )
+        try:
+            self._configure()
+        except BaseException:
+            self.close()
+            raise
+
+    def _configure(self) -> None:
+        self._connection.row_factory = sqlite3.Row
+        self._connection.text_factory = lambda raw: raw.decode("utf-8", "replace")
+        self.run("PRAGMA foreign_keys = ON")
+        self.run("PRAGMA secure_delete = ON")
+        if self.value("PRAGMA user_version") < FORMAT:
+            from grask_core.storage.migrations import migrate
+
+            self._use_wal()
+            migrate(self)
+        needed = self.value("SELECT CAST(value AS INTEGER) FROM settings WHERE name = 'min_format'")
+        if needed and needed > FORMAT:
+            raise StorageError(
+                f"{self.path} needs a newer version of grask-tui. Upgrade grask-tui and its "
+                "plugin; the file has not been changed."
+            )
+
+    def _use_wal(self) -> None:
+        # SQLite does not apply the busy timeout to this switch, and new workers race to make it.
+        deadline = time.monotonic() + self._busy_seconds
+        with self._explained():
+            while True:
+                try:
+                    self._connection.execute("PRAGMA journal_mode = WAL").fetchall()
+                    return
+                except sqlite3.OperationalError as error:
+                    if "locked" not in str(error) or time.monotonic() > deadline:
+                        raise
+                    time.sleep(0.02)
+
+    def rows(self, sql: str, *values: object) -> list[sqlite3.Row]:
+        with self._explained():
+            return self._connection.execute(sql, values).fetchall()
+
+    def row(self, sql: str, *values: object) -> sqlite3.Row | None:
+        found = self.rows(sql, *values)
+        return found[0] if found else None
+
+    def value(self, sql: str, *values: object) -> Any:
+        found = self.row(sql, *values)
+        return None if found is None else found[0]
+
+    def column(self, sql: str, *values: object) -> list[Any]:
+        return [row[0] for row in self.rows(sql, *values)]
+
+    def run(self, sql: str, *values: object) -> int:
+        """Run a statement, and return how many rows it changed."""
+        with self._explained():
+            cursor = self._connection.execute(sql, values)
+            cursor.fetchall()
+            return cursor.rowcount
+
+    def insert(self, table: str, **fields: object) -> int:
+        sql = f"INSERT INTO {table} ({', '.join(fields)}) VALUES ({', '.join('?' * len(fields))})"
+        with self._explained():
+            return self._connection.execute(sql, tuple(fields.values())).lastrowid or 0
+
+    def update(self, table: str, row_id: int, **fields: object) -> None:
+        changes = ", ".join(f"{name} = ?" for name in fields)
+        self.run(f"UPDATE {table} SET {changes} WHERE id = ?", *fields.values(), row_id)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Hold the write lock throughout. Inside another transaction, join that one."""
+        if self._connection.in_transaction:
+            yield
+            return
+        self.run("BEGIN IMMEDIATE")
+        try:
+            yield
+            self.run("COMMIT")
+        except BaseException:
+            if self._connection.in_transaction:
+                self.run("ROLLBACK")
+            raise
+
+    @contextmanager
+    def without_waiting(self) -> Iterator[None]:
+        """For housekeeping that must neither delay a question nor fail it."""
+        self.run("PRAGMA busy_timeout = 50")
+        try:
+            yield
+        except StorageError:
+            pass
+        finally:
+            self.run(f"PRAGMA busy_timeout = {int(self._busy_seconds * 1000)}")
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def __enter__(self) -> Database:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            raise StorageError(_explain(self.path, error)) from error
+
+
+def database_path() -> str:
+    return os.path.join(paths.data_dir(), paths.DATABASE)
+
+
+def open_database(busy_seconds: float = limits.BUSY_SECONDS) -> Database:
+    """Open the user's database, creating or migrating it as needed."""
+    return Database(database_path(), busy_seconds)
+
+
+def _prepare_files(path: str) -> None:
+    paths.private_dir(os.path.dirname(path))
+    # SQLite gives the WAL and its index the mode of the main file, so that one is made first.
+    if not os.path.exists(path):
+        os.close(paths.open_private(path, os.O_WRONLY))
+    for suffix in ("", "-wal", "-shm"):
+        paths.keep_private(path + suffix)
+
+
+def _explain(path: str, error: Exception) -> str:
+    # Python 3.9 exposes no SQLite error codes, so the text is all there is to go by.
+    said = (getattr(error, "strerror", None) or str(error)).lower()
+    if "locked" in said or "busy" in said:
+        return f"{path} is locked by another program. Close it or wait a moment, then try again."
+    if any(sign in said for sign in ("readonly", "read-only", "permission", "not permitted")):
+        return f"{path} is read-only. Make it and its folder writable, or set GRASK_HOME."
+    if any(sign in said for sign in ("full", "no space", "quota")):
+        return f"The disk that holds {path} is full. Free some space, then try again."
+    if "i/o" in said:
+        return f"{path} could not be written or read ({said}). Check that its disk is not full."
+    if any(sign in said for sign in ("malformed", "not a database", "no such", "file format")):
+        return (
+            f"{path} is corrupt ({said}) and has been left as it is. Restore it from a backup, "
+            "or move it aside to start afresh."
+        )
+    return f"{path} could not be used ({said}). Check it and its folder, or set GRASK_HOME."

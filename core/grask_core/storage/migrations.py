@@ -1,0 +1,130 @@
+"""The schema, as an append-only list of steps.
+
+A step may add tables, indexes and nullable columns and nothing else, so that grask 0.1 and older
+releases keep working on the file. One that must lock them out sets `min_format` in `settings`.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from grask_core.storage.database import Database
+
+
+def migrate(db: Database) -> None:
+    for version, step in enumerate(STEPS, start=1):
+        with db.transaction():
+            # Workers race to get here, so the version is read again under the write lock.
+            if db.value("PRAGMA user_version") < version:
+                step(db)
+                db.run(f"PRAGMA user_version = {version}")
+
+
+def _run_all(db: Database, script: str) -> None:
+    for statement in script.split(";"):
+        db.run(statement)
+
+
+def _add_columns(db: Database, table: str, **kinds: str) -> None:
+    present = {row["name"] for row in db.rows(f"PRAGMA table_info({table})")}
+    for name, kind in kinds.items():
+        if name not in present:
+            db.run(f"ALTER TABLE {table} ADD COLUMN {name} {kind}")
+
+
+def _tables_of_grask_0_1(db: Database) -> None:
+    _run_all(
+        db,
+        """
+        CREATE TABLE IF NOT EXISTS sessions (
+            session_id TEXT PRIMARY KEY, transcript_path TEXT NOT NULL, cwd TEXT, git_branch TEXT,
+            verdict TEXT NOT NULL, signal TEXT, topic TEXT, cost_usd REAL, duration_ms INTEGER,
+            discarded_usd REAL, discard_reason TEXT, triaged_at TEXT NOT NULL);
+        CREATE TABLE IF NOT EXISTS seeds (
+            id INTEGER PRIMARY KEY, session_id TEXT NOT NULL REFERENCES sessions(session_id),
+            turn INTEGER NOT NULL, signal TEXT NOT NULL, topic TEXT NOT NULL, quotes TEXT NOT NULL,
+            refs TEXT NOT NULL, decision TEXT NOT NULL, hypothesis TEXT NOT NULL, cost_usd REAL,
+            duration_ms INTEGER, created_at TEXT NOT NULL);
+        CREATE TABLE IF NOT EXISTS probes (
+            id INTEGER PRIMARY KEY, seed_id INTEGER NOT NULL REFERENCES seeds(id),
+            question TEXT NOT NULL, criteria TEXT NOT NULL, options TEXT, correct_idx INTEGER,
+            explanation TEXT, cost_usd REAL, duration_ms INTEGER, created_at TEXT NOT NULL);
+        CREATE TABLE IF NOT EXISTS asks (
+            id INTEGER PRIMARY KEY, probe_id INTEGER NOT NULL UNIQUE REFERENCES probes(id),
+            asked_at TEXT NOT NULL, confidence INTEGER, outcome TEXT NOT NULL, objection TEXT,
+            turns INTEGER NOT NULL, cost_usd REAL, completed_at TEXT);
+        CREATE TABLE IF NOT EXISTS answers (
+            id INTEGER PRIMARY KEY, ask_id INTEGER NOT NULL REFERENCES asks(id),
+            turn INTEGER NOT NULL, question TEXT NOT NULL, answer TEXT NOT NULL,
+            created_at TEXT NOT NULL)
+        """,
+    )
+    # Files from early 0.1 releases lack these.
+    _add_columns(db, "sessions", duration_ms="INTEGER", discarded_usd="REAL", discard_reason="TEXT")
+    _add_columns(db, "seeds", duration_ms="INTEGER")
+    _add_columns(
+        db,
+        "probes",
+        options="TEXT",
+        correct_idx="INTEGER",
+        explanation="TEXT",
+        duration_ms="INTEGER",
+    )
+
+
+def _captures_topics_and_controls(db: Database) -> None:
+    _add_columns(db, "seeds", excerpt="TEXT", paths="TEXT", happened_at="TEXT")
+    _add_columns(
+        db, "probes", reasons="TEXT", unchecked="INTEGER", follow_up="TEXT", closed="INTEGER"
+    )
+    _run_all(
+        db,
+        """
+        CREATE TABLE IF NOT EXISTS settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
+        CREATE TABLE IF NOT EXISTS captures (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, session_id TEXT NOT NULL, kind TEXT NOT NULL,
+            turns TEXT NOT NULL, paths TEXT NOT NULL, state TEXT NOT NULL, stage TEXT NOT NULL,
+            slot INTEGER, pid INTEGER, waiting_for TEXT, attempts INTEGER NOT NULL,
+            verdict TEXT, detail TEXT, rejections TEXT, cost_usd REAL NOT NULL, discarded_usd REAL,
+            seed_id INTEGER, probe_id INTEGER, happened_at TEXT NOT NULL, created_at TEXT NOT NULL,
+            updated_at TEXT NOT NULL, progress BLOB);
+        CREATE TABLE IF NOT EXISTS turns (
+            identity TEXT PRIMARY KEY, capture_id INTEGER, withheld INTEGER NOT NULL) WITHOUT ROWID;
+        CREATE TABLE IF NOT EXISTS calls (
+            id INTEGER PRIMARY KEY, capture_id INTEGER, stage TEXT NOT NULL, cost_usd REAL NOT NULL,
+            estimated INTEGER NOT NULL, failure TEXT, started_at TEXT NOT NULL);
+        CREATE TABLE IF NOT EXISTS topics (
+            id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, folded TEXT NOT NULL UNIQUE,
+            muted INTEGER NOT NULL);
+        CREATE TABLE IF NOT EXISTS occurrences (
+            id INTEGER PRIMARY KEY, topic_id INTEGER NOT NULL REFERENCES topics(id),
+            session_id TEXT NOT NULL, seed_id INTEGER, wording TEXT NOT NULL, folded TEXT NOT NULL,
+            seen_at TEXT NOT NULL);
+        CREATE TABLE IF NOT EXISTS votes (
+            probe_id INTEGER PRIMARY KEY, worth INTEGER NOT NULL, voted_at TEXT NOT NULL);
+        CREATE TABLE IF NOT EXISTS pauses (
+            id INTEGER PRIMARY KEY, started_at TEXT NOT NULL, ends_at TEXT);
+        CREATE TABLE IF NOT EXISTS exclusions (path TEXT PRIMARY KEY);
+        CREATE TABLE IF NOT EXISTS forgotten (digest TEXT PRIMARY KEY, forgotten_at TEXT NOT NULL);
+
+        UPDATE probes SET closed = 1 WHERE id IN (SELECT probe_id FROM asks);
+
+        CREATE INDEX IF NOT EXISTS probes_open ON probes(created_at) WHERE closed IS NULL;
+        CREATE INDEX IF NOT EXISTS probes_by_time ON probes(created_at);
+        CREATE INDEX IF NOT EXISTS probes_by_seed ON probes(seed_id);
+        CREATE INDEX IF NOT EXISTS seeds_by_session ON seeds(session_id);
+        CREATE INDEX IF NOT EXISTS answers_by_ask ON answers(ask_id);
+        CREATE INDEX IF NOT EXISTS sessions_by_verdict ON sessions(verdict, triaged_at);
+        CREATE INDEX IF NOT EXISTS captures_open ON captures(state) WHERE state <> 'finished';
+        CREATE INDEX IF NOT EXISTS captures_by_session ON captures(session_id);
+        CREATE INDEX IF NOT EXISTS calls_by_time ON calls(started_at);
+        CREATE INDEX IF NOT EXISTS calls_by_capture ON calls(capture_id);
+        CREATE INDEX IF NOT EXISTS occurrences_by_seed ON occurrences(seed_id);
+        CREATE INDEX IF NOT EXISTS occurrences_by_topic ON occurrences(topic_id);
+        CREATE INDEX IF NOT EXISTS occurrences_by_wording ON occurrences(folded)
+        """,
+    )
+
+
+STEPS = (_tables_of_grask_0_1, _captures_topics_and_controls)

@@ -1,0 +1,176 @@
+"""Reading questions, and the facts that explain an empty queue. Each query rides an index."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator
+from sqlite3 import Row
+from typing import NamedTuple
+
+from grask_core import clock, limits
+from grask_core.storage.database import Database
+from grask_core.types import Probe
+
+_SELECT = """
+    SELECT p.id, p.question, p.options, p.correct_idx, p.explanation, p.reasons, p.unchecked,
+           p.follow_up, p.created_at, s.topic, s.refs, n.cwd,
+           coalesce(s.happened_at, s.created_at, p.created_at) AS happened_at
+    FROM probes p {index} LEFT JOIN seeds s ON s.id = p.seed_id
+    LEFT JOIN sessions n ON n.session_id = s.session_id
+"""
+# `closed` only keeps answered rows out of the index. `asks` decides, because grask 0.1 writes it.
+_UNANSWERED = """
+    p.closed IS NULL AND p.options IS NOT NULL
+    AND NOT EXISTS (SELECT 1 FROM asks a WHERE a.probe_id = p.id)
+    AND NOT EXISTS (SELECT 1 FROM occurrences o JOIN topics t ON t.id = o.topic_id
+                    WHERE o.seed_id = p.seed_id AND t.muted)
+"""
+_LARGEST_ID = 2**63 - 1
+
+
+class StoredProbe(NamedTuple):
+    """`probe` is None for a row too malformed to grade."""
+
+    id: int
+    probe: Probe | None
+    created_at: str
+    happened_at: str
+    project: str
+    topic: str
+    refs: tuple[str, ...]
+    follow_up: bool
+
+
+class Unfinished(NamedTuple):
+    """Captures under way, and the reason for each one that is waiting."""
+
+    running: int
+    waiting_for: tuple[str, ...]
+
+
+def pending(db: Database) -> Iterator[StoredProbe]:
+    """Unanswered, unexpired questions, newest first, fetched one at a time."""
+    position: tuple[object, int] = ("~", 0)
+    while row := db.row(
+        _SELECT.format(index="INDEXED BY probes_open")
+        + f"""WHERE {_UNANSWERED} AND p.created_at >= ? AND (p.created_at, p.id) < (?, ?)
+              ORDER BY p.created_at DESC, p.id DESC LIMIT 1""",
+        clock.ago(days=limits.QUESTION_DAYS),
+        *position,
+    ):
+        position = (row["created_at"], row["id"])
+        yield _stored(row)
+
+
+def find(db: Database, probe_id: int) -> StoredProbe | None:
+    if abs(probe_id) > _LARGEST_ID:
+        return None
+    row = db.row(_SELECT.format(index="") + "WHERE p.id = ? AND p.options IS NOT NULL", probe_id)
+    return None if row is None else _stored(row)
+
+
+def outcome_of(db: Database, probe_id: int) -> str | None:
+    outcome: str | None = db.value("SELECT outcome FROM asks WHERE probe_id = ?", probe_id)
+    return outcome
+
+
+def close_answered(db: Database) -> None:
+    """Take questions answered through grask 0.1 out of the index of open ones."""
+    answered = """closed IS NULL AND created_at >= ?
+                  AND EXISTS (SELECT 1 FROM asks a WHERE a.probe_id = probes.id)"""
+    since = clock.ago(days=limits.QUESTION_DAYS + limits.EXPIRED_NOTICE_DAYS)
+    if db.row(f"SELECT 1 FROM probes INDEXED BY probes_open WHERE {answered} LIMIT 1", since):
+        db.run(f"UPDATE probes SET closed = 1 WHERE {answered}", since)
+
+
+def unfinished(db: Database) -> Unfinished:
+    fresh = clock.ago(minutes=limits.CAPTURE_STALE_MINUTES)
+    rows = db.rows(
+        """SELECT state, pid, waiting_for, updated_at FROM captures INDEXED BY captures_open
+           WHERE state <> 'finished' AND created_at >= ?""",
+        clock.ago(days=limits.QUESTION_DAYS),
+    )
+    active = [row for row in rows if row["state"] != "deferred"]
+    waiting_for = [row["waiting_for"] for row in rows if row["state"] == "deferred"]
+    # Any live worker goes on to finish the others, whoever began them.
+    if not any(row["updated_at"] >= fresh and _is_alive(row["pid"]) for row in active):
+        waiting_for += ["interrupted"] * len(active)
+        active = []
+    marked_by_grask_0_1 = db.value(
+        """SELECT count(*) FROM sessions n WHERE verdict = 'capturing' AND triaged_at >= ?
+           AND NOT EXISTS (SELECT 1 FROM captures c WHERE c.session_id = n.session_id)""",
+        fresh,
+    )
+    return Unfinished(len(active) + marked_by_grask_0_1, tuple(waiting_for))
+
+
+def latest_session(db: Database, verdict: str) -> str:
+    """When a session last got this verdict; empty if none ever did."""
+    return db.value("SELECT max(triaged_at) FROM sessions WHERE verdict = ?", verdict) or ""
+
+
+def latest_question(db: Database) -> str:
+    return db.value("SELECT max(created_at) FROM probes") or ""
+
+
+def expired_lately(db: Database) -> bool:
+    """Whether a question expired within the notice period, with no answer given since."""
+    written = db.value(
+        f"""SELECT p.created_at FROM probes p INDEXED BY probes_open
+            WHERE {_UNANSWERED} AND p.created_at >= ? ORDER BY p.created_at DESC LIMIT 1""",
+        clock.ago(days=limits.QUESTION_DAYS + limits.EXPIRED_NOTICE_DAYS),
+    )
+    if written is None:
+        return False
+    answered = db.value("SELECT asked_at FROM asks ORDER BY id DESC LIMIT 1") or ""
+    return answered < clock.later(written, limits.QUESTION_DAYS)
+
+
+def strings(stored: object) -> tuple[str, ...]:
+    """A stored JSON list of strings; empty if it is anything else."""
+    try:
+        items = json.loads(stored) if isinstance(stored, str) else None
+    except (ValueError, RecursionError):
+        return ()
+    if isinstance(items, list) and all(isinstance(item, str) for item in items):
+        return tuple(items)
+    return ()
+
+
+def _stored(row: Row) -> StoredProbe:
+    return StoredProbe(
+        id=row["id"],
+        probe=_gradable(row),
+        created_at=str(row["created_at"]),
+        happened_at=str(row["happened_at"]),
+        project=os.path.basename(str(row["cwd"] or "").replace("\\", "/").rstrip("/")),
+        topic=str(row["topic"] or ""),
+        refs=strings(row["refs"]),
+        follow_up=row["follow_up"] is not None,
+    )
+
+
+def _gradable(row: Row) -> Probe | None:
+    options, key = strings(row["options"]), row["correct_idx"]
+    fewest, most = limits.STORED_OPTIONS
+    texts = (row["question"], row["explanation"], *options)
+    if not (
+        fewest <= len(options) <= most
+        and isinstance(key, int)
+        and 0 <= key < len(options)
+        and all(isinstance(text, str) and text.strip() for text in texts)
+    ):
+        return None
+    reasons = strings(row["reasons"])
+    return Probe(row["question"], options, key, row["explanation"], reasons, bool(row["unchecked"]))
+
+
+def _is_alive(pid: int | None) -> bool:
+    if not pid:
+        return False
+    try:
+        os.kill(pid, 0)
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return True

@@ -1,0 +1,140 @@
+"""Topic identity. A topic is a name; each occurrence keeps its session and original wording."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from grask_core import limits
+from grask_core.errors import GraskError, QuestionGone
+from grask_core.storage.database import Database
+from grask_core.text import fold, one_line
+
+
+class Topic(NamedTuple):
+    id: int
+    name: str
+    muted: bool
+    sessions: int
+    last_seen_at: str
+
+
+class Occurrence(NamedTuple):
+    id: int
+    wording: str
+    seen_at: str
+    cwd: str | None
+
+
+def listing(db: Database) -> list[Topic]:
+    """Every topic, the most recently seen first."""
+    rows = db.rows(
+        """SELECT t.id, t.name, t.muted, count(DISTINCT o.session_id), max(o.seen_at) AS seen
+           FROM topics t JOIN occurrences o ON o.topic_id = t.id
+           GROUP BY t.id ORDER BY seen DESC, t.id DESC"""
+    )
+    return [Topic(row[0], row[1], bool(row[2]), row[3], row[4]) for row in rows]
+
+
+def occurrences(db: Database, topic_id: int) -> list[Occurrence]:
+    rows = db.rows(
+        """SELECT o.id, o.wording, o.seen_at, n.cwd FROM occurrences o
+           LEFT JOIN sessions n USING (session_id) WHERE o.topic_id = ? ORDER BY o.seen_at, o.id""",
+        topic_id,
+    )
+    return [Occurrence(*row) for row in rows]
+
+
+def identify(db: Database, wording: str, claimed_id: int | None = None) -> int | None:
+    """The topic that triage pointed to, or else the one already known by this exact wording."""
+    found: int | None = (
+        db.value("SELECT id FROM topics WHERE id = ?", claimed_id)
+        or db.value("SELECT id FROM topics WHERE folded = ?", fold(wording))
+        or db.value(
+            "SELECT topic_id FROM occurrences WHERE folded = ? ORDER BY id DESC LIMIT 1",
+            fold(wording),
+        )
+    )
+    return found
+
+
+def add_occurrence(
+    db: Database,
+    topic_id: int | None,
+    wording: str,
+    session_id: str,
+    seen_at: str,
+    seed_id: int | None = None,
+) -> None:
+    db.insert(
+        "occurrences",
+        topic_id=topic_id or _create(db, wording),
+        session_id=session_id,
+        seed_id=seed_id,
+        wording=wording,
+        folded=fold(wording),
+        seen_at=seen_at,
+    )
+
+
+def _create(db: Database, name: str) -> int:
+    return db.insert(
+        "topics", name=one_line(name)[: limits.TOPIC_CHARS], folded=fold(name), muted=0
+    )
+
+
+def adopt(db: Database) -> None:
+    """Give a topic to each seed that grask 0.1 wrote, whenever it wrote it."""
+    orphans = """SELECT id, topic, session_id, created_at FROM seeds s
+                 WHERE NOT EXISTS (SELECT 1 FROM occurrences o WHERE o.seed_id = s.id)"""
+    if db.row(f"{orphans} LIMIT 1"):
+        with db.transaction():
+            for seed_id, wording, session_id, seen_at in db.rows(f"{orphans} ORDER BY id"):
+                add_occurrence(db, identify(db, wording), wording, session_id, seen_at, seed_id)
+
+
+def of_probe(db: Database, probe_id: int) -> int:
+    adopt(db)
+    topic_id: int | None = db.value(
+        "SELECT topic_id FROM occurrences JOIN probes p USING (seed_id) WHERE p.id = ?", probe_id
+    )
+    if topic_id is None:
+        raise QuestionGone(f"There is no question {probe_id}.")
+    return topic_id
+
+
+def set_muted(db: Database, topic_id: int, muted: bool) -> None:
+    db.update("topics", topic_id, muted=muted)
+
+
+def merge(db: Database, kept: int, absorbed: Sequence[int]) -> None:
+    """A mute is a standing refusal, so it carries over to the merged topic."""
+    if kept in absorbed:
+        raise GraskError("A topic cannot be merged into itself.")
+    with db.transaction():
+        for topic_id in absorbed:
+            if db.value("SELECT muted FROM topics WHERE id = ?", topic_id):
+                set_muted(db, kept, True)
+            db.run("UPDATE occurrences SET topic_id = ? WHERE topic_id = ?", kept, topic_id)
+            db.run("DELETE FROM topics WHERE id = ?", topic_id)
+
+
+def split(db: Database, topic_id: int, moved: Sequence[int], name: str | None) -> int:
+    """Move some occurrences, with their questions, to a new topic."""
+    with db.transaction():
+        wordings = {found.id: found.wording for found in occurrences(db, topic_id)}
+        for occurrence_id in moved:
+            if occurrence_id not in wordings:
+                raise GraskError(
+                    f"Topic {topic_id} has no occurrence {occurrence_id}. "
+                    f"`grask topics show {topic_id}` lists them."
+                )
+        if set(moved) == set(wordings):
+            raise GraskError(f"That is every occurrence of topic {topic_id}. Leave at least one.")
+        name = one_line(name or "") or wordings[moved[0]]
+        if db.row("SELECT 1 FROM topics WHERE folded = ?", fold(name)):
+            raise GraskError(f"A topic named “{one_line(name)}” exists. Give another with --name.")
+        created = _create(db, name)
+        for occurrence_id in moved:
+            db.update("occurrences", occurrence_id, topic_id=created)
+        return created

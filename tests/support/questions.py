@@ -1,0 +1,81 @@
+"""Putting questions in the test user's database, and reading back what was stored."""
+
+import json
+import uuid
+
+from grask_core import clock
+from grask_core.storage.database import open_database
+
+STEM = "A script runs `false | tee log` under `set -e`. Why does it carry on?"
+OPTIONS = (
+    "`set -e` ignores commands that print nothing",
+    "A pipeline reports its last command's status",
+    "`tee` retries until its input ends cleanly",
+    "Each side of a pipe clears `set -e` on start",
+)
+EXPLANATION = "Without `pipefail`, a pipeline's exit status is that of its last command."
+
+
+def add_session(db, verdict="ask", cwd="/home/dev/shop", at=None):
+    session_id = str(uuid.uuid4())
+    db.insert(
+        "sessions",
+        session_id=session_id,
+        transcript_path=f"/home/dev/{session_id}.jsonl",
+        cwd=cwd,
+        verdict=verdict,
+        triaged_at=at or clock.stamp(),
+    )
+    return session_id
+
+
+def add_question(
+    stem=STEM,
+    options=OPTIONS,
+    key=1,
+    explanation=EXPLANATION,
+    topic="pipeline exit status",
+    days_old=0,
+    cwd="/home/dev/shop",
+    signal="asked_why",
+    **probe_columns,
+):
+    """Store a question as grask 0.1 would, and return its id."""
+    at = clock.ago(days=days_old)
+    with open_database() as db, db.transaction():
+        seed_id = db.insert(
+            "seeds",
+            session_id=add_session(db, cwd=cwd, at=at),
+            turn=0,
+            signal=signal,
+            topic=topic,
+            quotes='["why did it keep going?"]',
+            refs='["deploy.sh:12"]',
+            decision="Piped the build into tee.",
+            hypothesis="The developer believes that any failing command stops the script.",
+            created_at=at,
+        )
+        return db.insert(
+            "probes",
+            seed_id=seed_id,
+            question=stem,
+            criteria="[]",
+            options=options if options is None or isinstance(options, str) else json.dumps(options),
+            correct_idx=key,
+            explanation=explanation,
+            created_at=at,
+            **probe_columns,
+        )
+
+
+def rows(sql, *values):
+    with open_database() as db:
+        return [tuple(row) for row in db.rows(sql, *values)]
+
+
+def column(sql, *values):
+    return [row[0] for row in rows(sql, *values)]
+
+
+def outcomes():
+    return column("SELECT outcome FROM asks ORDER BY id")
