@@ -1,0 +1,83 @@
+"""`grask serve` and `grask record`: one line of JSON each, in grask 0.1's format."""
+
+from __future__ import annotations
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from typing import Any, Callable
+
+from grask_core import limits
+from grask_core.delivery.inbox import Inbox
+from grask_core.delivery.result import LETTERS, as_markdown
+from grask_core.errors import GraskError
+from grask_core.types import Empty
+
+
+def serve(parser: ArgumentParser, argv: list[str]) -> int:
+    parser.add_argument("--json", action="store_true", required=True, help="the only format")
+    parser.parse_args(argv)
+
+    def visit(inbox: Inbox) -> dict[str, Any]:
+        inbox.visit()
+        return _waiting(inbox)
+
+    return _print_json(visit)
+
+
+def record(parser: ArgumentParser, argv: list[str]) -> int:
+    parser.add_argument("id", type=int, help="the probe_id that serve printed")
+    action = parser.add_mutually_exclusive_group(required=True)
+    letters = list(LETTERS[: limits.PICKER_OPTIONS])
+    action.add_argument("--pick", type=str.lower, choices=letters, help="the option chosen")
+    action.add_argument("--skip", action="store_true", help="show the answer with no verdict")
+    action.add_argument("--wrong", action="store_true", help="reject the question's premise")
+    reason = parser.add_mutually_exclusive_group()
+    reason.add_argument("--objection", metavar="TEXT", help="why the premise is wrong")
+    reason.add_argument("--objection-stdin", action="store_true", help="read that from stdin")
+    args = parser.parse_args(argv)
+    if (args.objection is not None or args.objection_stdin) and not args.wrong:
+        parser.error("an objection goes with --wrong")
+    return _print_json(lambda inbox: _recorded(inbox, args))
+
+
+def _waiting(inbox: Inbox) -> dict[str, Any]:
+    found = inbox.current(most_options=limits.PICKER_OPTIONS)
+    if isinstance(found, Empty):
+        return {"pending": None, "reason": found.reason, "note": found.note}
+    return {
+        "pending": True,
+        "probe_id": found.id,
+        "question": found.stem,
+        "options": found.options,
+        "created_at": found.created_at,
+        "context": found.origin,
+    }
+
+
+def _recorded(inbox: Inbox, args: Namespace) -> dict[str, Any]:
+    question = inbox.question(args.id)
+    if args.pick:
+        result = inbox.pick(question, LETTERS.index(args.pick))
+    elif args.skip:
+        result = inbox.skip(question)
+    else:
+        result = inbox.reject(
+            question, sys.stdin.read() if args.objection_stdin else args.objection
+        )
+    try:
+        following = _waiting(inbox)
+    except GraskError as error:
+        # The answer is stored, so this failure must not hide its result.
+        following = {"pending": None, "reason": "unavailable", "note": str(error)}
+    return {"outcome": result.outcome, "display": as_markdown(result), "next": following}
+
+
+def _print_json(work: Callable[[Inbox], dict[str, Any]]) -> int:
+    try:
+        with Inbox() as inbox:
+            reply, code = work(inbox), 0
+    except (GraskError, OSError) as error:
+        reply, code = {"error": str(error)}, 1
+    print(json.dumps(reply))
+    return code

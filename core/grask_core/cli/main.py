@@ -1,0 +1,94 @@
+"""The `grask` command."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from grask_core.cli.commands import COMMANDS
+from grask_core.errors import GraskError
+from grask_core.text import printable
+
+if TYPE_CHECKING:
+    from argparse import ArgumentParser
+
+INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+def main(argv: list[str] | None = None) -> int:
+    _never_fail_on_encoding()
+    try:
+        code = _dispatch(sys.argv[1:] if argv is None else argv)
+        sys.stdout.flush()
+    except GraskError as error:
+        print(f"grask: {printable(str(error))}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print(file=sys.stderr)
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more at exit, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        print(printable(f"grask: {place}{error.strerror or error}"), file=sys.stderr)
+        return 1
+    return code
+
+
+def _dispatch(argv: list[str]) -> int:
+    if not argv:
+        from grask_core.cli.plain_prompt import ask
+
+        return ask()
+    name = argv[0]
+    if name not in COMMANDS:
+        parser = _overview()
+        parser.parse_args(argv[:1])
+        parser.error(f"unknown command {name!r}; `grask --help` lists them")
+    module, summary, example = COMMANDS[name]
+    command = getattr(import_module(f"grask_core.cli.{module}"), name)
+    parser = _parser(
+        f"grask {name}", f"{summary[0].upper()}{summary[1:]}.", f"example:\n  {example}"
+    )
+    code: int = command(parser, argv[1:])
+    return code
+
+
+def _parser(program: str, description: str, epilog: str) -> ArgumentParser:
+    import argparse
+
+    return argparse.ArgumentParser(
+        prog=program,
+        description=description,
+        epilog=epilog,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+
+
+def _overview() -> ArgumentParser:
+    from grask_core.version import __version__
+
+    listing = "\n".join(f"  {name:<10} {summary}" for name, (_, summary, _) in COMMANDS.items())
+    parser = _parser(
+        "grask",
+        "With no command, ask the waiting question at a plain prompt. `grask-tui` is the inbox.",
+        f"commands:\n{listing}\n\nexample:\n  grask capture --help",
+    )
+    parser.add_argument("--version", action="version", version=f"grask {__version__}")
+    parser.add_argument("command", nargs="?", help="one of the commands below")
+    return parser
+
+
+def _never_fail_on_encoding() -> None:
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # ASCII here means that no locale was set, not that the terminal is ASCII-only.
+            unset = stream.encoding.lower() in ("ascii", "us-ascii", "ansi_x3.4-1968")
+            stream.reconfigure(encoding="utf-8" if unset else None, errors="replace")

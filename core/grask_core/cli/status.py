@@ -1,0 +1,17 @@
+"""`grask status`, for status bars that run it every few seconds."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+
+from grask_core.delivery.inbox import Inbox
+
+MARK = "grask ?"
+
+
+def status(parser: ArgumentParser, argv: list[str]) -> int:
+    parser.parse_args(argv)
+    with Inbox() as inbox:
+        if inbox.wants_attention():
+            print(MARK)
+    return 0
