@@ -1,0 +1,3 @@
+from tests.support.real_cli import real_cli
+
+__all__ = ["real_cli"]
