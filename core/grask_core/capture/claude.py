@@ -23,7 +23,7 @@ from grask_core.types import Reply, Request
 # The CLI's own default keeps retrying a refused request for three minutes.
 CALL_RETRIES = 2
 CHILD_POLL_SECONDS = 0.05
-# Always the same empty folder, because the CLI keeps state for each folder that it runs in.
+# The working directory. It is always the same one, so that a killed call leaves nothing behind.
 CALLS_FOLDER = "calls"
 
 _INSTALL_FOLDERS = (".local/bin", ".claude/local", ".npm-global/bin", ".bun/bin", ".volta/bin")
@@ -121,7 +121,10 @@ class Claude:
                 if (_SYSTEM_FILE,) not in flags:
                     prompt = f"{request.system}\n\n{prompt}"
                 output = _run(command, _inert(prompt).encode(), folder, environment, deadline)
-                if not self._drop_refused_flag(output, flags):
+                # A sandboxed CLI may know the flag, and still be unable to open our file.
+                if output.status and system_file in output.stderr and (_SYSTEM_FILE,) in flags:
+                    self._refused.add((_SYSTEM_FILE,))
+                elif not self._drop_refused_flag(output, flags):
                     return output
 
     def _flags(self) -> list[tuple[str, ...]]:

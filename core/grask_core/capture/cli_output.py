@@ -48,11 +48,12 @@ _KIND_BY_WORDING = {
 }
 # How the CLI's own notices begin. Some versions print them as if the model had.
 _NOTICE = re.compile(
-    r"\s*(?:error: )?(?:API Error|Not logged in|Invalid API key|Please run /login"
+    r"^[ \t]*(?:error: )?(?:API Error(?::| \()|Not logged in|Invalid API key|Please run /login"
     r"|OAuth token (?:has expired|revoked)|Claude (?:AI )?usage limit reached|You.ve hit your"
     r"|Credit balance is too low|Prompt is too long)",
-    re.IGNORECASE,
+    re.IGNORECASE | re.MULTILINE,
 )
+_API_ERROR_BODY = re.compile(r"\s*API Error(?:: | \()\d{3} [\[{]")
 _REFUSED_BEFORE_BILLING = {"no_login", "usage_limit", "overloaded", "too_long"}
 
 _DOCUMENT_START = re.compile(r'^[ \t]*(?:\{\s*"|\[\s*\{)', re.MULTILINE)
@@ -76,12 +77,10 @@ def read_reply(output: Output, duration_ms: int, restore: Callable[[str], str] =
         cost = _cost(result)
         said = result.get("result")
         text = said if isinstance(said, str) else ""
-        if output.status != 0 or _marked_as_error(result) or _NOTICE.match(text):
-            raise _failure(result, text, output, cost, duration_ms)
         data = result.get("structured_output")
+        if output.status != 0 or _marked_as_error(result) or _is_notice(text or output.stderr):
+            raise _failure(result, text, output, cost, duration_ms)
         if not isinstance(data, dict):
-            if not text.strip() and _NOTICE.match(output.stderr):
-                raise _failure(result, text, output, cost, duration_ms)
             data = _object_in(text)
         return Reply(_cleaned(data, restore), cost, duration_ms)
     except ValueError as error:
@@ -181,12 +180,19 @@ def _marked_as_error(result: dict[str, Any]) -> bool:
     return bool(result.get("is_error")) or str(result.get("subtype")).startswith("error")
 
 
+def _is_notice(text: str) -> bool:
+    """A model may open with the same words, so text that holds JSON must hold an API's error."""
+    if _REPLY_START.search(text):
+        return _API_ERROR_BODY.match(text) is not None
+    return _NOTICE.search(text) is not None
+
+
 def _failure(
     result: dict[str, Any], text: str, output: Output, cost: float | None, duration_ms: int
 ) -> CallFailed:
     errors = result.get("errors")
     # A crash can follow a good reply, and the model's words say nothing about the crash.
-    from_model = result.get("is_error") is False and not _NOTICE.match(text)
+    from_model = result.get("is_error") is False and not _is_notice(text)
     parts = ["" if from_model else text, *(errors if isinstance(errors, list) else [])]
     message = "\n".join(str(part) for part in [*parts, output.stderr] if part)
     kind = _kind(result, clip(message, 2 * FAILURE_SCAN_CHARS))
