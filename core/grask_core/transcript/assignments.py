@@ -1,0 +1,222 @@
+"""Secrets that only their name gives away: `PASSWORD=...`, `"api_key": "..."`, `--token ...`.
+
+The name says how likely a secret is, and the value's form whether it is a literal or code.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+MASK = "[masked]"
+Span = tuple[int, int]
+
+_VALUE_CHARS = 200
+_HINTS = ("pass", "pwd", "secret", "token", "key", "credential", "auth", "contraseña", "パスワード")
+_ASSIGNMENT = re.compile(
+    r"(?P<word>pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth|contraseña|パスワード)"
+    r"(?P<suffix>[a-z0-9_]{0,24})"
+    r"(?P<sign>[\\\"'`\]*]{0,3}[ \t]{0,40}"
+    r"(?::[ ]?(?:str|string|&str|Final|SecretStr)[ ]?=|string =|:=|=>|[?]?=(?![=~])|:(?!:)|：)"
+    r"|[\"'],(?=[ ]?[\"'])|[\"']?\n[ +-]{1,40}value:|[ ]is:?(?=[ ])|(?=[ ]))"
+    r"(?P<gap>[ \t]{0,40})",
+    re.IGNORECASE,
+)
+_NAME_BEFORE = re.compile(r"[\w.-]{0,48}", re.ASCII)
+_NAME_PARTS = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^A-Z\d_.-]+")
+_OPENING_QUOTE = re.compile(r"[bru]?(\\{0,3}(?:\"\"\"|'''|[\"'`]))")
+_QUOTED = {quote: re.compile(rf"(?:[^{quote}\\\n]|\\.){{0,4096}}") for quote in "\"'`"}
+_BARE = re.compile(rf"(?:[^\s\"'`\\]|\\(?![nrt\"'])){{1,{_VALUE_CHARS}}}")
+_BARE_REST = re.compile(r"[^\s\"'`\\]*")
+_NEXT_FIELD = re.compile(r"[&;,](?=[\w.-]{1,40}[=:]|User |Initial |Data )")
+_LINE_END = re.compile(r"[ \t]{0,40}(?:\Z|\r?\n|\\n|#)")
+_SETTER = re.compile(
+    r"(?i)(?:setenv|putenv|define|setProperty|setdefault|getenv|environ\.get)\([\"']$"
+)
+
+_PLACEHOLDER = re.compile(
+    r"\[masked\]|\$[{(]|\$[A-Z_][A-Z0-9_]*$|\$[a-z_]+$|\$\d$|[#%]?\{[\w{ .$}]|<[\w <%-]|%[sv(]|%\w+%$"
+    r"|[*xX.…_?-]+$|[\w-]{0,16}(?:\.\.\.|…)$|(?i:\[?redacted|your[_ -]|(?:password|pass|pwd|token)$)"
+)
+_CODE = re.compile(
+    r"[!&*@:(\[{]{0,2}[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*!?(?:[(\[<{]|$)"
+)
+_NOT_A_LITERAL = frozenset(
+    "str string int bool boolean bytes text char varchar number any object unknown none null nil "
+    "undefined true false yes no on off required optional value val input data arg args new await "
+    "self this pw raw plain hash hashed empty missing invalid incorrect write read include omit "
+    "inherit same-origin env file prompt default".split()
+)
+_NAMES_A_SECRET = re.compile(r"(?i)pass(?:word|wd|phrase)|pwd|secret|token|key|credential")
+_HASH_OR_UUID = re.compile(r"(?:sha\d+[:-].*|[0-9a-fA-F-]{7,})$")
+_KEY_KINDS = frozenset(
+    "api access secret private signing encryption master license licence auth app account "
+    "subscription service shared admin role hmac jwt".split()
+)
+_STILL_THE_SECRET = re.compile(
+    r"(?i)_?(?:\d*|base|value|string|str|hex|b64|base64|prod|production|dev|test|staging|live|old|new)$"
+)
+_HARMLESS_TOKENS = frozenset("page next continuation cancellation cancel pad eos bos unk".split())
+
+# How sure the name is that its value is a secret.
+_PASSWORD, _SECRET, _PERHAPS = "password", "secret", "perhaps"
+
+
+def is_placeholder(value: str) -> bool:
+    """A reference to a secret, or a stand-in for one."""
+    return _PLACEHOLDER.match(value[:_VALUE_CHARS]) is not None
+
+
+def assigned_secrets(text: str, lowered: str) -> Iterator[Span]:
+    if not any(hint in lowered for hint in _HINTS):
+        return
+    at = 0
+    while found := _ASSIGNMENT.search(text, at):
+        span = _secret_after(text, found)
+        if span:
+            yield span
+        # The suffix may hold the word that matters, as in SECRET_ACCESS_KEY.
+        at = span[1] if span else found.end("word")
+
+
+def _secret_after(text: str, found: re.Match[str]) -> Span | None:
+    before = text[max(found.start() - 48, 0) : found.start()]
+    prefix = _matched(_NAME_BEFORE, before[::-1], 0)[::-1]
+    before = before[: len(before) - len(prefix)]
+    sign = found["sign"].strip()
+    is_flag = prefix.startswith("--") or (prefix == "-" and before[-1:] == " ")
+    if not (sign or is_flag or before.endswith("ENV ")):
+        return None
+    if sign.endswith(",") and not _SETTER.search(before):
+        return None
+    certainty = _certainty(prefix, found["word"], found["suffix"])
+    if certainty is None:
+        return None
+    start = found.end()
+    quote = _OPENING_QUOTE.match(text, start)
+    # In `input("Password: ")` the quote closes the string that holds the name.
+    if quote and not text[quote.end() : quote.end() + 1].strip(" \t\n),;"):
+        return None
+    if quote:
+        start, end = quote.end(), _closing_quote(text, quote.end(), quote[1])
+        value = text[start : min(end, start + _VALUE_CHARS)]
+        if sign.startswith("is") and quote[1] == "`" and not _has_digit(value):
+            return None
+        return (start, end) if _is_secret_string(value, certainty) else None
+    bare = _matched(_BARE, text, start)
+    value = _NEXT_FIELD.split(bare, 1)[0].rstrip(",;.)}]")
+    end = start + len(value)
+    name = prefix + found["word"] + found["suffix"]
+    if sign.startswith("is"):
+        literal = certainty != _PERHAPS and _has_digit(value) and len(value) >= 6
+        literal = literal and not is_placeholder(value) and not _HASH_OR_UUID.match(value)
+    else:
+        tight = found["sign"] == "=" and not found["gap"] and text[end : end + 1] not in (",", ")")
+        setting = is_flag or not sign or tight
+        ends_line = _LINE_END.match(text, end) is not None
+        literal = _is_secret_word(value, certainty, name, setting, ends_line)
+    if not literal:
+        return None
+    return start, end + len(_matched(_BARE_REST, text, end)) if len(value) > 190 else end
+
+
+def _matched(pattern: re.Pattern[str], text: str, start: int) -> str:
+    found = pattern.match(text, start)
+    return found[0] if found else ""
+
+
+def _closing_quote(text: str, start: int, quote: str) -> int:
+    if len(quote) == 1:
+        return start + len(_matched(_QUOTED[quote], text, start))
+    end = text.find(quote, start, start + 4096)
+    return end if end >= 0 else start + len(_matched(_BARE_REST, text, start))
+
+
+def _certainty(prefix: str, word: str, suffix: str) -> str | None:
+    joined = prefix[-1:].isalpha() and prefix[-1:].isupper() == word[0].isupper()
+    parts = _NAME_PARTS.findall(prefix)
+    previous = parts[-1].lower() if parts else ""
+    lowered = word.lower()
+    if not _STILL_THE_SECRET.match(suffix):
+        return _PERHAPS if suffix[0] == "_" and lowered not in ("key", "auth", "pass") else None
+    if lowered in ("pass", "pwd"):
+        # "bypass", a test that passes and the shell's $PWD are no passwords.
+        if (joined and previous not in ("db", "ssh")) or (not prefix and word in ("PASS", "PWD")):
+            return None
+        return _PASSWORD if previous or lowered == "pwd" else _SECRET
+    if lowered == "key":
+        if previous in _KEY_KINDS:
+            return _SECRET
+        return None if joined or previous in ("public", "pub") else _PERHAPS
+    if lowered == "token":
+        return None if previous in _HARMLESS_TOKENS else _SECRET
+    if lowered in ("auth", "credential", "credentials"):
+        return _PERHAPS
+    return _SECRET if lowered == "secret" else _PASSWORD
+
+
+def _has_digit(value: str) -> bool:
+    return any(map(str.isdigit, value))
+
+
+def _looks_random(value: str) -> bool:
+    """Long, and changing between digits, capitals and small letters more than any name does."""
+    if len(value) < 16 or not re.fullmatch(r"[\w+/=.~-]+", value, re.ASCII):
+        return False
+    return len(re.findall(r"\d+|[A-Z]+", value)) >= len(value) / 4 and _has_digit(value)
+
+
+def _is_reference(value: str) -> bool:
+    """The name of a variable, a path or an address: where a secret is kept, and not the secret."""
+    if re.fullmatch(r"[A-Z]+(?:_[A-Z][A-Z0-9]*)+", value):
+        return True
+    return value.startswith(("/", "./", "../", "~/", "http://", "https://", "op://", "arn:")) and (
+        not _looks_random(value)
+    )
+
+
+def _is_secret_string(value: str, certainty: str) -> bool:
+    if not value or is_placeholder(value) or _is_reference(value) or "${" in value:
+        return False
+    if certainty == _PERHAPS:
+        return _looks_random(value) and not _HASH_OR_UUID.match(value)
+    if value.lower() in _NOT_A_LITERAL:
+        return False
+    if " " in value:
+        # A message about a password mentions it, or is a sentence. A passphrase is neither.
+        is_sentence = value[0].isupper() and not _has_digit(value[: value.index(" ")])
+        return certainty == _PASSWORD and not is_sentence and not _NAMES_A_SECRET.search(value)
+    return certainty == _PASSWORD or len(value) >= 8 or (len(value) >= 6 and _has_digit(value))
+
+
+def _is_secret_word(value: str, certainty: str, name: str, setting: bool, ends_line: bool) -> bool:
+    """`setting` is the form NAME=value or --name value, in which a bare word is a literal."""
+    if len(value) < 4 or is_placeholder(value) or _is_reference(value) or value[0] == "-":
+        return False
+    if certainty == _PERHAPS:
+        return _looks_random(value) and not _HASH_OR_UUID.match(value)
+    if _looks_random(value):
+        return True
+    if value.lower() in _NOT_A_LITERAL or not any(map(str.isalnum, value)) or value[0] in "([{":
+        return False
+    code = _CODE.match(value)
+    if not code:
+        symbols = re.search(r"[\d!@#$%^&*+]", value) is not None
+        enough = certainty == _PASSWORD or len(value) >= 8
+        return enough and (symbols or setting or ends_line) and (value.isascii() or setting)
+    is_word = re.fullmatch(r"\w+!?", value) is not None
+    if name.isupper() and setting and code[0][-1] not in "([":
+        return not re.match(r"(?:process|os|self|settings|config|env|secrets)\.", value)
+    if not is_word:
+        return False
+    if _has_digit(value) or value.endswith("!"):
+        is_type = re.fullmatch(
+            r"(?:[A-Za-z]*(?:[Ii]nt|[Bb]ytes|[Bb]ase|[Ss]ha)\d+[A-Za-z]*)", value
+        )
+        numbered = re.fullmatch(r"(?i)[a-z_]*(?:token|key)_?\d", value)
+        return not is_type and not numbered and (certainty == _PASSWORD or len(value) >= 6)
+    if certainty != _PASSWORD and not name.isupper() and len(value) < 16:
+        return False
+    if "_" in value or (_NAMES_A_SECRET.search(value) and not (name.isupper() and value.islower())):
+        return False
+    return setting or (ends_line and value.islower())
