@@ -1,0 +1,102 @@
+"""Checks of the database, and of what the worker has been doing."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+
+from grask_core import clock, paths
+from grask_core.delivery import reasons
+from grask_core.errors import FAILURES, StorageError
+from grask_core.setup.check import Check
+from grask_core.storage import holds, queue
+from grask_core.storage.database import Database, database_path
+from grask_core.text import counted, one_line
+
+DOCTOR_CAPTURES = 10
+
+_VERDICTS = {
+    "ask": "gave a question",
+    "silent": "had nothing to ask",
+    "declined": "declined",
+    "unverified": "failed verification",
+    "error": "failed",
+}
+_UNWRITABLE = "Make it writable, or set GRASK_HOME to another folder."
+
+
+def database() -> Iterator[Check]:
+    path = database_path()
+    place = path
+    while not os.path.lexists(place):
+        place = os.path.dirname(place)
+    if place != path:
+        if os.path.isdir(place) and os.access(place, os.W_OK | os.X_OK):
+            yield Check("database", "ok", f"None yet. The first capture creates {path}.")
+        else:
+            yield Check("database", "fail", f"{place} is not a writable folder.", _UNWRITABLE)
+        return
+    try:
+        with Database(path) as db:
+            integrity = _integrity(db)
+            yield integrity
+            if integrity.status == "ok":
+                yield from _activity(db)
+    except StorageError as error:
+        # A storage error states the fault, and then the way out.
+        fault, _, fix = str(error).replace(path, "\0").partition(". ")
+        yield Check("database", "fail", f"{fault}.".replace("\0", path), fix.replace("\0", path))
+
+
+def _integrity(db: Database) -> Check:
+    verdict = db.value("PRAGMA integrity_check(1)")
+    if verdict != "ok":
+        fix = "Restore it from a backup, or move it aside to start afresh."
+        return Check("database", "fail", f"{db.path} is corrupt ({one_line(verdict)}).", fix)
+    for place in (db.path, os.path.dirname(db.path)):
+        if not os.access(place, os.W_OK):
+            return Check("database", "fail", f"{place} is read-only.", _UNWRITABLE)
+    return Check("database", "ok", db.path)
+
+
+def _activity(db: Database) -> Iterator[Check]:
+    yield _last_captures(db)
+    unfinished = queue.unfinished(db)
+    if unfinished.running:
+        yield Check("running", "ok", f"{counted(unfinished.running, 'capture')} under way.")
+    if unfinished.waiting_for:
+        yield Check("waiting", "note", reasons.describe_waiting(unfinished.waiting_for))
+    if hold := holds.current(db):
+        yield Check("hold", "note", reasons.describe_hold(hold))
+    yield _spend(db)
+
+
+def _last_captures(db: Database) -> Check:
+    from grask_core.storage.reports import recent_captures
+
+    rows = [row for row in recent_captures(db, DOCTOR_CAPTURES) if row["state"] == "finished"]
+    if not rows:
+        return Check("captures", "ok", "None has finished yet.")
+    latest = max(rows, key=lambda row: str(row["updated_at"]))
+    verdicts = [row["verdict"] for row in rows]
+    tally = ", ".join(
+        f"{verdicts.count(verdict)} {_VERDICTS.get(verdict, verdict)}"
+        for verdict in dict.fromkeys(verdicts)
+    )
+    when = clock.local(latest["updated_at"], "%Y-%m-%d %H:%M")
+    detail = f"Of the last {counted(len(rows), 'capture')}, {tally}. The latest ended {when}"
+    if latest["verdict"] != "error":
+        return Check("captures", "ok", f"{detail}.")
+    cause = FAILURES.get(latest["waiting_for"] or latest["detail"]) or latest["detail"]
+    fix = f"Run `grask retry`. The log is {os.path.join(paths.data_dir(), paths.LOG)}."
+    return Check("captures", "note", f"{detail} and failed: {cause or 'see the log'}", fix)
+
+
+def _spend(db: Database) -> Check:
+    from grask_core.storage.spend import daily_cap, spent_today
+
+    spent, cap = spent_today(db), daily_cap(db)
+    detail = f"${spent:.2f} today, of a daily cap of ${cap:.2f}."
+    if spent < cap:
+        return Check("spend", "ok", detail)
+    return Check("spend", "note", f"{detail} Captures wait.", "`grask budget USD` changes the cap.")
