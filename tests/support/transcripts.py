@@ -4,6 +4,7 @@ import copy
 import difflib
 import json
 import uuid
+from datetime import timedelta
 from pathlib import Path
 
 from grask_core import clock
@@ -13,6 +14,10 @@ _CHAINED_TYPES = ("user", "assistant", "attachment", "system")
 
 def _fresh_id():
     return str(uuid.uuid4())
+
+
+def _timestamp(moment):
+    return moment.isoformat(timespec="milliseconds")[:-6] + "Z"
 
 
 def _structured_patch(old, new):
@@ -33,10 +38,11 @@ class Session:
         self.session_id = session_id or _fresh_id()
         self.records = []
         self.leaf = None
+        self._said = set()
 
     def record(self, fields):
         """Append any record. The usual envelope is filled in wherever `fields` leaves it out."""
-        record = {"timestamp": clock.now().isoformat(timespec="milliseconds")[:-6] + "Z"}
+        record = {"timestamp": _timestamp(clock.now())}
         if fields.get("type") in _CHAINED_TYPES:
             record = {
                 "parentUuid": self.leaf,
@@ -59,7 +65,12 @@ class Session:
 
     def user(self, text, **fields):
         labels = {"origin": {"kind": "human"}, "promptSource": "typed", "turnOrigin": "human"}
-        return self.unlabelled(text, **{**labels, **fields})
+        # The same words in the same millisecond would be read as a replay.
+        moment = clock.now()
+        while (said := (_timestamp(moment), repr(text))) in self._said:
+            moment += timedelta(milliseconds=1)
+        self._said.add(said)
+        return self.unlabelled(text, **{**labels, "timestamp": said[0], **fields})
 
     def unlabelled(self, content, **fields):
         """A user record that does not say who wrote it."""

@@ -35,28 +35,34 @@ _SETTER = re.compile(
 )
 
 _PLACEHOLDER = re.compile(
-    r"\[masked\]|\$[{(]|\$[A-Z_][A-Z0-9_]*$|\$[a-z_]+$|\$\d$|[#%]?\{[\w{ .$}]|<[\w <%-]|%[sv(]|%\w+%$"
-    r"|[*xX.…_?-]+$|[\w-]{0,16}(?:\.\.\.|…)$|(?i:\[?redacted|your[_ -]|(?:password|pass|pwd|token)$)"
+    r"\[masked\]|\$[{(]|\$(?:[A-Z_][A-Z0-9_]*|[a-z_]+|\d)$|\$env:"
+    r"|[#%]?\{[\w{ .$}]|<[\w <%-]|%[sv(]|%\w+%$"
+    r"|[*xX.…_?-]+$|[\w-]{0,16}(?:\.\.\.|…)$"
+    r"|(?i:\[?redacted|your[_ -]|(?:password|pass|pwd|token)$)"
 )
 _CODE = re.compile(
     r"[!&*@:(\[{]{0,2}[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)[A-Za-z_$][\w$]*)*!?(?:[(\[<{]|$)"
 )
-_NOT_A_LITERAL = frozenset(
-    "str string int bool boolean bytes text char varchar number any object unknown none null nil "
-    "undefined true false yes no on off required optional value val input data arg args new await "
-    "self this pw raw plain hash hashed empty missing invalid incorrect write read include omit "
-    "inherit same-origin env file prompt default".split()
+_LOOKUP = re.compile(
+    r"(?:process|os|self|settings|config|env|secrets)\.|[A-Za-z_.]+[(\[][A-Za-z_.]*$"
+)
+_NOT_A_LITERAL = re.compile(
+    r"(?i)(?:str|string|int|bool|boolean|bytes|text|char|varchar|number|any|object|unknown"
+    r"|none|null|nil|undefined|true|false|yes|no|on|off|required|optional|default"
+    r"|value|val|input|data|args?|new|await|self|this|pw|raw|plain|hash|hashed"
+    r"|empty|missing|invalid|incorrect|write|read|include|omit|inherit|env|file|prompt)$"
 )
 _NAMES_A_SECRET = re.compile(r"(?i)pass(?:word|wd|phrase)|pwd|secret|token|key|credential")
 _HASH_OR_UUID = re.compile(r"(?:sha\d+[:-].*|[0-9a-fA-F-]{7,})$")
-_KEY_KINDS = frozenset(
-    "api access secret private signing encryption master license licence auth app account "
-    "subscription service shared admin role hmac jwt".split()
+_KIND_OF_KEY = re.compile(
+    r"api|access|secret|private|signing|encryption|master|licen[sc]e|auth|app|account"
+    r"|subscription|service|shared|admin|role|hmac|jwt"
 )
 _STILL_THE_SECRET = re.compile(
-    r"(?i)_?(?:\d*|base|value|string|str|hex|b64|base64|prod|production|dev|test|staging|live|old|new)$"
+    r"(?i)_?(?:\d*|base|value|string|str|hex|b64|base64|old|new"
+    r"|prod|production|dev|test|staging|live)$"
 )
-_HARMLESS_TOKENS = frozenset("page next continuation cancellation cancel pad eos bos unk".split())
+_HARMLESS_TOKEN = re.compile(r"page|next|continuation|cancellation|cancel|pad|eos|bos|unk")
 
 # How sure the name is that its value is a secret.
 _PASSWORD, _SECRET, _PERHAPS = "password", "secret", "perhaps"
@@ -104,7 +110,7 @@ def _secret_after(text: str, found: re.Match[str]) -> Span | None:
             return None
         return (start, end) if _is_secret_string(value, certainty) else None
     bare = _matched(_BARE, text, start)
-    value = _NEXT_FIELD.split(bare, 1)[0].rstrip(",;.)}]")
+    value = _NEXT_FIELD.split(bare, 1)[0].rstrip(",;.:)}]")
     end = start + len(value)
     name = prefix + found["word"] + found["suffix"]
     if sign.startswith("is"):
@@ -145,11 +151,11 @@ def _certainty(prefix: str, word: str, suffix: str) -> str | None:
             return None
         return _PASSWORD if previous or lowered == "pwd" else _SECRET
     if lowered == "key":
-        if previous in _KEY_KINDS:
+        if _KIND_OF_KEY.fullmatch(previous):
             return _SECRET
         return None if joined or previous in ("public", "pub") else _PERHAPS
     if lowered == "token":
-        return None if previous in _HARMLESS_TOKENS else _SECRET
+        return None if _HARMLESS_TOKEN.fullmatch(previous) else _SECRET
     if lowered in ("auth", "credential", "credentials"):
         return _PERHAPS
     return _SECRET if lowered == "secret" else _PASSWORD
@@ -180,11 +186,11 @@ def _is_secret_string(value: str, certainty: str) -> bool:
         return False
     if certainty == _PERHAPS:
         return _looks_random(value) and not _HASH_OR_UUID.match(value)
-    if value.lower() in _NOT_A_LITERAL:
+    if _NOT_A_LITERAL.match(value):
         return False
     if " " in value:
         # A message about a password mentions it, or is a sentence. A passphrase is neither.
-        is_sentence = value[0].isupper() and not _has_digit(value[: value.index(" ")])
+        is_sentence = value[0].isupper() and not value.istitle() and not _has_digit(value)
         return certainty == _PASSWORD and not is_sentence and not _NAMES_A_SECRET.search(value)
     return certainty == _PASSWORD or len(value) >= 8 or (len(value) >= 6 and _has_digit(value))
 
@@ -193,11 +199,12 @@ def _is_secret_word(value: str, certainty: str, name: str, setting: bool, ends_l
     """`setting` is the form NAME=value or --name value, in which a bare word is a literal."""
     if len(value) < 4 or is_placeholder(value) or _is_reference(value) or value[0] == "-":
         return False
+    is_variable = setting and name.isupper()
     if certainty == _PERHAPS:
-        return _looks_random(value) and not _HASH_OR_UUID.match(value)
+        return _looks_random(value) and (is_variable or not _HASH_OR_UUID.match(value))
     if _looks_random(value):
         return True
-    if value.lower() in _NOT_A_LITERAL or not any(map(str.isalnum, value)) or value[0] in "([{":
+    if _NOT_A_LITERAL.match(value) or not any(map(str.isalnum, value)) or value[0] in "([{":
         return False
     code = _CODE.match(value)
     if not code:
@@ -205,8 +212,8 @@ def _is_secret_word(value: str, certainty: str, name: str, setting: bool, ends_l
         enough = certainty == _PASSWORD or len(value) >= 8
         return enough and (symbols or setting or ends_line) and (value.isascii() or setting)
     is_word = re.fullmatch(r"\w+!?", value) is not None
-    if name.isupper() and setting and code[0][-1] not in "([":
-        return not re.match(r"(?:process|os|self|settings|config|env|secrets)\.", value)
+    if is_variable:
+        return not _LOOKUP.match(value)
     if not is_word:
         return False
     if _has_digit(value) or value.endswith("!"):
@@ -215,8 +222,8 @@ def _is_secret_word(value: str, certainty: str, name: str, setting: bool, ends_l
         )
         numbered = re.fullmatch(r"(?i)[a-z_]*(?:token|key)_?\d", value)
         return not is_type and not numbered and (certainty == _PASSWORD or len(value) >= 6)
-    if certainty != _PASSWORD and not name.isupper() and len(value) < 16:
+    if "_" in value or (certainty != _PASSWORD and len(value) < 12):
         return False
-    if "_" in value or (_NAMES_A_SECRET.search(value) and not (name.isupper() and value.islower())):
+    if _NAMES_A_SECRET.search(value) and not (ends_line and value.lower() not in name.lower()):
         return False
     return setting or (ends_line and value.islower())

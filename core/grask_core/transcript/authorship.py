@@ -7,7 +7,7 @@ import re
 from grask_core.transcript.fields import blocks, content, mapping, sequence, string, texts
 from grask_core.transcript.lines import Record
 
-REFUSAL = "The user doesn't want to "
+_REFUSAL = "The user doesn't want to "
 
 # Tool output and prompts can quote any marker, so markers count only at the start of a block.
 _MACHINE_TAG = re.compile(
@@ -62,10 +62,13 @@ def developer_turns(record: Record) -> list[str]:
 
 
 def agent_reply(record: Record) -> str:
-    message = mapping(record.get("message"))
-    if record.get("isApiErrorMessage") or message.get("model") == "<synthetic>":
-        return ""
-    return "\n\n".join(texts(message.get("content"))).strip()
+    return "\n\n".join(texts(content(record))).strip()
+
+
+def is_from_the_agent(record: Record) -> bool:
+    """The CLI writes errors and fillers of its own as assistant records."""
+    made_up = mapping(record.get("message")).get("model") == "<synthetic>"
+    return not (made_up or record.get("isApiErrorMessage"))
 
 
 def is_from_a_person(record: Record) -> bool:
@@ -179,7 +182,7 @@ def _refusal_reason(result: Record) -> str:
     if not result.get("is_error"):
         return ""
     text = "\n".join(texts(result.get("content")))
-    marker = _REASON.search(text) if text.startswith(REFUSAL) else None
+    marker = _REASON.search(text) if text.startswith(_REFUSAL) else None
     return text[marker.end() :].partition(_REFUSAL_NOTE)[0] if marker else ""
 
 

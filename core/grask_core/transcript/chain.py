@@ -64,12 +64,15 @@ class Chain:
         self._parents[-1] = self._ids[sibling - 1]
         self.may_fork = True
 
-    def dropped(self, originals: array[int]) -> bytearray:
-        """For each node, whether it was rewound or is a replay.
+    def note_replay(self, node: int) -> None:
+        """A prompt written again under a new uuid does not replace the one that it repeats."""
+        if self._kinds[node] == PROMPT:
+            self._kinds[node] = WORK
 
-        `originals` maps each node to itself, or to the node that it replays under a new uuid.
-        """
+    def dropped(self) -> bytearray:
+        """For each node, whether it was rewound or repeats an earlier uuid."""
         kinds, count = self._kinds, len(self._kinds)
+        originals = array("i", range(count))
         anchors = self._anchors(originals)
         # Of the prompts that follow one node, the one whose branch was written to last stands.
         latest = array("i", range(count))
@@ -90,7 +93,7 @@ class Chain:
         return dropped
 
     def _anchors(self, originals: array[int]) -> array[int]:
-        """Each node's nearest ancestor that is not passive. Adds repeated uuids to `originals`."""
+        """Each node's nearest ancestor that is not passive. Puts repeated uuids in `originals`."""
         ids, kinds = self._ids, self._kinds
         known, missing = Positions(ids), Positions(self._parents)
         anchors = array("i", [0]) * len(ids)
@@ -101,7 +104,7 @@ class Chain:
             if parent < 0:
                 # A line that was not read stood just before the first record to name it.
                 parent = missing.first(wanted, node) - 1
-            originals[node] = originals[known.first(ids[node], node)]
+            originals[node] = known.first(ids[node], node)
             parent = originals[parent]
             anchors[node] = parent if kinds[parent] else anchors[parent]
         return anchors

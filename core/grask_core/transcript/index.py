@@ -5,14 +5,25 @@ from __future__ import annotations
 import sys
 from array import array
 from collections import Counter
-from typing import BinaryIO
+from typing import BinaryIO, NamedTuple
 
 from grask_core.transcript import authorship, edits, lines
 from grask_core.transcript.chain import PASSIVE, PROMPT, WORK, Chain, Positions
 from grask_core.transcript.fields import NO_TIME, blocks, content, mapping, seconds, string
 from grask_core.transcript.lines import Record
-from grask_core.transcript.marks import CANCELLED, Edits, Marks, Replies, Turns, sample
+from grask_core.transcript.marks import CANCELLED, RECORD_TURNS, Edits, Marks, Replies, Turns
 from grask_core.transcript.queued import Queue
+from grask_core.transcript.skim import REPLY, TOOL_OUTPUT, Skimmer
+
+_WATCHED_TOOLS = (*edits.EDIT_TOOLS, "AskUserQuestion")
+
+
+class _Root(NamedTuple):
+    """A prompt with no parent, and how many turns there were with it."""
+
+    node: int
+    turns: int
+    session_id: object
 
 
 class Index:
@@ -27,35 +38,59 @@ class Index:
         self._queue = Queue(self.turns)
         self._requests: dict[str, tuple[int, str]] = {}
         self._last_prompt: Record = {}
-        self._root: tuple[int, object, object] | None = None
-        self._root_has_child = False
+        self._root: _Root | None = None
+        self._is_linked = False
         lost_before = sum(skipped.values())
         self._read(stream, skipped)
         # The result of any edit still unanswered may have been on a line that was skipped.
         lost = sum(skipped.values()) > lost_before
-        self.maybe_edited = [path for _, path in self._requests.values()] if lost else []
+        self.maybe_edited = [path for _, path in self._requests.values() if path] if lost else []
         self._requests.clear()
 
     def standing(self) -> tuple[array[int], array[int], bytearray]:
         """The marks of the turns and of the replies that count, and the nodes that do not."""
         chain = self._chain
-        if not (chain.may_fork or self.turns.may_repeat):
-            turns = array("i", (i for i, node in enumerate(self.turns.nodes) if node != CANCELLED))
-            return turns, array("i", range(len(self.replies.nodes))), bytearray(chain.last + 1)
-        originals = array("i", range(chain.last + 1))
-        turns, replies = _once(self.turns, originals), _once(self.replies, originals)
-        dropped = chain.dropped(originals)
+        turns = array("i", (i for i, node in enumerate(self.turns.nodes) if node != CANCELLED))
+        replies = array("i", range(len(self.replies.nodes)))
+        replayed = False
+        if self.turns.may_repeat:
+            firsts = self._first_of_each(self.turns, turns)
+            replayed, turns = len(firsts) < len(turns), firsts
+        if replayed:
+            replies = self._first_of_each(self.replies, replies)
+        if not (chain.may_fork or replayed):
+            return turns, replies, bytearray(chain.last + 1)
+        dropped = chain.dropped()
         return (
             array("i", (mark for mark in turns if not dropped[self.turns.nodes[mark]])),
             array("i", (mark for mark in replies if not dropped[self.replies.nodes[mark]])),
             dropped,
         )
 
+    def _first_of_each(self, marks: Marks, candidates: array[int]) -> array[int]:
+        positions, kept = Positions(marks.keys), array("i")
+        for mark in candidates:
+            if positions.first(marks.keys[mark], mark) == mark:
+                kept.append(mark)
+            else:
+                self._chain.note_replay(marks.nodes[mark])
+        return kept
+
     def _read(self, stream: BinaryIO, skipped: Counter[str]) -> None:
         folder = session_id = None
-        count = 0
-        for offset, record in lines.records(stream, skipped):
+        count, newest, last_skimmed = 0, NO_TIME, -1
+        skimmer = Skimmer(self._requests)
+        for offset, record in lines.records(stream, skipped, skim=skimmer):
             count += 1
+            if record is TOOL_OUTPUT:
+                self._chain.add(None, None, WORK)
+                last_skimmed = offset
+                continue
+            if record is REPLY:
+                node = self._chain.add(skimmer.uuid, None, WORK)
+                self.replies.add(offset, node, hash(skimmer.opening), skimmer.size)
+                self._is_linked, last_skimmed = True, offset
+                continue
             get = record.get
             if get("cwd", folder) != folder:
                 folder = record["cwd"]
@@ -67,8 +102,8 @@ class Index:
             if not self.git_branch:
                 self.git_branch = string(get("gitBranch"))
             time = seconds(record["timestamp"]) if "timestamp" in record else NO_TIME
-            if time > self.newest:
-                self.newest = time
+            if time > newest:
+                newest = time
             kind = get("type")
             if get("isSidechain"):
                 self._delegated(record, offset, time)
@@ -78,52 +113,57 @@ class Index:
                 self._user(record, offset, time)
             else:
                 self._other(record, offset, time)
-        self.records = count
+        if last_skimmed >= 0:
+            newest = max(newest, seconds(lines.record_at(stream, last_skimmed).get("timestamp")))
+        self.records, self.newest = count, newest
 
     def _assistant(self, record: Record, offset: int, time: float) -> None:
         parent = record.get("parentUuid")
         node = self._chain.add(record.get("uuid"), parent, WORK)
         if parent:
-            self._root_has_child = True
-        reply = authorship.agent_reply(record)
-        if reply:
-            key = hash((time or offset, string(record["message"].get("id")), sample(reply)))
-            self.replies.add(offset, node, key, len(reply))
-        self._note_requests(record, offset)
+            self._is_linked = True
+        length = self._note_blocks(record, offset)
+        if length and authorship.is_from_the_agent(record):
+            key = hash((time or offset, string(record["message"].get("id")), length))
+            self.replies.add(offset, node, key, length)
 
     def _user(self, record: Record, offset: int, time: float) -> None:
         body = content(record)
         uuid, parent = record.get("uuid"), record.get("parentUuid")
-        if type(body) is not str and blocks(body, "tool_result"):
+        if type(body) is not str and (results := blocks(body, "tool_result")):
             node = self._chain.add(uuid, parent, WORK)
-            self._note_results(record, offset, time)
-            for part, words in enumerate(authorship.developer_turns(record)):
+            self._note_results(record, results, offset, time)
+            for part, words in enumerate(authorship.developer_turns(record)[:RECORD_TURNS]):
                 self.turns.add(offset, node, part, time, _name(record, offset), words)
             return
         words = authorship.prompt_words(record, body) if authorship.is_from_a_person(record) else ""
-        kind = _chain_kind(record, body, words)
+        is_plain = words and type(body) is str and "<" not in body
+        kind = PROMPT if is_plain else _chain_kind(record, words)
         node = self._chain.add(uuid, parent, kind)
         if words:
             self.turns.add(offset, node, 0, time, _name(record, offset), words)
             if parent is None and "parentUuid" in record:
                 self._note_root(record, node)
-        if kind == PROMPT or authorship.is_headless(record):
+        if kind == PROMPT:
             self._last_prompt = record
-        if self._queue.active and kind == PROMPT:
-            self._queue.prompt(record, words, node)
+            if self._queue.active:
+                self._queue.prompt(record, words, node)
+        elif authorship.is_headless(record):
+            self._last_prompt = record
 
     def _note_root(self, record: Record, node: int) -> None:
-        """A first prompt that was rewound leaves two with no parent, in one linked session."""
+        """Rewinding to the first prompt leaves two with no parent, but so does a broken chain.
+
+        The later must say that it is the first, or else replace a single answered prompt.
+        """
         root, session_id = self._root, record.get("sessionId")
-        if (
-            root
-            and self._root_has_child
-            and root[1] == session_id
-            and root[2] != record.get("uuid")
-        ):
-            self._chain.follow_as(root[0])
-        else:
-            self._root, self._root_has_child = (node, session_id, record.get("uuid")), False
+        here = _Root(node, len(self.turns.nodes), session_id)
+        if root and root.session_id == session_id:
+            is_first = mapping(record.get("turnPosition")).get("promptIndex") == 1
+            if is_first or (self._is_linked and here.turns == root.turns + 1):
+                self._chain.follow_as(root.node)
+                here = here._replace(node=root.node)
+        self._root, self._is_linked = here, False
 
     def _other(self, record: Record, offset: int, time: float) -> None:
         kind, chain = record.get("type"), self._chain
@@ -149,51 +189,42 @@ class Index:
 
     def _delegated(self, record: Record, offset: int, time: float) -> None:
         if record.get("type") == "assistant":
-            self._note_requests(record, offset)
+            self._note_blocks(record, offset)
         elif record.get("type") == "user":
-            self._note_results(record, offset, time)
+            self._note_results(record, blocks(content(record), "tool_result"), offset, time)
 
-    def _note_requests(self, record: Record, offset: int) -> None:
-        for call in blocks(content(record), "tool_use"):
-            path = edits.requested_path(call)
-            if path:
-                self._requests[string(call.get("id"))] = (offset, path)
+    def _note_blocks(self, record: Record, offset: int) -> int:
+        """Note the agent's requests whose results matter, and return the length of its text."""
+        body = content(record)
+        if type(body) is not list:
+            return len(string(body))
+        length = 0
+        for block in body:
+            kind = block.get("type") if type(block) is dict else None
+            if kind == "text":
+                length += len(string(block.get("text")).strip())
+            elif kind == "tool_use" and block.get("name") in _WATCHED_TOOLS:
+                self._requests[string(block.get("id"))] = (offset, edits.requested_path(block))
+        return length
 
-    def _note_results(self, record: Record, offset: int, time: float) -> None:
-        results = blocks(content(record), "tool_result")
+    def _note_results(self, record: Record, results: list[Record], at: int, time: float) -> None:
         reported = edits.reported_path(record) if len(results) == 1 else ""
         for result in results:
             call_id = string(result.get("tool_use_id"))
             call, path = self._requests.pop(call_id, (-1, reported))
             if path and not result.get("is_error"):
                 key = edits.call_key(call_id, path)
-                self.edits.add(offset, self._chain.last, key, call, time, sys.intern(path))
+                self.edits.add(at, self._chain.last, key, call, time, sys.intern(path))
 
 
-def _chain_kind(record: Record, body: object, words: str) -> int:
-    if words and type(body) is str and body[0] != "<":
-        return PROMPT
+def _chain_kind(record: Record, words: str) -> int:
     if record.get("isMeta") or authorship.is_local(record):
         return PASSIVE
     return PROMPT if words or authorship.starts_a_turn(record) else WORK
 
 
 def _name(record: Record, offset: int) -> str:
-    uuid, timestamp = string(record.get("uuid")), string(record.get("timestamp"))
+    uuid, timestamp = record.get("uuid"), record.get("timestamp")
     if uuid or timestamp:
         return f"{uuid}|{timestamp}"
     return f"{string(record.get('sessionId'))}|{offset}"
-
-
-def _once(marks: Marks, originals: array[int]) -> array[int]:
-    """The marks that replay no earlier one. The node of each that does is noted in `originals`."""
-    positions, kept = Positions(marks.keys), array("i")
-    for mark, (key, node) in enumerate(zip(marks.keys, marks.nodes)):
-        if node == CANCELLED:
-            continue
-        first = positions.first(key, mark)
-        if first == mark:
-            kept.append(mark)
-        elif not (isinstance(marks, Turns) and mark in marks.sources):
-            originals[node] = marks.nodes[first]
-    return kept

@@ -19,7 +19,7 @@ WHOLE_LINE_BYTES = 1_000_000
 STRING_END_BYTES = 100_000
 LINE_VALUES = 400_000
 _BUFFER_BYTES = 1 << 18
-_COUNTED_LINE_BYTES = 4_096
+_SKIMMED_LINE_BYTES = 1_200
 
 UNPARSEABLE = "cut or not a JSON object"
 TOO_LONG = f"longer than {limits.LINE_BYTES:,} bytes"
@@ -29,7 +29,7 @@ TOO_MANY_VALUES = f"more than {LINE_VALUES:,} values"
 Record = dict[str, Any]
 
 # Integers are read as floats, because converting a long one takes quadratic time.
-_parse = json.JSONDecoder(strict=False, parse_int=float).raw_decode
+_parse = json.JSONDecoder(strict=False, parse_int=float).scan_once  # type: ignore[attr-defined]
 _PADDING = " \t\r\n\x00\x1a\ufeff"
 _LIKELY_STRING_END = re.compile(rb'"(?<![^\\]\\")')
 _BULK_VALUE = re.compile(rb'"(?:data|base64|originalFile(?:Contents)?)"\s{0,4}:\s{0,4}"')
@@ -99,7 +99,7 @@ def records(
                     line = _long_line(stream, line, offset)
                 finally:
                     following = stream.tell()
-            record = (skim and skim(line)) or _record(line)
+            record = (size > _SKIMMED_LINE_BYTES and skim and skim(line)) or _record(line)
         except _Skipped as reason:
             skipped[reason.args[0]] += 1
             continue
@@ -120,18 +120,19 @@ def _record(line: bytes) -> Record | None:
         if not text:
             return None
     try:
-        record, end = _parse(text)
-    except ValueError:
+        record, end = _parse(text, 0)
+    except (ValueError, StopIteration):
         raise _Skipped(UNPARSEABLE) from None
     except RecursionError:
         raise _Skipped(TOO_DEEP) from None
     if type(record) is not dict or (len(text) - end > 1 and text[end:].strip(_PADDING)):
         raise _Skipped(UNPARSEABLE)
-    # Counting brackets is the quicker test on a short line, and walking the record on a long one.
-    if end > 2 * limits.NESTING_DEPTH and (
-        end > _COUNTED_LINE_BYTES or line.count(b"{") + line.count(b"[") > limits.NESTING_DEPTH
-    ):
-        _check_depth(record)
+    # Deleting brackets is several times quicker than counting them.
+    depth = limits.NESTING_DEPTH
+    if end > 2 * depth:
+        rest = line.replace(b"{", b"", depth + 1).replace(b"[", b"", depth + 1)
+        if len(line) - len(rest) > depth:
+            _check_depth(record)
     return record
 
 
@@ -214,7 +215,7 @@ def _string_end(data: bytes, start: int) -> int:
 
 
 def _shortened(line: bytes) -> bytes:
-    pieces = []
+    pieces: list[bytes] = []
     copied = at = values = 0
     while True:
         opening = line.find(b'"', at)

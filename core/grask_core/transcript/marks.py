@@ -10,6 +10,7 @@ from grask_core.transcript.fields import NO_TIME
 # Enough text to tell two messages of one millisecond apart, without hashing all of a huge one.
 _SAMPLE_CHARS = 200
 CANCELLED = -1
+RECORD_TURNS = 256
 
 
 def sample(text: str) -> str:
@@ -42,11 +43,11 @@ class Replies(Marks):
 class Turns(Marks):
     def __init__(self) -> None:
         super().__init__()
-        self.parts = array("i")
+        self.parts = bytearray()
         self.times = array("d")
         self.identities = bytearray()
         # The words of a queued message are in an earlier record than the one that delivered it.
-        self.sources: dict[int, int] = {}
+        self.sources = array("q")
         self.may_repeat = False
         self._newest = NO_TIME
 
@@ -54,6 +55,7 @@ class Turns(Marks):
         """`name` is what, with the words, tells this turn from every other in any session."""
         words = sample(words)
         self.offsets.append(offset)
+        self.sources.append(offset)
         self.nodes.append(node)
         self.keys.append(hash((time or name, part, words)))
         self.parts.append(part)

@@ -42,21 +42,28 @@ _AWS_SECRET = re.compile(r"(?<![\w/+-])[A-Za-z0-9/+]{40}(?![\w/+=-])", re.ASCII)
 _IN_CONTEXT = [
     (hint, re.compile(pattern, re.ASCII))
     for hint, pattern in (
-        ("://", r"://[^\s:/@\"'<>\[]{0,128}(?:@[\w.-]{1,64}|\[masked\])?:([^\s/\"<>]{1,256})@(?=[\w\[$/{<])"),
-        ("://", r"://[\w.-]{0,64}:(?!\d{1,5}[/?#]|[${\[])([^\s@\"'<>,:]{1,128})@(?=[\w.-]{1,128}[:/])"),
+        ("://", r"://[^\s:/@\"'<>\[]{0,128}(?:@[\w.-]{1,64}|\[masked\])?:"
+         r"([^\s/\"<>]{1,256})@(?=[\w\[$/{<])"),
+        ("://", r"://[\w.-]{0,64}:(?!\d{1,5}[/?#]|[${\[])"
+         r"([^\s@\"'<>,:]{1,128})@(?=[\w.-]{1,128}[:/])"),
         ("://", r"://([A-Za-z0-9_-]{24,256})@"),
         ("hooks.slack", r"hooks\.slack\.com/(?:services|workflows|triggers)/([\w/-]{16,})"),
         ("/webhooks/", r"discord(?:app)?\.com/api/webhooks/([\w/-]{30,})"),
         ("sig=", r"[?&]sig=([\w%+/=]{20,})"),
         ("signature=", r"(?i)[?&]X-(?:Amz|Goog)-Signature=(\w{20,})"),
-        ("bearer", r"(?i)bearer[ \t]{1,8}(?=[A-Za-z._~+/-]{0,64}\d|[A-Za-z]{32})([\w.~+/-]{11,}[\w=]=?)"),
-        ("authorization", r"(?i)authorization[\\\"'\]]{0,3} ?[:=,] ?[\\\"'`]{0,2}(?:basic|bearer|token|apikey|bot) (?!(?:token|auth|header)\w{0,12}\b)([\w.~+/-]{7,}[\w=]=?)"),
-        ("basic ", r"Basic (?=[a-zA-Z]{0,64}[\d=])((?:[A-Za-z0-9+/]{4}){3,64}(?:[A-Za-z0-9+/]{2,3}={1,2})?)(?![\w+/=])"),
+        ("bearer", r"(?i)bearer[ \t]{1,8}(?=[A-Za-z._~+/-]{0,64}\d|[A-Za-z]{32})"
+         r"([\w.~+/-]{11,}[\w=]=?)"),
+        ("authorization", r"(?i)authorization[\\\"'\]]{0,3} ?[:=,] ?[\\\"'`]{0,2}"
+         r"(?:basic|bearer|token|apikey|bot) "
+         r"(?!(?:token|auth|header)\w{0,12}\b)([\w.~+/-]{7,}[\w=]=?)"),
+        ("basic ", r"Basic (?=[a-zA-Z]{0,64}[\d=])"
+         r"((?:[A-Za-z0-9+/]{4}){3,64}(?:[A-Za-z0-9+/]{2,3}={1,2})?)(?![\w+/=])"),
         ("cookie:", r"(?i)cookie: ?([\w.-]{1,64}=[\w%.+/=:-]{12}[^\n\"'\\]*)"),
         ("curl", r"curl\b[^\n]{0,300}? (?:-u ?|--user[ =])[\"']?[^\s:\"']{0,64}:([^\s\"']+)"),
         ("mysql", r"mysql\w{0,8} (?:[^\n|;&]{0,200}? )?-p[\"']?([^\s\"']{3,})"),
         ("sshpass", r"sshpass -p ?[\"']?([^\s\"']+)"),
-        (" login ", r"(?:docker|podman|az|registry) login (?:[^\n|;&]{0,200}? )?-p [\"']?([^\s\"']+)"),
+        (" login ", r"(?:docker|podman|az|registry) login "
+         r"(?:[^\n|;&]{0,200}? )?-p [\"']?([^\s\"']+)"),
         ("redis-cli", r"redis-cli (?:[^\n|;&]{0,200}? )?-a [\"']?([^\s\"']+)"),
         ("identified ", r"(?i)identified (?:with \w{1,40} )?by '([^'\n]{1,256})'"),
         ("password '", r"(?:PASSWORD|with password|encrypted password) '([^'\n]{1,256})'"),
@@ -73,7 +80,9 @@ _KEY_LINE = re.compile(
     r"|[A-Za-z0-9/=][A-Za-z0-9+/=]{0,15}(?=[\"'\\]|\r?\n|\Z))",
     re.ASCII,
 )
-_KEY_LINE_REVERSED = re.compile(r"(?:[\s\"'`,+#>*-]|[nr]\\{1,4}){0,80}[A-Za-z0-9+/=]+", re.ASCII)
+_KEY_LINE_REVERSED = re.compile(
+    r"(?:[\s\"'`,+#>*-]|[nr]\\{1,4}){0,80}(?:(?![nr]\\)[A-Za-z0-9+/=]){1,4096}", re.ASCII
+)
 _KEY_MATERIAL = re.compile(r"[A-Za-z0-9+/]{16}")
 _KEY_BLOCK_CHARS = 20_000
 

@@ -15,6 +15,7 @@ from grask_core.transcript.lines import Record
 from grask_core.transcript.marks import Turns, sample
 
 QUEUED_MESSAGES = 200
+_REMEMBERED_MESSAGES = 10_000
 _DELIVERED = (None, "absorbed_mid_turn")
 
 
@@ -42,7 +43,7 @@ class Queue:
 
     def operation(self, record: Record, offset: int, node: int, time: float, after: str) -> None:
         """`after` names the latest prompt. A fork keeps that, and drops the queue's own records."""
-        self.active = True
+        self._wake()
         operation, body = record.get("operation"), record.get("content")
         message = _Message(sample(authorship.queued_words(body)), offset, time)
         if operation == "enqueue":
@@ -66,7 +67,7 @@ class Queue:
                 self._deliver(message, offset, node, after, guessed)
 
     def attachment(self, record: Record, offset: int, node: int, time: float, after: str) -> None:
-        self.active = True
+        self._wake()
         words = sample(authorship.queued_words(mapping(record["attachment"]).get("prompt")))
         if not words:
             return
@@ -98,6 +99,11 @@ class Queue:
         self._removals.clear()
         self._attachments.clear()
         self.active = bool(self._waiting or self._dequeued)
+
+    def _wake(self) -> None:
+        if len(self._removals) + len(self._attachments) > _REMEMBERED_MESSAGES:
+            self.start_afresh()
+        self.active = True
 
     def _take(self, words: str) -> _Message | None:
         for place, message in enumerate(self._waiting):

@@ -4,28 +4,26 @@ from __future__ import annotations
 
 import os
 from array import array
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from datetime import datetime, timezone
 from heapq import nlargest
-from itertools import accumulate
-from typing import BinaryIO, NamedTuple, overload
+from typing import BinaryIO, overload
 
 from grask_core import limits, text
 from grask_core.errors import GraskError
 from grask_core.transcript import authorship, edits, lines
-from grask_core.transcript.chain import Positions
 from grask_core.transcript.index import Index
-from grask_core.transcript.marks import CANCELLED, Edits, Turns
+from grask_core.transcript.landed import Landed, LandedEdits
+from grask_core.transcript.marks import Turns
 from grask_core.transcript.masking import is_secret_file, mask
-from grask_core.transcript.subagents import subagent_files
+from grask_core.transcript.subagents import index_subagents, load_records
 from grask_core.types import Edit, Exchange, TurnMark
 
 PATH_CHARS = 500
 WITHHELD = "[content withheld: this kind of file holds secrets]"
-UNREADABLE_SUBAGENT = "in a subagent file that could not be read"
 
 
 def open_transcript(path: str, stream: BinaryIO | None = None) -> Transcript:
@@ -37,11 +35,9 @@ def open_transcript(path: str, stream: BinaryIO | None = None) -> Transcript:
             decoded = lines.as_utf8(source)
             if decoded is not source:
                 opened.enter_context(decoded)
-            transcript = Transcript(path, decoded)
+            return Transcript(path, decoded, opened)
         except OSError as error:
             raise lines.unreadable(path, error) from error
-        transcript.opened = opened.pop_all()
-    return transcript
 
 
 class TurnMarks(Sequence[TurnMark]):
@@ -71,55 +67,30 @@ class TurnMarks(Sequence[TurnMark]):
         return isinstance(other, (list, TurnMarks)) and list(self) == list(other)
 
 
-class _Landed(NamedTuple):
-    """An edit: `file` is None for one in the transcript itself, else the subagent's file."""
-
-    file: str | None
-    edits: Edits
-    mark: int
-
-
 class Transcript:
-    def __init__(self, path: str, stream: BinaryIO) -> None:
-        self.opened = ExitStack()
+    def __init__(self, path: str, stream: BinaryIO, opened: ExitStack) -> None:
         self._path = path
         self._stream = stream
+        self.session_id = text.well_formed(os.path.basename(path).removesuffix(".jsonl"))
         skipped: Counter[str] = Counter()
         self._index = index = Index(stream, skipped)
-        self._turns, replies, self._dropped = index.standing()
+        self._turns, self._replies, dropped = index.standing()
         self._starts = array("q", map(index.turns.offsets.__getitem__, self._turns))
-        self._replies = replies
-        self._reply_offsets = array("q", map(index.replies.offsets.__getitem__, replies))
+        self._reply_offsets = array("q", map(index.replies.offsets.__getitem__, self._replies))
+        subagents = index_subagents(path, {self.session_id, *index.session_ids}, skipped)
+        self._edits = LandedEdits(index, subagents, self._turns, self._starts, dropped)
 
-        self.session_id = os.path.basename(path).removesuffix(".jsonl")
+        every = [index, *subagents.values()]
         self.records = index.records
         self.turns = TurnMarks(index.turns, self._turns)
         self.git_branch = text.well_formed(index.git_branch) or None
-
-        self._sources: list[tuple[str | None, Edits]] = [(None, index.edits)]
-        folders, touched = dict(index.folders), [*index.edits.paths, *index.maybe_edited]
-        newest = index.newest
-        for file in subagent_files(path, {self.session_id, *index.session_ids}):
-            try:
-                with lines.open_file(file) as raw, lines.as_utf8(raw) as decoded:
-                    delegated = Index(decoded, skipped)
-            except (GraskError, OSError):
-                skipped[UNREADABLE_SUBAGENT] += 1
-                continue
-            self._sources.append((file, delegated.edits))
-            folders.update(delegated.folders)
-            touched += [*delegated.edits.paths, *delegated.maybe_edited]
-            newest = max(newest, delegated.newest)
-
-        self.folders = tuple(map(text.well_formed, folders))
+        self.folders = tuple(_distinct(folder for one in every for folder in one.folders))
         self.cwd = self.folders[0] if self.folders else None
-        self.last_activity = _stamp(newest)
+        self.last_activity = _stamp(max(one.newest for one in every))
+        self.files = _distinct(self._edits.paths())
+        self.touched = _distinct(p for one in every for p in one.edits.paths + one.maybe_edited)
         self.skipped = dict(skipped)
-        self.touched = [text.well_formed(file) for file in dict.fromkeys(touched)]
-        self._order_edits()
-        landed = (self._landed(number) for number in range(len(self._edit_turns)))
-        paths = dict.fromkeys(edit.edits.paths[edit.mark] for edit in landed)
-        self.files = [text.well_formed(file) for file in paths]
+        self._opened = opened.pop_all()
 
     def __enter__(self) -> Transcript:
         return self
@@ -128,19 +99,20 @@ class Transcript:
         self.close()
 
     def close(self) -> None:
-        self.opened.close()
+        self._opened.close()
 
     def words(self, turn: int) -> str:
         turns, mark = self._index.turns, self._turns[turn]
-        record = self._load(turns.sources.get(mark, turns.offsets[mark]))
+        record = self._load(turns.sources[mark])
         said = authorship.developer_turns(record)
         if turns.parts[mark] >= len(said):
             raise GraskError(f"Cannot read {self._path}: it was rewritten while it was being read.")
-        return shown(said[turns.parts[mark]], limits.TURN_CHARS)
+        return _shown(said[turns.parts[mark]], limits.TURN_CHARS)
 
     def exchange(self, turn: int) -> Exchange:
         turn = range(len(self._turns))[turn]
-        return Exchange(turn, self.words(turn), self._replies_to(turn), self._edits_in(turn))
+        landed = tuple(map(self._edit, self._edits.shown_in(turn)))
+        return Exchange(turn, self.words(turn), self._replies_to(turn), landed)
 
     def _load(self, offset: int) -> lines.Record:
         try:
@@ -160,96 +132,22 @@ class Transcript:
             longest = nlargest(room, chosen[1:-1], key=lambda i: lengths[self._replies[i]])
             chosen = [first, *sorted(longest), end - 1]
         replies = (authorship.agent_reply(self._load(offsets[i])) for i in chosen)
-        return tuple(shown(reply, limits.REPLY_CHARS) for reply in replies if reply)
+        return tuple(_shown(reply, limits.REPLY_CHARS) for reply in replies if reply)
 
-    def _order_edits(self) -> None:
-        """Sort the edits that stand by turn and time. A replayed or relayed one counts once."""
-        self._source_starts = [0, *accumulate(len(found.paths) for _, found in self._sources)]
-        keys, times, turns = array("q"), array("d"), array("i")
-        for file, found in self._sources:
-            keys += found.keys
-            times += found.times
-            turns.extend(self._turns_by_time(found) if file else self._turns_by_offset(found))
-        # A subagent's own file has line numbers, which the copy relayed to the session lacks.
-        own = self._source_starts[1]
-        positions = Positions(keys)
-        order = [
-            number
-            for part in (range(own, len(keys)), range(own))
-            for number in part
-            if positions.first(keys[number], number) == number and turns[number] >= -1
-        ]
-        order.sort()
-        if len(keys) > own:
-            order.sort(key=times.__getitem__)
-            order.sort(key=turns.__getitem__)
-        self._edit_order = array("i", order)
-        self._edit_turns = array("i", map(turns.__getitem__, order))
-
-    def _turns_by_offset(self, found: Edits) -> Iterator[int]:
-        """The turn of each edit: -1 before the first, and -2 on a rewound branch."""
-        for offset, node in zip(found.offsets, found.nodes):
-            yield -2 if self._dropped[node] else bisect_left(self._starts, offset) - 1
-
-    def _turns_by_time(self, found: Edits) -> Iterator[int]:
-        every = self._index.turns
-        if found.times and not hasattr(self, "_timeline"):
-            # Replayed turns carry old times, and are left out so that the times are in order.
-            self._timeline, self._timeline_marks = array("d"), array("i")
-            for mark, time in enumerate(every.times):
-                if every.nodes[mark] != CANCELLED and time >= max(self._timeline[-1:], default=0):
-                    self._timeline.append(time)
-                    self._timeline_marks.append(mark)
-        for time in found.times:
-            place = bisect_right(self._timeline, time) - 1
-            if place < 0:
-                yield -1
-                continue
-            mark = self._timeline_marks[place]
-            first_of_its_time = self._timeline_marks[bisect_left(self._timeline, every.times[mark])]
-            rewound = all(self._dropped[every.nodes[i]] for i in (mark, first_of_its_time))
-            yield -2 if rewound else bisect_right(self._turns, mark) - 1
-
-    def _landed(self, place: int) -> _Landed:
-        number = self._edit_order[place]
-        source = bisect_right(self._source_starts, number) - 1
-        return _Landed(*self._sources[source], number - self._source_starts[source])
-
-    def _edits_in(self, turn: int) -> tuple[Edit, ...]:
-        places = range(bisect_left(self._edit_turns, turn), bisect_right(self._edit_turns, turn))
-        chosen = set(places[: limits.EXCHANGE_EDITS])
-        if len(places) > limits.EXCHANGE_EDITS:
-            # Each file is shown once before any is shown twice.
-            firsts: dict[str, int] = {}
-            for place in places:
-                edit = self._landed(place)
-                firsts.setdefault(edit.edits.paths[edit.mark], place)
-            ranked = dict.fromkeys([*firsts.values(), *places[::-1][: limits.EXCHANGE_EDITS]])
-            chosen = set(list(ranked)[: limits.EXCHANGE_EDITS])
-        return tuple(self._edit(self._landed(place)) for place in sorted(chosen))
-
-    def _edit(self, edit: _Landed) -> Edit:
-        found, mark = edit.edits, edit.mark
-        path = found.paths[mark]
-        if is_secret_file(path):
-            return Edit(shown(path, PATH_CHARS), WITHHELD)
-        offsets = (found.calls[mark], found.offsets[mark])
-        request, result = {}, {}
+    def _edit(self, edit: Landed) -> Edit:
+        path = _shown(edit.path, PATH_CHARS)
+        if is_secret_file(edit.path):
+            return Edit(path, WITHHELD)
+        offsets = (edit.call, edit.result)
         if edit.file is None:
             request, result = (self._load(at) if at >= 0 else {} for at in offsets)
         else:
-            try:
-                with lines.open_file(edit.file) as raw, lines.as_utf8(raw) as stream:
-                    request, result = (
-                        lines.record_at(stream, at) if at >= 0 else {} for at in offsets
-                    )
-            except (GraskError, OSError):
-                pass
-        diff = edits.diff(path, found.keys[mark], request, result)
-        return Edit(shown(path, PATH_CHARS), shown(diff, limits.DIFF_CHARS))
+            request, result = load_records(edit.file, offsets)
+        diff = edits.diff(edit.path, edit.key, request, result)
+        return Edit(path, _shown(diff, limits.DIFF_CHARS))
 
 
-def shown(raw: str, limit: int) -> str:
+def _shown(raw: str, limit: int) -> str:
     """Text as it may leave this package: printable, masked, and only then clipped."""
     if len(raw) > 4 * limit:
         # Only the ends will be kept. Each is masked with a margin, so no secret is seen in half.
@@ -262,6 +160,10 @@ def shown(raw: str, limit: int) -> str:
 def _cleaned(raw: str) -> str:
     raw = text.well_formed(raw).replace("\r\n", "\n").replace("\r", "\n")
     return mask("\t".join(map(text.printable, raw.split("\t"))))
+
+
+def _distinct(paths: Iterable[str]) -> list[str]:
+    return [text.well_formed(path) for path in dict.fromkeys(paths)]
 
 
 def _stamp(seconds: float) -> str | None:

@@ -1,4 +1,4 @@
-"""Finding the files in which a session's subagents are recorded."""
+"""Finding and reading the files in which a session's subagents are recorded."""
 
 from __future__ import annotations
 
@@ -9,13 +9,37 @@ from itertools import islice
 
 from grask_core.errors import GraskError
 from grask_core.transcript import lines
+from grask_core.transcript.index import Index
 
+UNREADABLE = "in a subagent file that could not be read"
 _OPENING_RECORDS = 5
 
 
-def subagent_files(path: str, session_ids: Collection[str]) -> list[str]:
+def index_subagents(
+    path: str, session_ids: Collection[str], skipped: Counter[str]
+) -> dict[str, Index]:
+    indexes = {}
+    for file in _subagent_files(path, session_ids):
+        try:
+            with lines.open_file(file) as raw, lines.as_utf8(raw) as stream:
+                indexes[file] = Index(stream, skipped)
+        except (GraskError, OSError):
+            skipped[UNREADABLE] += 1
+    return indexes
+
+
+def load_records(file: str, offsets: Collection[int]) -> list[lines.Record]:
+    """A record for each offset: an empty one for -1, or if the file has gone since it was read."""
+    try:
+        with lines.open_file(file) as raw, lines.as_utf8(raw) as stream:
+            return [lines.record_at(stream, at) if at >= 0 else {} for at in offsets]
+    except (GraskError, OSError):
+        return [{} for _ in offsets]
+
+
+def _subagent_files(path: str, session_ids: Collection[str]) -> list[str]:
     """Those under SESSION/subagents/, and those that older versions keep beside the session."""
-    path = os.path.abspath(path)
+    path = os.path.realpath(path)
     found = [
         os.path.join(folder, name)
         for folder, _, names in os.walk(os.path.join(path.removesuffix(".jsonl"), "subagents"))

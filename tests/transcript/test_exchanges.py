@@ -1,0 +1,134 @@
+import pytest
+
+from grask_core import clock as time
+from grask_core import limits
+from grask_core.transcript.reader import WITHHELD
+from grask_core.types import Edit, Exchange
+from tests.support.transcripts import Session
+
+TOKEN = "ghp" + "_" + "a1B2" * 9
+
+
+def test_an_exchange_runs_to_the_next_turn(read):
+    session = Session().user("fix it").agent("Looking.").edit("/shop/a.py", "x\ny", "x\nz")
+    transcript = read(session.agent("Done.").user("why?").edit("/shop/b.py", "", "one\ntwo\n"))
+    assert transcript.exchange(0) == Exchange(
+        0, "fix it", ("Looking.", "Done."), (Edit("/shop/a.py", "@@ -1 +1 @@\n x\n-y\n+z"),)
+    )
+    assert transcript.exchange(1).edits == (Edit("/shop/b.py", "@@ -0 +1 @@\n+one\n+two"),)
+    assert transcript.files == ["/shop/a.py", "/shop/b.py"]
+
+
+@pytest.mark.parametrize("reply", ["No credit.", "No credit. " * 300])
+def test_replies_that_the_agent_did_not_give_are_left_out(read, reply):
+    session = Session().user("go").agent("Real. " * 300).agent(reply, isApiErrorMessage=True)
+    session.agent(reply, isSidechain=True).agent(reply)
+    session.records[-1]["message"]["model"] = "<synthetic>"
+    assert read(session).exchange(0).replies == (("Real. " * 300).strip(),)
+
+
+def test_of_many_replies_the_ends_and_the_longest_are_kept(read):
+    long = [f"Explanation {i} of the retry loop." for i in range(limits.EXCHANGE_REPLIES - 2)]
+    session = Session().user("go").agent("First.")
+    for reply in long:
+        session.agent("Now this.").agent(reply)
+    assert read(session.agent("Last.")).exchange(0).replies == ("First.", *long, "Last.")
+
+
+def test_of_many_edits_every_file_is_shown(read):
+    session = Session().user("go")
+    for number in range(30):
+        session.edit("/shop/rare.py" if number == 15 else "/shop/a.py", "x", f"x{number}")
+    edits = read(session).exchange(0).edits
+    assert len(edits) == limits.EXCHANGE_EDITS
+    assert {edit.path for edit in edits} == {"/shop/a.py", "/shop/rare.py"}
+
+
+def test_only_edits_that_landed_count(read):
+    session = Session().user("go").call("Edit", {"file_path": "/a"}).result("no", is_error=True)
+    session.call("Read", {"file_path": "/b"}).result().call("Write", {"file_path": "/c"})
+    transcript = read(session)
+    assert transcript.files == transcript.touched == []
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments", "diff"),
+    [
+        ("Edit", {"old_string": "a\nb\nc", "new_string": "a\nB\nc"}, "@@\n a\n-b\n+B\n c"),
+        ("MultiEdit", {"edits": [{"old_string": "a", "new_string": "b"}]}, "@@\n-a\n+b"),
+        ("Write", {"content": "a\n"}, "@@ -0 +1 @@\n+a"),
+        ("NotebookEdit", {"new_source": "a"}, "@@\n+a"),
+    ],
+)
+def test_without_a_patch_the_diff_comes_from_the_request(read, tool, arguments, diff):
+    path = {"notebook_path" if tool == "NotebookEdit" else "file_path": "/shop/a"}
+    session = Session().user("go").call("Bash", {}).result("output " * 500)
+    session.call(tool, {**path, **arguments}).result("snippet " * 500)
+    assert read(session).exchange(0).edits == (Edit("/shop/a", diff),)
+
+
+def test_everything_shown_is_masked(read):
+    session = Session().user(f"use {TOKEN}").agent(f"used \x1b[1m{TOKEN}")
+    session.edit(f"/shop/{TOKEN}.py", "", TOKEN).edit("/shop/.env.local", "", "REGION=north")
+    assert read(session).exchange(0) == Exchange(
+        0,
+        "use [masked]",
+        ("used [masked]",),
+        (Edit("/shop/[masked].py", "@@ -0 +1 @@\n+[masked]"), Edit("/shop/.env.local", WITHHELD)),
+    )
+
+
+@pytest.mark.parametrize("repeats", [1_000, 5_000, 60_000])
+@pytest.mark.parametrize("shift", range(0, 60, 15))
+def test_clipping_leaves_no_half_secret(said, repeats, shift):
+    (words,) = said(Session().user("x" * shift + f" some more words {TOKEN}" * repeats))
+    assert len(words) == limits.TURN_CHARS
+    assert "a1B2" not in words
+
+
+@pytest.mark.parametrize("layout", ["inline", "relayed", "beside", "subagents", "subagents/deep"])
+def test_a_subagents_edit_belongs_to_the_turn_under_way(clock, read, tmp_path, layout):
+    session = Session().user("first").agent("one")
+    clock.advance(minutes=1)
+    session.user("delegate")
+    clock.advance(minutes=1)
+    helper = session if layout == "inline" else Session("/home/dev/other", session.session_id)
+    helper.unlabelled("Audit", isSidechain=True).edit("/shop/a.md", "", "x", isSidechain=True)
+    if layout == "relayed":
+        for record in helper.records:
+            session.record({"type": "progress", "data": {"message": record}, "cwd": helper.cwd})
+    elif layout != "inline":
+        folder = tmp_path if layout == "beside" else tmp_path / session.session_id / layout
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / "agent-a1.jsonl").write_text("".join(helper.lines()))
+    Session(session_id="agent-b2").edit("/elsewhere/b.md", "", "y").write(tmp_path)
+    clock.advance(minutes=1)
+    transcript = read(session.user("why?"))
+    edits = [transcript.exchange(turn).edits for turn in range(3)]
+    assert edits == [(), (Edit("/shop/a.md", "@@ -0 +1 @@\n+x"),), ()]
+    assert transcript.files == ["/shop/a.md"]
+    assert set(transcript.folders) == {session.cwd, helper.cwd}
+
+
+def test_a_subagents_edit_is_rewound_with_its_turn(clock, read, tmp_path):
+    session = Session().user("first").agent("one")
+    start = session.leaf
+    clock.advance(minutes=1)
+    session.user("delegate").agent("on it").leaf = start
+    helper = Session(session_id="agent-a1").edit("/shop/a.md", "", "x", isSidechain=True)
+    helper.write(tmp_path / session.session_id / "subagents")
+    clock.advance(minutes=1)
+    transcript = read(session.user("instead"))
+    assert (transcript.files, transcript.touched) == ([], ["/shop/a.md"])
+
+
+def test_the_facts_of_a_session(clock, read):
+    session = Session().user("go").call("Bash", {}).result("output " * 500)
+    session.call("Bash", {}).result("output " * 500, cwd="/home/dev/other").call("Bash", {})
+    clock.advance(minutes=5)
+    transcript = read(session.result("output " * 500, cwd="/home/dev/other"))
+    assert (transcript.session_id, transcript.git_branch) == (session.session_id, "main")
+    assert (transcript.cwd, transcript.folders) == (session.cwd, (session.cwd, "/home/dev/other"))
+    assert (transcript.records, transcript.skipped) == (7, {})
+    assert transcript.last_activity == time.stamp()
+    assert transcript.turns == [transcript.turns[-1]] == transcript.turns[:5]

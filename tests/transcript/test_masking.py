@@ -1,0 +1,201 @@
+"""The fake secrets are put together here, so that scanners find none in the repository."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from grask_core.transcript.masking import is_secret_file, mask
+
+RANDOM = "q7Xv2LmZ9aKd4TfB1nWc8RyH3sJe6UgP0oVi5NbM"
+HEX = "9f86d081884c7d659a2feaa0c55ad015"
+PREFIXES = "sk-ant-api03- sk-proj- sk- ghp_ gho_ github_pat_ glpat- AIza GOCSPX- ya29. xoxb-12- "
+PREFIXES += "xapp-1- sk_live_ rk_test_ whsec_ npm_ pypi-AgE hf_ gsk_ xai- dckr_pat_ hvs. lin_api_"
+TOKENS = [
+    *(prefix + RANDOM for prefix in PREFIXES.split()),
+    "AK" + "IA" + RANDOM[:16].upper(),
+    "SG." + RANDOM[:22] + "." + RANDOM,
+    "shpat_" + HEX,
+    "123456789:" + "AA" + RANDOM[:33],
+    ".".join(["eyJ" + RANDOM[:17], "eyJ" + RANDOM, RANDOM]),
+]
+BEGIN, END = (f"-----{edge} RSA " + "PRIVATE KEY-----" for edge in ("BEGIN", "END"))
+KEY = [BEGIN, RANDOM + "+/" + RANDOM[:22], RANDOM[::-1] + RANDOM[:24], "Zq9=", END]
+
+
+@pytest.mark.parametrize("token", TOKENS)
+@pytest.mark.parametrize("around", ["@", "use @.", '"@"', "a\\n@", "x=@&y=1", "鍵は@です"])
+def test_known_tokens_are_masked(token, around):
+    assert mask(around.replace("@", token)) == around.replace("@", "[masked]")
+
+
+# In each template, § stands for the secret.
+PASSWORD_PLACES = [
+    "postgres://app:§@db.example.com:5432/shop",
+    "redis://:§@localhost",
+    "https://dev@example.com:§@example.com/repo",
+    "export DB_PASSWORD=§",
+    "PGPASSWORD=§ psql shop",
+    "DB_PASS=§",
+    "ENV ADMIN_PASSWORD §",
+    "db:\n  password: §\n  port: 5432",
+    "+  password: § # rotate",
+    "password = §",
+    "spring.datasource.password=§",
+    '{"password": "§", "user": "app"}',
+    '{\\"password\\":\\"§\\"}',
+    "connect(user='app', password='§')",
+    'dbPassword := "§"',
+    "'password' => '§',",
+    'password: str = "§"',
+    'config["password"] = "§"',
+    'os.Setenv("DB_PASSWORD", "§")',
+    "- name: DB_PASSWORD\n  value: §",
+    "Server=db;Password=§;Database=shop",
+    "https://example.com/login?password=§&next=home",
+    "tool --password § --verbose",
+    "tool --password=§",
+    "mysql -u root -p§ shop",
+    "curl -s -u admin:§ https://example.com",
+    "sshpass -p § ssh host",
+    "CREATE USER app WITH PASSWORD '§';",
+    "<password>§</password>",
+]
+
+
+@pytest.mark.parametrize("place", PASSWORD_PLACES)
+@pytest.mark.parametrize(
+    "secret", ["hunter2", "swordfish", "S3cr3t!pw", "p@ss-W0rd", "MyPassword1"]
+)
+def test_passwords_are_masked(place, secret):
+    assert mask(place.replace("§", secret)) == place.replace("§", "[masked]")
+
+
+@pytest.mark.parametrize(
+    ("place", "secret"),
+    [
+        ("API_KEY=§", HEX),
+        ("apiKey: '§'", "abcdefghij"),
+        ("client_secret: §", RANDOM),
+        ("SECRET_KEY = '§'", "django-insecure-x(1)#y"),
+        ("JWT_SECRET=§", "supersecret"),
+        ("SESSION_SECRET=§", "my_super_secret"),
+        ("DB_PASSWORD=§", "a(b)9,c;d"),
+        ("DB_PASSWORD=§", "Tr0ub(4dor&3"),
+        ("secret: §", "topsecretvalue"),
+        ("TOKEN=§", "123e4567-e89b-12d3-a456-426614174000"),
+        ("MAPS_KEY=§", RANDOM),
+        ("MAPS_KEY=§", HEX),
+        ("GITHUB_TOKEN_CI=§", RANDOM),
+        ("aws_secret_access_key = §", RANDOM[:19] + "/" + RANDOM[20:]),
+        ("for AWS use § here", RANDOM[:19] + "/" + RANDOM[20:]),
+        ("X-Api-Key: §", HEX),
+        ("Authorization: Bearer §", RANDOM),
+        ('{"Authorization": "Basic §"}', "YWRtaW46aHVudGVy"),
+        ("Cookie: §", "session=" + HEX),
+        ("https://hooks.slack.com/services/§", "T01/B02/" + RANDOM),
+        ("https://§@example.com/repo.git", HEX),
+        ("mysql://app:§@db/shop", "a/b+c9"),
+        ("my password is §, why does it fail?", "hunter2"),
+        ('password = "§"', "correct horse battery staple"),
+        ('password = "§"', "Correct Horse Battery"),
+        ('password = "§"', 'a\\"b'),
+        ("password=§", "x9" * 300),
+        ("contraseña: §", "hunter2"),
+    ],
+)
+def test_other_secrets_are_masked(place, secret):
+    assert mask(place.replace("§", secret)) == place.replace("§", "[masked]")
+
+
+@pytest.mark.parametrize("joint", ["\n", "\r\n", "\\n", "\n+", "\n-  ", " ", '\\n" +\n  "'])
+@pytest.mark.parametrize("part", [KEY, KEY[:3], KEY[1:]], ids=["whole", "no end", "no start"])
+def test_private_keys_are_masked(joint, part):
+    masked = mask(f"Here:\n{joint.join(part)}\n\nWhy does it fail?")
+    assert masked == "Here:\n[masked]\n\nWhy does it fail?"
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "token = get_token()",
+        "token = lexer.next",
+        "password: str",
+        "password: Optional[str] = None",
+        "password: SecretStr",
+        "password?: string;",
+        "def login(user, password=None):",
+        "connect(password=password, token=self.token)",
+        "self.password = password",
+        "password = args.password",
+        'password = input("Password: ")',
+        'if password == "":',
+        'API_KEY = os.environ["API_KEY"]',
+        "API_KEY=process.env.API_KEY",
+        "PASSWORD=$DB_PASSWORD",
+        "token: ${{ secrets.GITHUB_TOKEN }}",
+        "API_KEY=<your key>",
+        'TOKEN_VARIABLE = "GITHUB_TOKEN"',
+        '"password": "Password is required"',
+        "id-token: write",
+        "secrets: inherit",
+        "max_tokens=4096",
+        "privateKey: Uint8Array;",
+        "token: token2",
+        "key = 'user_id'",
+        "sorted(rows, key=itemgetter)",
+        "PWD=/home/dev/shop",
+        "--- PASS: TestRetry2 (0.01s)",
+        "the token is expired and the password is wrong",
+        "Why use a Bearer token rather than Basic authentication?",
+        "postgres://app:${PASSWORD}@db/shop",
+        "http://localhost:3000/users/@me",
+        "git@github.com:owner/repo.git",
+        "pip install scikit-learn task-runner-for-very-long-names",
+        f"commit {HEX}a3bf4f1b",
+        f'"integrity": "sha512-{RANDOM}=="',
+        f'cache_key = "{HEX}"',
+        'idempotency_key = "123e4567-e89b-12d3-a456-426614174000"',
+        f'if line.startswith("{BEGIN}"):',
+    ],
+)
+def test_ordinary_text_is_left_alone(code):
+    assert mask(code) == code
+
+
+PIECES = st.sampled_from(
+    [
+        *TOKENS[:4],
+        *KEY,
+        RANDOM,
+        *"\"'=:@/\n ,\\[]",
+        "password",
+        "TOKEN",
+        "x://",
+        "Bearer ",
+        "a1b2c3",
+    ]
+)
+
+
+@settings(max_examples=500)
+@given(st.lists(PIECES | st.text(max_size=3), max_size=16).map("".join))
+def test_masking_twice_changes_nothing(text):
+    assert mask(mask(text)) == mask(text)
+
+
+@given(st.text(), st.sampled_from(TOKENS), st.text())
+def test_a_token_is_masked_in_any_surroundings(before, token, after):
+    assert token[-12:] not in mask(f"{before} {token} {after}")
+
+
+@pytest.mark.parametrize(
+    "name",
+    [".env", "a/.env.local", "prod.env", "C:\\a\\.ENV", "id_rsa", "tls.key", ".aws/credentials"],
+)
+def test_secret_files_are_known_by_name(name):
+    assert is_secret_file(name)
+
+
+@pytest.mark.parametrize("name", ["env.py", ".env/lib/a.py", "id_rsa.pub", "secrets.py", "keys.ts"])
+def test_other_files_are_not_secret(name):
+    assert not is_secret_file(name)
