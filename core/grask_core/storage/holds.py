@@ -28,7 +28,9 @@ def pause_at(db: Database, moment: str) -> Hold | None:
 
 
 def pauses(db: Database) -> list[tuple[str, str | None]]:
-    return [(row[0], row[1]) for row in db.rows("SELECT started_at, ends_at FROM pauses")]
+    """Each pause, ending on the whole second so that coarser timestamps compare fairly."""
+    rows = db.rows("SELECT started_at, substr(ends_at, 1, 19) FROM pauses")
+    return [(started_at, ends_at) for started_at, ends_at in rows]
 
 
 def pause(db: Database, until: str | None) -> None:

@@ -74,7 +74,7 @@ def _tables_of_grask_0_1(db: Database) -> None:
 
 
 def _captures_topics_and_controls(db: Database) -> None:
-    _add_columns(db, "seeds", excerpt="TEXT", paths="TEXT", happened_at="TEXT")
+    _add_columns(db, "seeds", excerpt="TEXT", happened_at="TEXT")
     _add_columns(
         db, "probes", reasons="TEXT", unchecked="INTEGER", follow_up="TEXT", closed="INTEGER"
     )
@@ -85,7 +85,7 @@ def _captures_topics_and_controls(db: Database) -> None:
         CREATE TABLE IF NOT EXISTS captures (
             id INTEGER PRIMARY KEY AUTOINCREMENT, session_id TEXT NOT NULL, kind TEXT NOT NULL,
             turns TEXT NOT NULL, paths TEXT NOT NULL, state TEXT NOT NULL, stage TEXT NOT NULL,
-            slot INTEGER, pid INTEGER, waiting_for TEXT, attempts INTEGER NOT NULL,
+            slot INTEGER, pid INTEGER, waiting_for TEXT, attempts INTEGER NOT NULL, topic TEXT,
             verdict TEXT, detail TEXT, rejections TEXT, cost_usd REAL NOT NULL, discarded_usd REAL,
             seed_id INTEGER, probe_id INTEGER, happened_at TEXT NOT NULL, created_at TEXT NOT NULL,
             updated_at TEXT NOT NULL, progress BLOB);
@@ -93,10 +93,11 @@ def _captures_topics_and_controls(db: Database) -> None:
             identity TEXT PRIMARY KEY, capture_id INTEGER, withheld INTEGER NOT NULL) WITHOUT ROWID;
         CREATE TABLE IF NOT EXISTS calls (
             id INTEGER PRIMARY KEY, capture_id INTEGER, stage TEXT NOT NULL, cost_usd REAL NOT NULL,
-            estimated INTEGER NOT NULL, failure TEXT, started_at TEXT NOT NULL);
+            estimated INTEGER NOT NULL, duration_ms INTEGER, failure TEXT,
+            started_at TEXT NOT NULL);
         CREATE TABLE IF NOT EXISTS topics (
             id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, folded TEXT NOT NULL UNIQUE,
-            muted INTEGER NOT NULL);
+            named INTEGER NOT NULL, muted INTEGER NOT NULL);
         CREATE TABLE IF NOT EXISTS occurrences (
             id INTEGER PRIMARY KEY, topic_id INTEGER NOT NULL REFERENCES topics(id),
             session_id TEXT NOT NULL, seed_id INTEGER, wording TEXT NOT NULL, folded TEXT NOT NULL,
@@ -121,6 +122,7 @@ def _captures_topics_and_controls(db: Database) -> None:
         CREATE INDEX IF NOT EXISTS calls_by_time ON calls(started_at);
         CREATE INDEX IF NOT EXISTS calls_by_capture ON calls(capture_id);
         CREATE INDEX IF NOT EXISTS occurrences_by_seed ON occurrences(seed_id);
+        CREATE INDEX IF NOT EXISTS occurrences_by_session ON occurrences(session_id);
         CREATE INDEX IF NOT EXISTS occurrences_by_topic ON occurrences(topic_id);
         CREATE INDEX IF NOT EXISTS occurrences_by_wording ON occurrences(folded)
         """,

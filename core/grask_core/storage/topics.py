@@ -77,10 +77,9 @@ def add_occurrence(
     )
 
 
-def _create(db: Database, name: str) -> int:
-    return db.insert(
-        "topics", name=one_line(name)[: limits.TOPIC_CHARS], folded=fold(name), muted=0
-    )
+def _create(db: Database, name: str, named_by_user: bool = False) -> int:
+    shown = one_line(name)[: limits.TOPIC_CHARS]
+    return db.insert("topics", name=shown, folded=fold(name), named=named_by_user, muted=False)
 
 
 def adopt(db: Database) -> None:
@@ -103,6 +102,24 @@ def of_probe(db: Database, probe_id: int) -> int:
     return topic_id
 
 
+def named_in(db: Database, topic_id: int) -> str:
+    """The session that the topic took its name from, or failing that its first one."""
+    session_id = db.value(
+        """SELECT o.session_id FROM occurrences o JOIN topics t ON t.id = o.topic_id
+           WHERE t.id = ? ORDER BY o.folded <> t.folded, o.id LIMIT 1""",
+        topic_id,
+    )
+    return str(session_id)
+
+
+def folded_name(db: Database, topic_id: int) -> str:
+    return str(db.value("SELECT folded FROM topics WHERE id = ?", topic_id))
+
+
+def is_muted(db: Database, topic_id: int | None) -> bool:
+    return bool(db.value("SELECT muted FROM topics WHERE id = ?", topic_id))
+
+
 def set_muted(db: Database, topic_id: int, muted: bool) -> None:
     db.update("topics", topic_id, muted=muted)
 
@@ -113,7 +130,7 @@ def merge(db: Database, kept: int, absorbed: Sequence[int]) -> None:
         raise GraskError("A topic cannot be merged into itself.")
     with db.transaction():
         for topic_id in absorbed:
-            if db.value("SELECT muted FROM topics WHERE id = ?", topic_id):
+            if is_muted(db, topic_id):
                 set_muted(db, kept, True)
             db.run("UPDATE occurrences SET topic_id = ? WHERE topic_id = ?", kept, topic_id)
             db.run("DELETE FROM topics WHERE id = ?", topic_id)
@@ -131,10 +148,11 @@ def split(db: Database, topic_id: int, moved: Sequence[int], name: str | None) -
                 )
         if set(moved) == set(wordings):
             raise GraskError(f"That is every occurrence of topic {topic_id}. Leave at least one.")
-        name = one_line(name or "") or wordings[moved[0]]
+        given = one_line(name or "")
+        name = given or wordings[moved[0]]
         if db.row("SELECT 1 FROM topics WHERE folded = ?", fold(name)):
             raise GraskError(f"A topic named “{one_line(name)}” exists. Give another with --name.")
-        created = _create(db, name)
+        created = _create(db, name, named_by_user=bool(given))
         for occurrence_id in moved:
             db.update("occurrences", occurrence_id, topic_id=created)
         return created

@@ -1,0 +1,17 @@
+"""The folders that the user has excluded by command."""
+
+from __future__ import annotations
+
+from grask_core.storage.database import Database
+
+
+def listing(db: Database) -> list[str]:
+    return db.column("SELECT path FROM exclusions ORDER BY path")
+
+
+def add(db: Database, path: str) -> None:
+    db.run("INSERT OR IGNORE INTO exclusions VALUES (?)", path)
+
+
+def remove(db: Database, path: str) -> None:
+    db.run("DELETE FROM exclusions WHERE path = ?", path)

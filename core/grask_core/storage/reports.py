@@ -1,0 +1,122 @@
+"""Figures for `grask stats`, `history`, `doctor` and the catch-up estimate."""
+
+from __future__ import annotations
+
+from sqlite3 import Row
+from typing import Any
+
+from grask_core.storage import schedule, spend
+from grask_core.storage.database import Database
+from grask_core.types import SIGNALS
+
+VERDICTS = ("ask", "silent", "declined", "unverified", "error", "capturing")
+OUTCOMES = ("passed", "failed", "skipped", "premise_rejected", "error")
+
+
+def stats(db: Database) -> dict[str, Any]:
+    outcomes = _tally(db, OUTCOMES, "SELECT outcome, count(*) FROM asks GROUP BY 1")
+    answered = sum(outcomes.values()) - outcomes["error"]
+    sessions = _tally(db, VERDICTS, "SELECT verdict, count(*) FROM sessions GROUP BY 1")
+    votes = _votes(db)
+    cast = votes["yes"] + votes["no"]
+    return {
+        "votes": votes,
+        "yes_rate": votes["yes"] / cast if cast else None,
+        "votes_by_signal": {signal: _votes(db, signal) for signal in SIGNALS},
+        "questions": db.value("SELECT count(*) FROM probes"),
+        "answered": answered,
+        "outcomes": outcomes,
+        "skip_rate": outcomes["skipped"] / answered if answered else None,
+        "premise_rejected_rate": outcomes["premise_rejected"] / answered if answered else None,
+        "sessions": sessions,
+        "discards": _discards(db),
+        "spend_usd": round(_total_spend(db), 4),
+        "discarded_usd": round(db.value("SELECT total(discarded_usd) FROM sessions"), 4),
+        "spent_today_usd": round(spend.spent_today(db), 4),
+        "topics": _topic_counts(db),
+    }
+
+
+def recent_captures(db: Database, count: int) -> list[Row]:
+    return db.rows(
+        """SELECT id, kind, state, stage, verdict, waiting_for, detail, updated_at FROM captures
+           ORDER BY id DESC LIMIT ?""",
+        count,
+    )
+
+
+def answered(db: Database) -> list[Row]:
+    """Settled questions, newest first. A pending question is never among them."""
+    return db.rows(
+        """SELECT a.probe_id, a.outcome, a.asked_at, a.objection, v.worth, s.session_id,
+                  (SELECT answer FROM answers WHERE ask_id = a.id) AS picked
+           FROM asks a LEFT JOIN votes v USING (probe_id) JOIN probes p ON p.id = a.probe_id
+           LEFT JOIN seeds s ON s.id = p.seed_id WHERE a.outcome <> 'error'
+           ORDER BY a.asked_at DESC, a.id DESC"""
+    )
+
+
+def usual_cost(db: Database, triage_only: bool) -> tuple[float, int] | None:
+    """The mean spend of a session that reached a model, and how many there have been."""
+    triage, sessions = db.rows("SELECT total(cost_usd), count(*) FROM sessions WHERE cost_usd > 0")[
+        0
+    ]
+    if not sessions:
+        return None
+    return (triage if triage_only else _stored_spend(db)) / sessions, sessions
+
+
+def _stored_spend(db: Database) -> float:
+    return float(
+        db.value(
+            """SELECT (SELECT total(cost_usd) + total(discarded_usd) FROM sessions)
+               + (SELECT total(cost_usd) FROM seeds) + (SELECT total(cost_usd) FROM probes)"""
+        )
+    )
+
+
+def _total_spend(db: Database) -> float:
+    """What the five tables record, which covers grask 0.1, and the calls that they do not."""
+    elsewhere = db.value(
+        """SELECT total(l.cost_usd) FROM calls l LEFT JOIN captures c ON c.id = l.capture_id
+           WHERE c.state IS NOT 'finished'"""
+    )
+    return _stored_spend(db) + float(elsewhere)
+
+
+def _tally(db: Database, names: tuple[str, ...], query: str) -> dict[str, int]:
+    return {**dict.fromkeys(names, 0), **{row[0]: row[1] for row in db.rows(query)}}
+
+
+def _votes(db: Database, signal: str | None = None) -> dict[str, int]:
+    yes, cast = db.rows(
+        """SELECT total(v.worth), count(*) FROM votes v JOIN probes p ON p.id = v.probe_id
+           JOIN seeds s ON s.id = p.seed_id WHERE ?1 IS NULL OR s.signal = ?1""",
+        signal,
+    )[0]
+    return {"yes": int(yes), "no": cast - int(yes)}
+
+
+def _discards(db: Database) -> int:
+    return int(
+        db.value(
+            """SELECT (SELECT count(*) FROM captures WHERE verdict = 'unverified')
+               + (SELECT count(*) FROM sessions n WHERE verdict = 'unverified' AND NOT EXISTS
+                  (SELECT 1 FROM captures c WHERE c.session_id = n.session_id
+                   AND kind = 'session'))"""
+        )
+    )
+
+
+def _topic_counts(db: Database) -> dict[str, int]:
+    histories = [
+        [visit.outcome for visit in visits] for visits in schedule.visits_by_topic(db).values()
+    ]
+    after_a_miss = [past[past.index("failed") :] for past in histories if "failed" in past]
+    return {
+        "known": db.value("SELECT count(*) FROM topics"),
+        "muted": db.value("SELECT count(*) FROM topics WHERE muted"),
+        "missed": len(after_a_miss),
+        "missed_then_correct": sum("passed" in since for since in after_a_miss),
+        "scheduled": sum(bool(topic.due_at) for topic in schedule.standings(db).values()),
+    }

@@ -1,0 +1,73 @@
+"""Reading back seeds and their questions, for follow-ups and retries."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from grask_core import clock, limits
+from grask_core.storage import queue
+from grask_core.storage.database import Database
+from grask_core.types import Probe, Seed
+
+
+class StoredSeed(NamedTuple):
+    id: int
+    seed: Seed
+    excerpt: str
+    session_id: str
+    topic_id: int
+    topic_folded: str
+
+
+def load(db: Database, seed_id: int) -> StoredSeed | None:
+    row = db.row(
+        """SELECT s.*, o.topic_id, t.folded FROM seeds s JOIN occurrences o ON o.seed_id = s.id
+           JOIN topics t ON t.id = o.topic_id WHERE s.id = ?""",
+        seed_id,
+    )
+    if row is None:
+        return None
+    seed = Seed(
+        turn=row["turn"],
+        signal=row["signal"],
+        topic=row["topic"],
+        hypothesis=row["hypothesis"],
+        quotes=queue.strings(row["quotes"]),
+        refs=queue.strings(row["refs"]),
+        decision=row["decision"],
+    )
+    excerpt = row["excerpt"] or ""
+    return StoredSeed(seed_id, seed, excerpt, row["session_id"], row["topic_id"], row["folded"])
+
+
+def without_a_question(db: Database) -> list[int]:
+    """Recent seeds whose question was discarded or never written, and that have tries left."""
+    return db.column(
+        """SELECT id FROM seeds s WHERE created_at >= ?
+           AND NOT EXISTS (SELECT 1 FROM probes p WHERE p.seed_id = s.id)
+           AND (SELECT count(*) FROM captures c WHERE c.session_id = s.session_id
+                AND c.seed_id = s.id AND c.kind = 'retry') < ?
+           ORDER BY id DESC""",
+        clock.ago(days=limits.QUESTION_DAYS),
+        limits.SEED_RETRIES,
+    )
+
+
+def questions_on(db: Database, topic_id: int | None) -> list[tuple[str, Probe]]:
+    """Each question on the topic with its session, newest first."""
+    rows = db.rows(
+        """SELECT o.session_id, p.id FROM occurrences o JOIN probes p USING (seed_id)
+           WHERE o.topic_id = ? ORDER BY p.id DESC""",
+        topic_id,
+    )
+    return [(session, probe) for session, probe_id in rows if (probe := _probe(db, probe_id))]
+
+
+def recent_questions(db: Database) -> list[Probe]:
+    ids = db.column("SELECT id FROM probes ORDER BY id DESC LIMIT ?", limits.RECENT_KEYS)
+    return [probe for probe_id in ids if (probe := _probe(db, probe_id))]
+
+
+def _probe(db: Database, probe_id: int) -> Probe | None:
+    stored = queue.find(db, probe_id)
+    return stored.probe if stored else None

@@ -1,0 +1,69 @@
+"""The ledger of model calls, and the daily cap. It holds no text, and outlives `grask forget`."""
+
+from __future__ import annotations
+
+from grask_core import clock, limits
+from grask_core.storage import settings
+from grask_core.storage.database import Database
+
+
+class Bill:
+    """What one capture spent on each stage."""
+
+    def __init__(self, by_stage: dict[str, tuple[float, int]]) -> None:
+        self._by_stage = by_stage
+
+    def usd(self, *stages: str) -> float:
+        return round(sum(self._by_stage.get(stage, (0.0, 0))[0] for stage in stages), 8)
+
+    def ms(self, *stages: str) -> int:
+        return sum(self._by_stage.get(stage, (0.0, 0))[1] for stage in stages)
+
+
+def daily_cap(db: Database) -> float:
+    return float(settings.read(db, "daily_budget_usd", limits.DAILY_BUDGET_USD))
+
+
+def set_daily_cap(db: Database, usd: float) -> None:
+    settings.write(db, "daily_budget_usd", usd)
+
+
+def spent_today(db: Database) -> float:
+    since = clock.start_of_today()
+    return round(
+        float(db.value("SELECT total(cost_usd) FROM calls WHERE started_at >= ?", since)), 8
+    )
+
+
+def reserve(db: Database, capture_id: int | None, stage: str) -> int | None:
+    """Book a call at the estimate, or return None at the cap.
+
+    Booking first means that a concurrent call sees it, and that a killed one still counts.
+    """
+    with db.transaction():
+        if spent_today(db) >= daily_cap(db):
+            return None
+        return db.insert(
+            "calls",
+            capture_id=capture_id,
+            stage=stage,
+            cost_usd=limits.UNREPORTED_CALL_USD,
+            estimated=True,
+            started_at=clock.stamp(),
+        )
+
+
+def settle(
+    db: Database, call_id: int, cost_usd: float | None, duration_ms: int, failure: str | None
+) -> None:
+    reported = {} if cost_usd is None else {"cost_usd": cost_usd, "estimated": False}
+    db.update("calls", call_id, duration_ms=duration_ms, failure=failure, **reported)
+
+
+def bill_of(db: Database, capture_id: int) -> Bill:
+    rows = db.rows(
+        """SELECT stage, total(cost_usd), total(duration_ms) FROM calls
+           WHERE capture_id = ? GROUP BY stage""",
+        capture_id,
+    )
+    return Bill({stage: (usd, int(ms)) for stage, usd, ms in rows})
