@@ -1,0 +1,151 @@
+"""What code can decide about a question. Each reason is written to be sent back to the model.
+
+A defect means that the question is never kept. A tell lets a guesser through: it earns a rewrite,
+but the best such question is kept when the attempts run out.
+"""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from grask_core import limits
+from grask_core.capture import language
+from grask_core.types import Probe
+
+_ABOUT_THE_OTHERS = re.compile(
+    r"\b(?:all|none|both|neither|either|any) (?:of )?(?:the )?"
+    r"(?:above|(?:above |other |these |previous )?(?:options|answers|choices)(?=\W*$| (?:are|is) ))"
+    r"|^\W*(?:all|none|both|neither) of (?:these|those|them|the others)"
+    r"(?: (?:are|is) (?:correct|true|right))?\W*$"
+    r"|\b(?:tod[ao]s?|ningun[ao]|nada|ambas|nenhuma) (?:de |das )?(?:l[ao]s? |as )?"
+    r"(?:opciones |respuestas |opções |alternativas )?(?:anterior(?:es)?|acima|de arriba)"
+    r"|^\W*(?:todas|ninguna|ambas)(?: de)?"
+    r"(?: estas| ellas| las opciones| son correctas| es correcta)\W*$"
+    r"|\b(?:toutes|aucune)\b.{0,20}(?:ci-dessus|précédentes)"
+    r"|\b(?:alle|keine|nichts)\b.{0,16}(?:genannten|obigen)"
+    r"|\b(?:tutte|nessuna)\b.{0,16}precedenti"
+    r"|\b(?:вс[её]|ни од\w+|ничего|ничто)\b.{0,16}(?:перечисленн|вышеуказанн)"
+    r"|(?:上記|以上|前述|上述|これら)の?(?:選択肢の?)?(?:すべて|全て|全部|いずれ|どれ|両方)"
+    r"|^(?:いずれ|どれ)(?:でもない|も(?:正しくない|当てはまらない|該当しない))|^(?:すべて|全て)正しい"
+    r"|(?:以上|上述)(?:选项|選項|答案|说法)?(?:都|皆|均|全)"
+    r"|위의? ?(?:모두|모든 것|어느 것도)|(?:كل|جميع|لا شيء م)\S* ?ما سبق|مما سبق"
+    r"|(?:उपरोक्त|उपर्युक्त|इनमें) (?:सभी|में से कोई|से कोई)",
+    re.IGNORECASE,
+)
+_OPTION_WORD = "options?|answers?|choices?|opci[oó]n(?:es)?|respuestas?|réponses?|antwort|вариант"
+_NAMED_OPTION = re.compile(
+    rf"\b(?i:{_OPTION_WORD})\s+(?:\(?[A-EА-Г]\b(?![-+#])|\(?[a-e]\)|[b-d]\b|[1-5](?![\w.]))"
+    r"|(?:選択肢|选项|選項|보기) ?[A-Ea-e1-5](?![A-Za-z0-9])"
+    r"|\b(?i:(?:first|second|third|fourth|last) (?:answer|choice)|same as [A-E]\W*$)"
+)
+_LETTER = r"\(?[A-EА-Г]\)?"
+_ONLY_LETTERS = re.compile(
+    rf"(?:(?:both|neither|either|ambas|ambos|tanto|ni|sowohl|и)\s+)?(?:la )?{_LETTER}"
+    rf"(?:\s*(?:,|&|、|and|or|nor|y|o|ni|como|et|und|и"
+    rf"|と|や|および|和|与|과|와)\s*(?:la )?{_LETTER})+"
+    r"\s*(?:(?:are|is|son) (?:both )?(?:correct\w*|true|right)|の両方\w*|が正しい|都\w*|모두)?\W*",
+    re.IGNORECASE,
+)
+_LABELLED = re.compile(r"\(?[A-Ea-e][).:]\s|\([A-Ea-e]\)")
+
+
+def defects(probe: Probe, asked_before: Sequence[Probe] = ()) -> list[str]:
+    found = _missing_parts(probe)
+    if found:
+        return found
+    options = [_plain(option) for option in probe.options]
+    if len({_identity(option) for option in probe.options}) < len(options):
+        found.append("two options are the same")
+    if language.is_two_questions(probe.stem):
+        found.append("it asks two questions; ask exactly one")
+    if any(_ABOUT_THE_OTHERS.search(option) for option in options):
+        found.append("an option says all or none of the others; each must make its own claim")
+    if any(_ONLY_LETTERS.fullmatch(option) or _LABELLED.match(option) for option in options) or any(
+        map(names_an_option, (probe.stem, probe.explanation, *probe.options))
+    ):
+        found.append("it names an option by letter or position, but options are shuffled")
+    if any(_repeats(probe, earlier) for earlier in asked_before):
+        found.append("it nearly repeats an earlier question; set a new case with new options")
+    return found
+
+
+def tells(probe: Probe, recent: Sequence[Probe] = ()) -> list[str]:
+    """`recent` holds the questions written last, for the running count of long and short keys."""
+    found = []
+    if key_is_clearly_longest(probe):
+        found.append("the answer is clearly longer than every distractor")
+    if key_alone_has_second_clause(probe):
+        found.append("only the answer has a second clause")
+    extreme = key_extreme(probe)
+    if extreme and sum(key_extreme(other) == extreme for other in recent) >= limits.EXTREME_KEYS:
+        found.append(
+            f"the answer is the {extreme} option, as too many have been; make it mid-length"
+        )
+    if word_total(probe) > limits.QUESTION_WORDS:
+        found.append(f"question and options come to over {limits.QUESTION_WORDS} words")
+    return found
+
+
+def key_is_clearly_longest(probe: Probe) -> bool:
+    key, others = _lengths(probe)
+    return key > max(others) * limits.LONG_KEY_RATIO and key >= max(others) + limits.LONG_KEY_MARGIN
+
+
+def key_alone_has_second_clause(probe: Probe) -> bool:
+    having = [i for i, option in enumerate(probe.options) if language.has_second_clause(option)]
+    return having == [probe.key]
+
+
+def key_extreme(probe: Probe) -> str | None:
+    key, others = _lengths(probe)
+    if key > max(others):
+        return "longest"
+    return "shortest" if key < min(others) else None
+
+
+def word_total(probe: Probe) -> float:
+    return language.word_count(" ".join((probe.stem, *probe.options)))
+
+
+def names_an_option(text: str) -> bool:
+    return bool(_NAMED_OPTION.search(_plain(text)))
+
+
+def _missing_parts(probe: Probe) -> list[str]:
+    fewest, most = limits.DISTRACTORS
+    parts = {
+        "question": probe.stem,
+        "answer": probe.options[probe.key],
+        "explanation": probe.explanation,
+    }
+    found = [f"the {name} is missing" for name, text in parts.items() if not text]
+    if not fewest <= len(probe.options) - 1 <= most or not all(probe.options):
+        found.append(f"it needs {fewest} or {most} distractors, each a string")
+    if any(len(text) >= limits.FIELD_CHARS for text in (*parts.values(), *probe.options)):
+        found.append("it is far too long")
+    return found
+
+
+def _lengths(probe: Probe) -> tuple[int, list[int]]:
+    lengths = [language.length(option) for option in probe.options]
+    return lengths.pop(probe.key), lengths
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", language.without_code(text)).strip()
+
+
+def _identity(option: str) -> str:
+    # `None` and `none` are different answers, so case counts inside an option that holds code.
+    text = " ".join(option.split()).rstrip(".。")
+    return text.replace("`", "") if "`" in text else text.casefold()
+
+
+def _repeats(probe: Probe, earlier: Probe) -> bool:
+    """The same question reworded a little, or the same options with the same answer."""
+    if language.similarity(probe.stem, earlier.stem) >= limits.REPEAT_SIMILARITY:
+        return True
+    same_key = _identity(probe.options[probe.key]) == _identity(earlier.options[earlier.key])
+    return same_key and set(map(_identity, probe.options)) == set(map(_identity, earlier.options))

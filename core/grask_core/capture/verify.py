@@ -1,0 +1,46 @@
+"""Stage 4: a blind check. The request is built from the stem and options and can see no more."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from grask_core.capture import gates
+from grask_core.capture.prompting import block, field, inline, instructions
+from grask_core.errors import CallFailed
+from grask_core.types import Probe, Request
+
+
+def request(stem: str, options: Sequence[str]) -> Request:
+    shown = [inline("option", option, number) for number, option in enumerate(options, start=1)]
+    return Request("verify", instructions("verify"), "\n".join((block("question", stem), *shown)))
+
+
+def read_judgement(reply: dict[str, Any], probe: Probe) -> Probe | str:
+    """The probe with the verifier's reasons, or why it is discarded. A key is never moved."""
+    entries = reply.get("options")
+    judged = (
+        [entry for entry in entries if isinstance(entry, dict)] if isinstance(entries, list) else []
+    )
+    reasons = [field(entry.get("reason")) for entry in judged]
+    said = " | ".join(reasons)
+    if _truth(reply.get("answerable")) is False:
+        return f"not answerable from the question alone: {said}"
+    truths = [_truth(entry.get("correct")) for entry in judged]
+    if len(truths) != len(probe.options) or None in truths:
+        raise CallFailed("bad_reply", "the verifier did not judge every option")
+    correct = [index for index, truth in enumerate(truths) if truth]
+    if not correct:
+        return f"no option is true: {said}"
+    if len(correct) > 1:
+        return f"{len(correct)} options are true: {said}"
+    if correct != [probe.key]:
+        return f"the true option is not the key: {said}"
+    # The verifier saw numbers and the user sees letters, so a reason that cites one would mislead.
+    return probe._replace(reasons=tuple("" if gates.names_an_option(r) else r for r in reasons))
+
+
+def _truth(value: object) -> bool | None:
+    if isinstance(value, str):
+        return {"true": True, "false": False}.get(value.lower())
+    return value if isinstance(value, bool) else None
