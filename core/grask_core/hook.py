@@ -6,6 +6,7 @@ prints nothing and always exits 0.
 
 from __future__ import annotations
 
+import fcntl
 import json
 import os
 import sys
@@ -13,8 +14,6 @@ import time
 
 from grask_core import paths
 
-# The worker finds the transcript open on this descriptor, in case it is deleted before it looks.
-TRANSCRIPT_FD = 3
 _PAYLOAD_BYTES = 1_000_000
 _USAGE = """usage: grask-hook < PAYLOAD
 
@@ -42,7 +41,9 @@ def main() -> int:
 
 def _hand_over(raw: bytes) -> None:
     payload = json.loads(raw.decode("utf-8-sig", "surrogateescape"))
-    transcript = os.path.abspath(os.path.expanduser(payload["transcript_path"] or None))
+    if not payload["transcript_path"]:
+        raise ValueError
+    transcript = os.path.abspath(os.path.expanduser(payload["transcript_path"]))
     note = {
         "transcript_path": transcript,
         "cwd": payload.get("cwd") if isinstance(payload.get("cwd"), str) else None,
@@ -53,17 +54,29 @@ def _hand_over(raw: bytes) -> None:
     path = os.path.join(
         paths.private_dir(os.path.join(home, paths.SPOOL)), f"{time.time_ns()}-{os.getpid()}"
     )
-    with open(path + ".part", "w", encoding="ascii", opener=paths.open_private) as file:
-        file.write(json.dumps(note))
+    # The worker inherits this lock. A note that nobody holds is one whose worker died.
+    held = paths.open_private(path + ".part", os.O_WRONLY)
+    fcntl.flock(held, fcntl.LOCK_EX)
+    os.write(held, json.dumps(note).encode())
     os.replace(path + ".part", path + ".json")
-    _start_worker(path + ".json", transcript, home)
+    os.set_inheritable(held, True)
+    _start_worker(home, path + ".json", _kept_open(transcript))
 
 
-def _start_worker(note: str, transcript: str, home: str) -> None:
+def _kept_open(transcript: str) -> int:
+    """A descriptor for the worker, in case the file is deleted before it looks; -1 if none."""
+    try:
+        opened = os.open(transcript, os.O_RDONLY | os.O_NONBLOCK)
+    except (OSError, ValueError):
+        return -1
+    os.set_inheritable(opened, True)
+    return opened
+
+
+def _start_worker(home: str, note: str, transcript_fd: int) -> None:
     # -I and a neutral directory keep the user's project off the import path.
     script = os.path.join(os.path.dirname(os.path.abspath(__file__)), "run_worker.py")
-    command = [sys.executable, "-I", "-S", script, note]
-    environment = {**os.environ, "GRASK_HOME": home}
+    command = [sys.executable, "-I", "-S", script, note, str(transcript_fd)]
     ready, detached = os.pipe()
     if os.fork():
         # Claude Code may end this process group next, so wait until the child has left it.
@@ -76,14 +89,8 @@ def _start_worker(note: str, transcript: str, home: str) -> None:
         null = os.open(os.devnull, os.O_RDWR)
         for standard in (0, 1, 2):
             os.dup2(null, standard)
-        try:
-            opened = os.open(transcript, os.O_RDONLY | os.O_NONBLOCK)
-        except (OSError, ValueError):
-            opened = null
         os.close(detached)
-        os.dup2(opened, TRANSCRIPT_FD)
-        os.set_inheritable(TRANSCRIPT_FD, True)
-        os.execve(sys.executable, command, environment)
+        os.execve(sys.executable, command, {**os.environ, "GRASK_HOME": home})
     finally:
         os._exit(1)
 

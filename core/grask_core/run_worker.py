@@ -8,4 +8,4 @@ if __name__ == "__main__":
     sys.path.append(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
     from grask_core.capture.worker import main
 
-    main(sys.argv[1])
+    main(note_path=sys.argv[1], transcript_fd=int(sys.argv[2]))

@@ -1,0 +1,127 @@
+"""Running one claimed capture until it finishes or is deferred, saving after every step."""
+
+from __future__ import annotations
+
+import zlib
+from typing import NamedTuple
+
+from grask_core import limits, log
+from grask_core.capture import second_look
+from grask_core.capture.exclusion import Excluded
+from grask_core.capture.memory import StoredMemory
+from grask_core.capture.metering import metered
+from grask_core.capture.pipeline import NO_CALL_MADE, PASSING, Outcome, Pipeline, give_up
+from grask_core.capture.work import Work, unpack
+from grask_core.errors import FAILURES, CallFailed, StorageError
+from grask_core.storage import captures, outcomes, topics
+from grask_core.storage.captures import Capture, CaptureGone
+from grask_core.storage.database import Database
+from grask_core.types import Model
+
+
+class Report(NamedTuple):
+    """`verdict` is a session verdict, or deferred or forgotten. `failure` is a key of FAILURES."""
+
+    verdict: str
+    failure: str | None = None
+
+
+def run(db: Database, capture: Capture, model: Model) -> Report:
+    try:
+        report = _run(db, capture, model)
+    except CaptureGone:
+        return Report("forgotten")
+    cause = f" because {FAILURES[report.failure]}" if report.failure else ""
+    log.note(f"session {capture.session_id}: {capture.kind} capture: {report.verdict}{cause}")
+    return report
+
+
+def close_overdue(db: Database) -> None:
+    """End what has waited out its seven days, which also erases its copy of the session."""
+    with db.transaction():
+        for capture in captures.unfinished(db):
+            if capture.state != "running" and captures.is_overdue(capture):
+                cause = FAILURES.get(capture.waiting_for or "", FAILURES["interrupted"])
+                detail = f"still waiting after {limits.QUESTION_DAYS} days because {cause}"
+                _finish(db, capture, _saved_work(db, capture) or Work(), Outcome("error", detail))
+
+
+def _run(db: Database, capture: Capture, model: Model) -> Report:
+    work = _saved_work(db, capture)
+    if work is None:
+        return _finish(db, capture, Work(), Outcome("error", "its saved progress is unreadable"))
+    if capture.attempts >= limits.PASSING_FAILURE_ATTEMPTS:
+        return _finish(db, capture, work, give_up(work, FAILURES["interrupted"]))
+    try:
+        while (outcome := _step(db, capture, work, metered(db, model, capture.id))) is None:
+            pass
+    except CallFailed as failure:
+        return _defer(db, capture, work, failure)
+    except KeyboardInterrupt:
+        captures.defer(db, capture, "interrupted", capture.attempts)
+        raise
+    except (StorageError, CaptureGone):
+        raise
+    except Exception as error:
+        log.crash(f"session {capture.session_id}: {work.stage}", error)
+        outcome = give_up(work, f"of an unexpected {type(error).__name__}")
+    with db.transaction():
+        report = _finish(db, capture, work, outcome)
+        if work.offers_slot and outcome.verdict != "ask":
+            second_look.queue_follow_up(db)
+    return report
+
+
+def _step(db: Database, capture: Capture, work: Work, model: Model) -> Outcome | None:
+    memory = StoredMemory(db, capture.happened_at, capture.seed_id)
+    if Excluded(db).holding(capture.paths):
+        work.moments, work.moment, work.seed, work.offers_slot = [], None, None, False
+        return Outcome("silent", "its folder was excluded")
+    if topics.is_muted(db, memory.topic_of(work)):
+        return Outcome("silent", "its topic was muted")
+
+    def advance() -> Outcome | None:
+        outcome = Pipeline(model, memory).step(work)
+        if outcome is None:
+            topic = memory.topic_key(work.moment) if work.moment else None
+            captures.save_progress(db, capture.id, work.stage, work.packed(), topic)
+        return outcome
+
+    if work.stage != "select":
+        return advance()
+    # Selection calls no model. Under the write lock, two workers cannot choose the same topic.
+    with db.transaction():
+        return advance()
+
+
+def _defer(db: Database, capture: Capture, work: Work, failure: CallFailed) -> Report:
+    attempts = capture.attempts + (failure.kind not in NO_CALL_MADE)
+    passing = failure.kind in (*PASSING, "server_error")
+    if attempts >= (limits.PASSING_FAILURE_ATTEMPTS if passing else limits.OTHER_FAILURE_ATTEMPTS):
+        outcome = give_up(work, FAILURES[failure.kind])
+        return _finish(db, capture, work, outcome)._replace(failure=failure.kind)
+    captures.defer(db, capture, failure.kind, attempts)
+    return Report("deferred", failure.kind)
+
+
+def _finish(db: Database, capture: Capture, work: Work, outcome: Outcome) -> Report:
+    findings = outcomes.Findings(
+        verdict=outcome.verdict,
+        detail=outcome.detail,
+        rejections=work.rejections,
+        moments=work.moments,
+        chosen=work.moment,
+        seed=work.seed if capture.seed_id is None else None,
+        excerpt=work.excerpt,
+        probe=work.probe if outcome.verdict == "ask" else None,
+        angle=work.angle,
+    )
+    outcomes.finish(db, capture, findings)
+    return Report(outcome.verdict)
+
+
+def _saved_work(db: Database, capture: Capture) -> Work | None:
+    try:
+        return unpack(captures.progress_of(db, capture.id))
+    except (zlib.error, ValueError, TypeError, KeyError):
+        return None

@@ -1,0 +1,46 @@
+"""The detached process that the hook starts. Nobody watches it, so every failure is logged."""
+
+from __future__ import annotations
+
+import os
+import stat
+from typing import BinaryIO
+
+from grask_core import limits, log
+from grask_core.capture import dispatch, spool
+from grask_core.capture.claude import Claude
+from grask_core.errors import StorageError
+from grask_core.storage import captures
+from grask_core.storage.database import Database, open_database
+from grask_core.types import Model
+
+
+def main(note_path: str, transcript_fd: int) -> None:
+    try:
+        with open_database(limits.WORKER_BUSY_SECONDS) as db:
+            handle_ending(db, Claude(), note_path, _regular_file(transcript_fd))
+    except StorageError as error:
+        log.note(f"worker: {error} The session is kept for the next worker.")
+    except Exception as error:
+        log.crash("worker", error)
+
+
+def handle_ending(
+    db: Database, model: Model, note_path: str, kept_open: BinaryIO | None = None
+) -> None:
+    ending = spool.read_note(note_path)
+    result = spool.take_in(db, note_path, kept_open)
+    dispatch.tidy(db)
+    # A script's run, or a session that the user has switched off, must not set off any spending.
+    if ending is None or ending.headless or result in ("no_turns", "paused", "held", "excluded"):
+        return
+    for abandoned in spool.unattended():
+        spool.take_in(db, abandoned)
+    captures.wake_deferred(db, before=ending.at)
+    dispatch.drain(db, model)
+
+
+def _regular_file(descriptor: int) -> BinaryIO | None:
+    if descriptor < 0 or not stat.S_ISREG(os.fstat(descriptor).st_mode):
+        return None
+    return open(descriptor, "rb")
