@@ -28,6 +28,8 @@ def result_of(stored: StoredProbe, outcome: str, picked: int | None) -> Result:
         verdict = f"✗ Incorrect · you picked {LETTERS[missed]}, the answer was {LETTERS[probe.key]}"
     elif outcome == "passed":
         verdict = "✓ Correct"
+    elif outcome == "failed":
+        verdict = f"✗ Incorrect · the answer was {LETTERS[probe.key]}"
     else:
         verdict = f"Skipped · the answer was {LETTERS[probe.key]}"
     lines = [Line("verdict", verdict)]

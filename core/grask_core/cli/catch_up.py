@@ -1,0 +1,148 @@
+"""`grask capture`: read past sessions."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections import Counter
+
+from grask_core import clock, limits
+from grask_core.capture import catch_up, dispatch, intake
+from grask_core.capture.catch_up import Past, Plan
+from grask_core.capture.claude import Claude
+from grask_core.cli import spending
+from grask_core.delivery.reasons import describe_hold
+from grask_core.errors import FAILURES, CallFailed, GraskError, StorageError
+from grask_core.storage import holds, reports
+from grask_core.storage.database import Database, open_database
+from grask_core.text import counted, one_line
+from grask_core.types import SIGNALS
+
+
+def capture(parser: ArgumentParser, argv: list[str]) -> int:
+    args = _parse(parser, argv)
+    files = args.files or catch_up.recent_transcripts(args.recent)
+    excluded = [os.path.expanduser(path) for path in args.exclude]
+    with open_database(limits.WORKER_BUSY_SECONDS if args.go else limits.BUSY_SECONDS) as db:
+        if args.go:
+            spending.require_go_ahead(db)
+        plan = catch_up.plan(db, files, excluded, args.limit)
+        for problem in plan.problems:
+            print(f"grask: {one_line(problem)}", file=sys.stderr)
+        _print_plan(plan, listed=not args.go)
+        if plan.sessions and not args.go:
+            _print_estimate(db, len(plan.sessions), args.triage_only)
+        elif plan.sessions:
+            (_triage if args.triage_only else _capture)(db, plan.sessions)
+            print(spending.budget_line(db))
+    return 1 if plan.problems and args.files else 0
+
+
+def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
+    parser.add_argument("files", nargs="*", metavar="FILE", help="transcripts to read")
+    parser.add_argument("--recent", type=_days, metavar="DAYS", help="sessions of the last DAYS")
+    parser.add_argument(
+        "--limit", type=_count, metavar="N", help="at most N sessions, newest first"
+    )
+    parser.add_argument(
+        "--exclude", action="append", default=[], metavar="PATH", help="leave out this project"
+    )
+    parser.add_argument("--triage-only", action="store_true", help="run stage 1, and store nothing")
+    parser.add_argument("--go", action="store_true", help="spend; without it, only list")
+    args = parser.parse_intermixed_args(argv)
+    if bool(args.files) == (args.recent is not None):
+        parser.error("give either transcript files or --recent DAYS")
+    return args
+
+
+def _days(text: str) -> float:
+    if not re.fullmatch(r"\d{1,5}(\.\d+)?", text) or not float(text):
+        raise ArgumentTypeError(f"{text!r} is not a number of days above 0")
+    return float(text)
+
+
+def _count(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,9}", text) or not int(text):
+        raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _print_plan(plan: Plan, listed: bool) -> None:
+    print(f"{counted(len(plan.sessions), 'session')} to read.")
+    if listed:
+        for past in plan.sessions:
+            new = counted(past.new_turns, "new turn") if past.new_turns else "unfinished"
+            print(f"  {_label(past)}  {new}")
+    for reason, count in plan.skipped.items():
+        print(f"Left out {count}: {intake.SKIPS[reason]}.")
+
+
+def _print_estimate(db: Database, sessions: int, triage_only: bool) -> None:
+    usual = reports.usual_cost(db, triage_only)
+    if usual:
+        mean, history = usual
+        print(f"Estimate: ${mean * sessions:.2f}, from your {counted(history, 'earlier session')}.")
+    else:
+        print("No estimate: there is no history of your own to base one on yet.")
+    print(f"{spending.budget_line(db)} Nothing is spent until you add --go.")
+    if hold := holds.current(db):
+        print(describe_hold(hold))
+
+
+def _capture(db: Database, sessions: list[Past]) -> None:
+    asked = False
+    with dispatch.in_foreground(db, Claude()) as run:
+        for number, past in enumerate(sessions, start=1):
+            _print_progress(number, sessions)
+            try:
+                done = [run(capture_id) for capture_id in catch_up.queue(db, past)]
+            except StorageError:
+                raise
+            except GraskError as error:
+                print(one_line(str(error)))
+                continue
+            print("; ".join(map(spending.describe, done)) or "nothing new to read")
+            for report in filter(None, done):
+                asked = asked or report.verdict == "ask"
+                spending.stop_if_blocked(report.failure, "the same command")
+    if asked:
+        print("Answer with `grask-tui` or `grask`.")
+
+
+def _triage(db: Database, sessions: list[Past]) -> None:
+    kept, rejected = Counter[str](), Counter[str]()
+    model = Claude()
+    try:
+        with dispatch.in_foreground(db, model):
+            for number, past in enumerate(sessions, start=1):
+                _print_progress(number, sessions)
+                try:
+                    moments, rejections = catch_up.triage_only(db, model, past)
+                except CallFailed as failure:
+                    print(f"failed, because {FAILURES[failure.kind]}")
+                    spending.stop_if_blocked(failure.kind, "the same command")
+                    continue
+                print(counted(len(moments), "moment"))
+                kept.update(moment.signal for moment in moments)
+                kept["relabelled"] += sum(bool(moment.relabelled_from) for moment in moments)
+                rejected.update(re.sub(r"^turn -?\d+: ", "", reason) for reason in rejections)
+    finally:
+        # What was paid for is reported, however the run ended.
+        print("\nMoments kept")
+        for signal in SIGNALS:
+            print(f"  {signal:<20} {kept[signal]}")
+        print(f"Relabelled as asked_why: {kept['relabelled']}")
+        print(f"Rejections: {sum(rejected.values())}")
+        for reason, count in rejected.most_common():
+            print(f"  {reason}: {count}")
+
+
+def _print_progress(number: int, sessions: list[Past]) -> None:
+    print(f"[{number}/{len(sessions)}] {_label(sessions[number - 1])}: ", end="", flush=True)
+
+
+def _label(past: Past) -> str:
+    project = os.path.basename(past.cwd or "") or "-"
+    return "  ".join((clock.local(past.ended_at), one_line(past.session_id), one_line(project)))

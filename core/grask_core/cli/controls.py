@@ -1,0 +1,123 @@
+"""`grask pause`, `resume`, `exclude` and `budget`."""
+
+from __future__ import annotations
+
+import os
+import re
+from argparse import ArgumentParser, ArgumentTypeError
+
+from grask_core import clock, limits
+from grask_core.capture.exclusion import IGNORE_FILE, Excluded
+from grask_core.delivery.reasons import describe_hold
+from grask_core.errors import GraskError
+from grask_core.storage import exclusions, holds, spend
+from grask_core.storage.database import Database, open_database
+from grask_core.text import one_line, well_formed
+
+_UNIT_DAYS = {
+    name: days
+    for names, days in (
+        ("s sec secs second seconds", 1 / 86_400),
+        ("m min mins minute minutes", 1 / 1_440),
+        ("h hr hrs hour hours", 1 / 24),
+        ("d day days", 1),
+        ("w week weeks", 7),
+    )
+    for name in names.split()
+}
+_AMOUNT = r"(\d{1,5}(?:\.\d+)?)\s*([a-z]+)\s*"
+
+
+def pause(parser: ArgumentParser, argv: list[str]) -> int:
+    parser.add_argument("duration", nargs="*", metavar="DURATION", help="30m, 2h, 1h30m, 3d or 1w")
+    duration = " ".join(parser.parse_args(argv).duration)
+    days = _in_days(duration)
+    if duration and not days:
+        parser.error(f"{duration!r} is not a duration; try 30m, 2h, 3d or 1w")
+    until = clock.later(clock.stamp(), days) if days else None
+    with open_database() as db:
+        holds.pause(db, until)
+    print(describe_hold(holds.Hold("paused", until)))
+    print("What you type meanwhile, and any session that ends, will never be sent.")
+    return 0
+
+
+def resume(parser: ArgumentParser, argv: list[str]) -> int:
+    parser.parse_args(argv)
+    with open_database() as db:
+        was_held = holds.current(db)
+        holds.resume(db)
+    print("Capture is on again." if was_held else "Capture was already on.")
+    return 0
+
+
+def exclude(parser: ArgumentParser, argv: list[str]) -> int:
+    parser.add_argument("path", nargs="?", metavar="PATH", help="a folder, with all below it")
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--list", action="store_true", help="list them (the default with no PATH)")
+    choice.add_argument("--undo", "--remove", action="store_true", help="read PATH again")
+    args = parser.parse_args(argv)
+    if (args.undo and not args.path) or (args.list and args.path) or args.path == "":
+        parser.error("give a PATH to exclude, --undo PATH, or --list")
+    with open_database() as db:
+        if not args.path:
+            listed = "\n".join(map(one_line, exclusions.listing(db)))
+            print(listed or f"Nothing is excluded by command. A {IGNORE_FILE} file excludes too.")
+        else:
+            path = os.path.abspath(os.path.expanduser(args.path))
+            (_include if args.undo else _exclude)(db, path)
+    return 0
+
+
+def budget(parser: ArgumentParser, argv: list[str]) -> int:
+    parser.add_argument("usd", nargs="?", type=_dollars, metavar="USD", help="a day; 0 stops calls")
+    cap = parser.parse_args(argv).usd
+    with open_database() as db:
+        if cap is not None:
+            spend.set_daily_cap(db, cap)
+        print(
+            f"Daily budget: ${spend.daily_cap(db):.2f}. Spent today: ${spend.spent_today(db):.2f}."
+        )
+    print(f"A call that reports no cost counts as an estimated ${limits.UNREPORTED_CALL_USD:.2f}.")
+    return 0
+
+
+def _exclude(db: Database, path: str) -> None:
+    # The target is stored, so that the exclusion holds after a link to it is moved or deleted.
+    target = os.path.realpath(path)
+    if well_formed(target) != target:
+        raise GraskError(f"{path} is not named in UTF-8. Put a {IGNORE_FILE} file in it instead.")
+    exclusions.add(db, target)
+    missing = "" if os.path.exists(target) else " (which does not exist yet)"
+    print(f"Excluded {one_line(target)}{missing}. `grask forget --project` erases what is stored.")
+
+
+def _include(db: Database, path: str) -> None:
+    stored = {path, os.path.realpath(path)} & set(exclusions.listing(db))
+    for entry in stored:
+        exclusions.remove(db, entry)
+    still = Excluded(db).holding([path])
+    if still:
+        by_file = os.path.lexists(os.path.join(still, IGNORE_FILE))
+        cause = os.path.join(still, IGNORE_FILE) if by_file else f"the exclusion of {still}"
+        raise GraskError(f"{path} is still excluded, by {cause}.")
+    if not stored:
+        raise GraskError(f"{path} was not excluded. `grask exclude --list` shows what is.")
+    print(f"{one_line(path)} is no longer excluded.")
+
+
+def _in_days(duration: str) -> float:
+    """0 if it is not a duration."""
+    text = duration.lower()
+    parts = re.findall(_AMOUNT, text)
+    if not re.fullmatch(f"(?:{_AMOUNT}){{1,3}}", text) or any(
+        u not in _UNIT_DAYS for _, u in parts
+    ):
+        return 0
+    return sum(float(amount) * _UNIT_DAYS[unit] for amount, unit in parts)
+
+
+def _dollars(text: str) -> float:
+    if not re.fullmatch(r"\$?(\d{1,9}(\.\d*)?|\.\d+)", text):
+        raise ArgumentTypeError(f"{text!r} is not an amount in dollars, such as 3 or 1.50")
+    return float(text.lstrip("$"))

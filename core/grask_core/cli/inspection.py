@@ -1,0 +1,56 @@
+"""`grask inspect`: a transcript as it would be sent. It spends and stores nothing."""
+
+from __future__ import annotations
+
+import json
+import sys
+import textwrap
+from argparse import ArgumentParser
+
+from grask_core.errors import GraskError
+from grask_core.text import counted, one_line, printable
+from grask_core.transcript.masking import mask
+from grask_core.transcript.reader import Transcript, open_transcript
+
+
+def inspect(parser: ArgumentParser, argv: list[str]) -> int:
+    parser.add_argument("file", metavar="FILE", help="a Claude Code transcript (.jsonl)")
+    parser.add_argument(
+        "--json", action="store_true", help="the developer's turns and files edited"
+    )
+    args = parser.parse_args(argv)
+    with open_transcript(args.file) as transcript:
+        if transcript.skipped and not transcript.records:
+            raise GraskError(f"{args.file} is not a transcript: it has no JSON records.")
+        (_print_json if args.json else _print_text)(transcript)
+        for reason, lines in transcript.skipped.items():
+            print(f"grask: skipped {counted(lines, 'line')}: {reason}", file=sys.stderr)
+    return 0
+
+
+def _print_json(transcript: Transcript) -> None:
+    # Written turn by turn, so that a huge transcript is never held whole.
+    print(f'{{"session_id": {json.dumps(transcript.session_id)}, "turns": [', end="")
+    for turn in range(len(transcript.turns)):
+        entry = json.dumps({"index": turn, "text": transcript.words(turn)})
+        print(", " * bool(turn) + entry, end="")
+    print(f'], "files": {json.dumps([mask(path) for path in transcript.files])}}}')
+
+
+def _print_text(transcript: Transcript) -> None:
+    turns, files = counted(len(transcript.turns), "turn"), counted(len(transcript.files), "file")
+    print(f"Session {one_line(transcript.session_id)}: {turns} typed, {files} edited.")
+    print("Secrets are masked as they would be sent. A model sees only parts of this.")
+    for turn in range(len(transcript.turns)):
+        exchange = transcript.exchange(turn)
+        _print_part(f"[{turn}] developer", exchange.words)
+        for edit in exchange.edits:
+            _print_part(f"[{turn}] edit {one_line(edit.path)}", edit.diff)
+        for reply in exchange.replies:
+            _print_part(f"[{turn}] agent", reply)
+    if transcript.files:
+        _print_part("Files edited", "\n".join(mask(one_line(path)) for path in transcript.files))
+
+
+def _print_part(heading: str, text: str) -> None:
+    print(f"\n{heading}\n{textwrap.indent(printable(text), '    ')}")

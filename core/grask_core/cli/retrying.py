@@ -1,0 +1,74 @@
+"""`grask retry`: finish deferred captures, and write questions for seeds that have none."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser
+
+from grask_core import clock, limits
+from grask_core.capture import dispatch, second_look, spool
+from grask_core.capture.claude import Claude
+from grask_core.capture.runner import Report
+from grask_core.cli import spending
+from grask_core.errors import FAILURES
+from grask_core.storage import captures
+from grask_core.storage.database import Database, open_database
+from grask_core.text import counted, one_line
+
+
+def retry(parser: ArgumentParser, argv: list[str]) -> int:
+    parser.add_argument("--go", action="store_true", help="spend; without it, only list")
+    args = parser.parse_args(argv)
+    with open_database(limits.WORKER_BUSY_SECONDS if args.go else limits.BUSY_SECONDS) as db:
+        if not (_run(db) if args.go else _list(db)):
+            print("Nothing to retry.")
+        elif args.go:
+            print(spending.budget_line(db))
+        else:
+            print(f"{spending.budget_line(db)} Nothing is spent until you add --go.")
+    return 0
+
+
+def _list(db: Database) -> bool:
+    dispatch.tidy(db)
+    lines = [_label(capture) for capture in captures.unfinished(db)]
+    lines += [_seed_label(stored.session_id) for stored in second_look.retriable(db)]
+    if notes := len(list(spool.unattended())):
+        lines.append(f"{counted(notes, 'session')} ended while the database could not be used")
+    for line in lines:
+        print(line)
+    return bool(lines)
+
+
+def _run(db: Database) -> bool:
+    spending.require_go_ahead(db)
+    tried: set[int] = set()
+    with dispatch.in_foreground(db, Claude()) as run:
+        for note in spool.unattended():
+            spool.take_in(db, note)
+        seeds = second_look.retriable(db)
+        # Finishing one capture can queue a follow-up, so the list is read afresh each time.
+        while capture := next((c for c in captures.unfinished(db) if c.id not in tried), None):
+            tried.add(capture.id)
+            print(f"{_label(capture)}: ", end="", flush=True)
+            _report(run(capture.id))
+        for stored in seeds:
+            if capture_id := second_look.queue_retry(db, stored.id):
+                tried.add(capture_id)
+                print(f"{_seed_label(stored.session_id)}: ", end="", flush=True)
+                _report(run(capture_id))
+    return bool(tried)
+
+
+def _report(report: Report | None) -> None:
+    print(spending.describe(report))
+    spending.stop_if_blocked(report.failure if report else None, "`grask retry --go`")
+
+
+def _label(capture: captures.Capture) -> str:
+    why = FAILURES.get(capture.waiting_for or "")
+    state = f"stopped at {capture.stage} because {why}" if why else f"unfinished at {capture.stage}"
+    return f"{clock.local(capture.created_at)}  {one_line(capture.session_id)}  {state}"
+
+
+def _seed_label(session_id: str) -> str:
+    return f"{one_line(session_id)}  has a seed with no question"

@@ -1,0 +1,113 @@
+"""`grask topics`, and its show, merge, split, mute and unmute."""
+
+from __future__ import annotations
+
+import os
+from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+
+from grask_core import clock
+from grask_core.errors import GraskError
+from grask_core.storage import schedule
+from grask_core.storage import topics as stored_topics
+from grask_core.storage.database import Database, open_database
+from grask_core.storage.schedule import Standing
+from grask_core.storage.topics import Topic
+from grask_core.text import fold, one_line
+
+_TOPIC = "a topic's id or its exact name"
+
+
+def topics(parser: ArgumentParser, argv: list[str]) -> int:
+    parser.set_defaults(run=_list)
+    actions = parser.add_subparsers(title="actions", metavar="ACTION")
+
+    def action(name: str, summary: str, example: str) -> ArgumentParser:
+        added = actions.add_parser(
+            name,
+            help=summary,
+            description=summary,
+            epilog=f"example:\n  grask topics {name} {example}".rstrip(),
+            formatter_class=RawDescriptionHelpFormatter,
+        )
+        if example:
+            added.add_argument("topic", metavar="TOPIC", help=_TOPIC)
+        return added
+
+    action("list", "list topics, with counts and next visit (the default)", "")
+    action("show", "list a topic's occurrences, as first worded", "3").set_defaults(run=_show)
+    merge = action("merge", "fold other topics into the first", "3 7")
+    merge.add_argument("others", nargs="+", metavar="OTHER", help=_TOPIC)
+    merge.set_defaults(run=_merge)
+    split = action("split", "move occurrences to a new topic", '3 12 --name "cache keys"')
+    split.add_argument("moved", nargs="+", type=int, metavar="OCCURRENCE", help="ids from `show`")
+    split.add_argument("--name", help="the new topic's name; the first one's wording by default")
+    split.set_defaults(run=_split)
+    action("mute", "never ask about a topic", "3").set_defaults(run=_mute, muted=True)
+    action("unmute", "allow a topic again", "3").set_defaults(run=_mute, muted=False)
+    args = parser.parse_args(argv)
+    with open_database() as db:
+        stored_topics.adopt(db)
+        args.run(db, args)
+    return 0
+
+
+def _list(db: Database, _: Namespace) -> None:
+    known = stored_topics.listing(db)
+    if not known:
+        print("No topics yet.")
+        return
+    standings, visits = schedule.standings(db), schedule.visits_by_topic(db)
+    print(f"{'id':>4}  sessions  asked  {'next visit':<10}  topic")
+    for topic in known:
+        next_visit = _next_visit(topic, standings.get(topic.id, Standing()))
+        counts = f"{topic.sessions:>8}  {len(visits[topic.id]):>5}"
+        print(f"{topic.id:>4}  {counts}  {next_visit:<10}  {one_line(topic.name)}")
+
+
+def _next_visit(topic: Topic, standing: Standing) -> str:
+    if topic.muted:
+        return "muted"
+    if standing.pending:
+        return "waiting"
+    if standing.due_at:
+        return clock.local(standing.due_at)
+    return "retired" if standing.retired else "-"
+
+
+def _show(db: Database, args: Namespace) -> None:
+    topic = _find(db, args.topic)
+    print(f"{_named(topic)}\n\n{'id':>4}  {'seen':<10}  wording")
+    for found in stored_topics.occurrences(db, topic.id):
+        project = f" ({os.path.basename(found.cwd)})" if found.cwd else ""
+        print(f"{found.id:>4}  {clock.local(found.seen_at)}  {one_line(found.wording + project)}")
+
+
+def _merge(db: Database, args: Namespace) -> None:
+    kept, others = _find(db, args.topic), [_find(db, other) for other in args.others]
+    stored_topics.merge(db, kept.id, [other.id for other in others])
+    muted = " It is muted." if stored_topics.is_muted(db, kept.id) else ""
+    print(f"Merged into {_named(kept)}.{muted}")
+
+
+def _split(db: Database, args: Namespace) -> None:
+    created = stored_topics.split(db, _find(db, args.topic).id, args.moved, args.name)
+    print(f"Moved to {_named(_find(db, str(created)))}.")
+
+
+def _mute(db: Database, args: Namespace) -> None:
+    topic = _find(db, args.topic)
+    stored_topics.set_muted(db, topic.id, args.muted)
+    print(f"{'Muted' if args.muted else 'Unmuted'} {_named(topic)}.")
+
+
+def _find(db: Database, given: str) -> Topic:
+    known = stored_topics.listing(db)
+    matches = [topic for topic in known if str(topic.id) == given]
+    matches += [topic for topic in known if fold(topic.name) == fold(given)]
+    if not matches:
+        raise GraskError(f"There is no topic {given!r}. `grask topics` lists them.")
+    return matches[0]
+
+
+def _named(topic: Topic) -> str:
+    return f"topic {topic.id}, {one_line(topic.name)}"
