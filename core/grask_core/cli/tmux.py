@@ -1,0 +1,86 @@
+"""`grask tmux`: lines for ~/.tmux.conf.
+
+A popup gets the tmux server's environment, not the shell's, so each line names its program and
+its data folder in full. It runs under /bin/sh, whatever the user's shell is.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import shlex
+import shutil
+from argparse import ArgumentParser
+
+from grask_core import paths
+from grask_core.errors import GraskError
+from grask_core.setup import programs
+
+PANE_COLUMNS = 46
+
+_LINES = """
+# grask: prefix g opens the inbox in a popup, prefix G in a side pane. Needs tmux 3.2.
+bind-key g display-popup -EE -w 80% -h 80% /bin/sh -c {popup}
+bind-key G split-window -fh -l {columns} /bin/sh -c {pane}
+# For a mark in the status bar while a question waits, uncomment the next line.
+# set -ag status-right {status} ; set -g status-right-length 100"""
+
+
+def tmux(parser: ArgumentParser, argv: list[str]) -> int:
+    parser.parse_args(argv)
+    inbox = _invocation("grask-tui")
+    mark = _command([*_invocation("grask"), "status"])
+    print(
+        _LINES.format(
+            popup=_for_tmux(_command([*inbox, "--popup"])),
+            columns=PANE_COLUMNS,
+            pane=_for_tmux(_command(inbox)),
+            status=_for_tmux(f" #({mark})"),
+        )
+    )
+    return 0
+
+
+def _invocation(program: str) -> list[str]:
+    try:
+        return programs.invocation(program)
+    except GraskError:
+        pass
+    # The plugin runs on a bare Python, so an inbox beside it is a separate install.
+    found = shutil.which("grask-tui")
+    script = os.path.join(os.path.dirname(os.path.realpath(found)), program) if found else ""
+    if os.path.isfile(script):
+        return [script]
+    checkout = os.path.abspath(os.path.join(__file__, *[os.pardir] * 4))
+    is_checkout = os.path.isfile(os.path.join(checkout, "pyproject.toml"))
+    raise GraskError(
+        "The popup and the pane run grask-tui, which is not installed; the plugin alone does not "
+        "bring it. Run `uv tool install --compile-bytecode "
+        f"{shlex.quote(checkout) if is_checkout else '.'}`"
+        f"{'' if is_checkout else ' in a clone of grask-tui'}, then `grask tmux` again."
+    )
+
+
+def _command(words: list[str]) -> str:
+    variables = {"GRASK_HOME": paths.data_dir()}
+    if os.environ.get("CLAUDE_CONFIG_DIR"):
+        variables["CLAUDE_CONFIG_DIR"] = paths.claude_config_dir()
+    settings = [f"{name}={_for_shell(value)}" for name, value in variables.items()]
+    return " ".join([*settings, "exec", *map(_for_shell, words)])
+
+
+def _for_shell(word: str) -> str:
+    if not word.isprintable():
+        raise GraskError(f"{word!r} has a character that cannot go in a tmux line. Rename it.")
+    # tmux expands # and % in a status line and counts its brackets, so the shell makes these.
+    return "".join(
+        f"\"$(printf '\\{ord(part):03o}')\"" if part in "#%()" else shlex.quote(part)
+        for part in re.split("([#%()])", word)
+        if part
+    )
+
+
+def _for_tmux(argument: str) -> str:
+    if "'" not in argument:
+        return f"'{argument}'"
+    return '"' + re.sub(r'[\\"$]', r"\\\g<0>", argument) + '"'

@@ -1,0 +1,197 @@
+"""What the inbox shows, and when that may change. It draws nothing and imports no Textual."""
+
+from __future__ import annotations
+
+from datetime import timedelta
+from typing import Callable
+
+from grask_core import clock, limits
+from grask_core.delivery.inbox import Inbox
+from grask_core.errors import AlreadyAnswered, GraskError, QuestionGone, StorageError
+from grask_core.types import Empty, Question, Result
+
+# How long a pane says that its question expired or was erased, before it moves on.
+PARTING_SECONDS = 5
+
+_PARTINGS = {
+    "answered": "This question was answered somewhere else, and that answer stands.",
+    "expired": f"This question expired unanswered after {limits.QUESTION_DAYS} days.",
+    "gone": "That question has been erased.",
+}
+
+
+class Encounter:
+    """`phase` is one of:
+
+    question  waiting for an answer
+    result    answered here
+    closed    answered elsewhere, expired or erased, as `note` says
+    empty     nothing waits, for the reason in `note`
+    unknown   the database cannot be read, as `problem` says
+    """
+
+    def __init__(self, inbox: Inbox, popup: bool = False, example: bool = False) -> None:
+        self.inbox = inbox
+        self.popup = popup
+        self.example = example
+        self.phase = "unknown"
+        self.question: Question | None = None
+        self.result: Result | None = None
+        self.note = Empty("", "")
+        self.notice: Empty | None = None
+        self.writing = False
+        self.wired = True
+        self.worth: bool | None = None
+        self.muted = False
+        # Why the database could not be read, and why the last key stored nothing.
+        self.problem = ""
+        self.refusal = ""
+        self._revision: object = None
+        self._checked_at = self._rest_until = clock.now()
+        self._newest = ("", 0)
+
+    def open(self) -> None:
+        """Find what to paint first. The visit is a write, so it waits if it can change nothing."""
+        self.refresh()
+        away = self.notice is not None and self.notice.reason == "away"
+        if self.phase == "empty" or away:
+            self.visit()
+
+    def visit(self) -> None:
+        try:
+            self.inbox.visit()
+        except StorageError as error:
+            self.problem = str(error)
+            self._checked_at = clock.now()
+        else:
+            self.refresh()
+
+    def poll(self) -> bool:
+        """Refresh if anything can have changed, and say whether that was so."""
+        if self.example:
+            return False
+        # Reading a locked file blocks for seconds, so a failure is not retried at every poll.
+        waited = abs((clock.now() - self._checked_at).total_seconds())
+        if self.problem and waited < limits.RECHECK_SECONDS:
+            return False
+        try:
+            changed = self.inbox.revision() != self._revision
+        except StorageError:
+            changed = True
+        if changed or waited >= limits.RECHECK_SECONDS or self._is_overdue():
+            self.refresh()
+            return True
+        return False
+
+    def refresh(self) -> None:
+        try:
+            self._revision = self.inbox.revision()
+            self._follow(self.inbox.current())
+            self.notice = self.inbox.notice()
+            self.writing = self.inbox.is_writing()
+            self.problem = ""
+        except StorageError as error:
+            self.problem = str(error)
+            if self.phase == "empty":
+                self.phase = "unknown"
+        self._checked_at = clock.now()
+
+    def pick(self, index: int) -> None:
+        self._settle(lambda question: self.inbox.pick(question, index))
+
+    def skip(self) -> None:
+        self._settle(self.inbox.skip)
+
+    def reject(self, reason: str) -> None:
+        self._settle(lambda question: self.inbox.reject(question, reason))
+
+    def vote(self, worth: bool) -> None:
+        if self._amend(lambda probe_id: self.inbox.vote(probe_id, worth)):
+            self.worth = worth
+
+    def mute(self) -> None:
+        if self._amend(self.inbox.mute):
+            self.muted = True
+
+    def _follow(self, found: Question | Empty) -> None:
+        state = self.inbox.state_of(self.question) if self.question else ""
+        if state == "gone" or (self.phase == "question" and state != "pending"):
+            self._close(state)
+        arrived = isinstance(found, Question) and _age_order(found) > self._newest
+        if self.phase == "question":
+            self._note_newest(found)
+        elif self.phase in ("empty", "unknown") or self._may_move_on(arrived):
+            self._show(found)
+
+    def _may_move_on(self, arrived: bool) -> bool:
+        return not (self.popup or self.example) and (arrived or clock.now() >= self._rest_until)
+
+    def _is_overdue(self) -> bool:
+        """Time passing writes nothing to the database."""
+        if self.phase == "question" and self.question:
+            return self.question.created_at < clock.ago(days=limits.QUESTION_DAYS)
+        return self.phase in ("result", "closed") and self._may_move_on(arrived=False)
+
+    def _show(self, found: Question | Empty) -> None:
+        self.result, self.worth, self.muted = None, None, False
+        if isinstance(found, Question):
+            self.phase, self.question, self.refusal = "question", found, ""
+            self._newest = _age_order(found)
+        else:
+            from grask_core.setup.checks import capture_is_wired
+
+            self.phase, self.question, self.note = "empty", None, found
+            self.wired = capture_is_wired()
+
+    def _note_newest(self, found: Question | Empty) -> None:
+        if isinstance(found, Question):
+            self._newest = max(self._newest, _age_order(found))
+
+    def _close(self, state: str) -> None:
+        self.phase, self.note = "closed", Empty(state, _PARTINGS[state])
+        self.result, self.refusal = None, ""
+        if state == "gone":
+            self.question = None
+        self._rest(limits.REST_SECONDS if state == "answered" else PARTING_SECONDS)
+
+    def _rest(self, seconds: float) -> None:
+        self._rest_until = clock.now() + timedelta(seconds=seconds)
+
+    def _settle(self, store: Callable[[Question], Result]) -> None:
+        assert self.question is not None
+        try:
+            self.result = store(self.question)
+        except AlreadyAnswered:
+            self._close("answered")
+        except QuestionGone:
+            self._close("gone")
+        except GraskError as error:
+            self.refusal = f"Your answer was not stored, so the question is still open. {error}"
+        else:
+            self.phase, self.refusal = "result", ""
+            self._rest(limits.REST_SECONDS)
+            try:
+                # A question that came while this one was being read must not replace its result.
+                self._note_newest(self.inbox.current())
+            except StorageError as error:
+                self.problem = str(error)
+            else:
+                self.refresh()
+
+    def _amend(self, store: Callable[[int], None]) -> bool:
+        assert self.question is not None
+        try:
+            if self.inbox.state_of(self.question) == "gone":
+                self._close("gone")
+                return False
+            store(self.question.id)
+        except GraskError as error:
+            self.refusal = f"That was not stored. {error}"
+            return False
+        self.refusal = ""
+        self.refresh()
+        return True
+
+
+def _age_order(question: Question) -> tuple[str, int]:
+    return question.created_at, question.id

@@ -1,0 +1,48 @@
+"""Telling a deliberate key from one that was meant for something else."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Sequence
+
+from grask_core import limits
+from grask_tui import keys
+
+# More answers than this in one read of the terminal are a word, not a slip of the finger.
+ANSWERS_AT_ONCE = 2
+
+
+class Guard:
+    """Drops keys for a moment after the screen changes by itself."""
+
+    def __init__(self) -> None:
+        self._until = float("-inf")
+
+    @property
+    def is_up(self) -> bool:
+        return now() < self._until
+
+    def raise_(self) -> None:
+        self._until = now() + limits.ARRIVAL_GUARD_SECONDS
+
+    def drops_key(self) -> bool:
+        """A dropped key keeps the guard up, so the rest of a word or a held key goes too."""
+        if not self.is_up:
+            return False
+        self.raise_()
+        return True
+
+
+def now() -> float:
+    return time.monotonic()
+
+
+def is_text(burst: Sequence[tuple[str, bool]]) -> bool:
+    """Whether keys that came in one read are a paste that the terminal did not mark as one.
+
+    Each is a key's name and whether it prints. Whatever follows an opening `w` or `/` is a reason.
+    """
+    if len(burst) < 2 or burst[0][0] in ("w", "slash"):
+        return False
+    foreign = any(prints and name not in keys.BOUND for name, prints in burst)
+    return foreign or len({name for name, _ in burst} & keys.ANSWERING) > ANSWERS_AT_ONCE
