@@ -6,14 +6,18 @@ import os
 from collections.abc import Iterator
 
 from grask_core import clock, paths
+from grask_core.capture import spool
 from grask_core.delivery import reasons
-from grask_core.errors import FAILURES, StorageError
+from grask_core.errors import StorageError
 from grask_core.setup.check import Check
 from grask_core.storage import holds, queue
 from grask_core.storage.database import Database, database_path
+from grask_core.storage.reports import recent_captures
+from grask_core.storage.spend import daily_cap, spent_today
 from grask_core.text import counted, one_line
 
 DOCTOR_CAPTURES = 10
+DOCTOR_FAILURES_IN_A_ROW = 3
 
 _VERDICTS = {
     "ask": "gave a question",
@@ -48,6 +52,15 @@ def database() -> Iterator[Check]:
         yield Check("database", "fail", f"{fault}.".replace("\0", path), fix.replace("\0", path))
 
 
+def spooled() -> Iterator[Check]:
+    if count := len(list(spool.unattended())):
+        detail = (
+            f"{counted(count, 'session')} ended without reaching the database. "
+            "Work resumes after a later session ends, or with `grask retry --go`."
+        )
+        yield Check("unread", "note", detail)
+
+
 def _integrity(db: Database) -> Check:
     verdict = db.value("PRAGMA integrity_check(1)")
     if verdict != "ok":
@@ -72,29 +85,31 @@ def _activity(db: Database) -> Iterator[Check]:
 
 
 def _last_captures(db: Database) -> Check:
-    from grask_core.storage.reports import recent_captures
-
     rows = [row for row in recent_captures(db, DOCTOR_CAPTURES) if row["state"] == "finished"]
     if not rows:
         return Check("captures", "ok", "None has finished yet.")
-    latest = max(rows, key=lambda row: str(row["updated_at"]))
+    rows.sort(key=lambda row: str(row["updated_at"]), reverse=True)
     verdicts = [row["verdict"] for row in rows]
     tally = ", ".join(
         f"{verdicts.count(verdict)} {_VERDICTS.get(verdict, verdict)}"
         for verdict in dict.fromkeys(verdicts)
     )
-    when = clock.local(latest["updated_at"], "%Y-%m-%d %H:%M")
-    detail = f"Of the last {counted(len(rows), 'capture')}, {tally}. The latest ended {when}"
-    if latest["verdict"] != "error":
-        return Check("captures", "ok", f"{detail}.")
-    cause = FAILURES.get(latest["waiting_for"] or latest["detail"]) or latest["detail"]
-    fix = f"Run `grask retry`. The log is {os.path.join(paths.data_dir(), paths.LOG)}."
-    return Check("captures", "note", f"{detail} and failed: {cause or 'see the log'}", fix)
+    when = clock.local(rows[0]["updated_at"], "%Y-%m-%d %H:%M")
+    detail = f"The last {counted(len(rows), 'capture')}, up to {when}: {tally}."
+    if "error" not in verdicts:
+        return Check("captures", "ok", detail)
+    cause = rows[verdicts.index("error")]["detail"] or "no cause was stored"
+    broken = verdicts[:DOCTOR_FAILURES_IN_A_ROW].count("error") == DOCTOR_FAILURES_IN_A_ROW
+    log = os.path.join(paths.data_dir(), paths.LOG)
+    return Check(
+        "captures",
+        "fail" if broken else "note",
+        f"{detail} The latest failure: {cause}.",
+        f"Check that `claude -p hello` answers, then run `grask retry`. The log is {log}.",
+    )
 
 
 def _spend(db: Database) -> Check:
-    from grask_core.storage.spend import daily_cap, spent_today
-
     spent, cap = spent_today(db), daily_cap(db)
     detail = f"${spent:.2f} today, of a daily cap of ${cap:.2f}."
     if spent < cap:

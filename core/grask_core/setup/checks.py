@@ -34,6 +34,7 @@ def run_checks() -> list[Check]:
         ("hooks enabled", check_wiring.hooks_enabled),
         ("skill", check_wiring.standalone_skill),
         ("database", check_data.database),
+        ("unread", check_data.spooled),
     ):
         try:
             # One at a time, so that the findings before a failure are kept.

@@ -8,10 +8,9 @@ import re
 
 from grask_core import paths
 from grask_core.capture.claude import CALLS_FOLDER
-from grask_core.errors import GraskError, StorageError
+from grask_core.capture.slots import try_lock
+from grask_core.errors import GraskError
 from grask_core.setup import settings_file
-from grask_core.storage import queue
-from grask_core.storage.database import Database, database_path
 
 _FILES = (
     *(paths.DATABASE + suffix for suffix in ("", "-wal", "-shm", "-journal")),
@@ -20,7 +19,7 @@ _FILES = (
 )
 # Each folder, and the names that grask gives to files in it.
 _FOLDERS = {
-    paths.SPOOL: r"\d+-\d+\.\w+",
+    paths.SPOOL: r"\d{10,}-\d+\.(json|part)",
     paths.LOCKS: r"slot-\d+",
     CALLS_FOLDER: r"tmp\w{8}",
 }
@@ -29,13 +28,15 @@ _SHIM_OF_GRASK_0_1 = "grask"
 
 def purge() -> list[str]:
     """Delete the data, and say what went and what stayed."""
-    _refuse_while_capturing()
     home = paths.data_dir()
-    database = database_path()
+    files = [path for path in _our_files(home) if os.path.islink(path) or os.path.isfile(path)]
+    # A running worker would go on spending, and would make the files again.
+    if any(_is_locked(path) for path in files if os.path.dirname(path) != home):
+        raise GraskError("A session is being captured, so no data was deleted. Try again shortly.")
+    database = os.path.join(home, paths.DATABASE)
     done = []
     if os.path.islink(database):
         done.append(f"{database} was a link. Delete {os.path.realpath(database)} yourself.")
-    files = [path for path in _our_files(home) if os.path.islink(path) or os.path.isfile(path)]
     for path in files:
         os.unlink(path)
     folders = [os.path.join(home, name) for name in _FOLDERS]
@@ -65,13 +66,8 @@ def _our_files(home: str) -> list[str]:
     return found
 
 
-def _refuse_while_capturing() -> None:
-    """A running worker would go on spending, and would make the files again."""
-    if not os.path.isfile(database_path()):
-        return
-    # A database too damaged to ask can still be deleted.
-    with contextlib.suppress(StorageError), Database(database_path()) as db:
-        if queue.unfinished(db).running:
-            raise GraskError(
-                "A session is being captured, so no data was deleted. Try again in a minute."
-            )
+def _is_locked(path: str) -> bool:
+    """A live worker holds a lock on its note, or on its slot."""
+    with contextlib.suppress(OSError), open(path, "rb") as file:
+        return not try_lock(file.fileno())
+    return False

@@ -1,0 +1,88 @@
+"""Installs of grask in odd places, and the files that set-up touches."""
+
+import json
+import os
+import shutil
+import subprocess
+import sysconfig
+import venv
+from pathlib import Path
+
+from grask_core.setup import settings_file, skill
+from tests.support.places import REPOSITORY
+
+GRASK_0_1_GROUP = {"hooks": [{"type": "command", "command": "grask-hook"}]}
+GRASK_0_1_SKILL = "---\nname: grask\n---\n\n# Serving a grask probe\n\nRun grask serve --json.\n"
+OTHER_HOOK = {"type": "command", "command": "notify-send 'session over'"}
+SCRIPTS = {"grask": "grask_core.cli.main", "grask-hook": "grask_core.hook"}
+
+
+def settings_path():
+    return Path(settings_file.user_path())
+
+
+def backup_path():
+    return Path(settings_file.backup_path())
+
+
+def skill_path():
+    return Path(skill.path_in())
+
+
+def put(path, content):
+    """Write bytes, text, or a dict as JSON."""
+    content = json.dumps(content, indent=2) if isinstance(content, dict) else content
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return path
+
+
+def session_end_commands():
+    groups = json.loads(settings_path().read_bytes()).get("hooks", {}).get("SessionEnd", [])
+    return [hook["command"] for group in groups for hook in group["hooks"]]
+
+
+def files_under(folder):
+    return sorted(str(path.relative_to(folder)) for path in folder.rglob("*") if not path.is_dir())
+
+
+def write_scripts(folder):
+    for name, module in SCRIPTS.items():
+        put(folder / name, f"import sys\nfrom {module} import main\nsys.exit(main())\n")
+
+
+def install_at(folder):
+    """An editable install in a new virtual environment. Returns the words that run `grask`."""
+    venv.create(folder, symlinks=True)
+    site = sysconfig.get_path("purelib", "posix_prefix", {"base": str(folder)})
+    put(Path(site) / "grask.pth", f"{REPOSITORY / 'core'}\n")
+    write_scripts(folder / "bin")
+    return [folder / "bin" / "python", folder / "bin" / "grask"]
+
+
+def copy_plugin(folder):
+    """What Claude Code needs of the checkout, without the environments that may lie in it."""
+    for name in (".claude-plugin", "hooks", "core"):
+        shutil.copytree(
+            REPOSITORY / name, folder / name, ignore=shutil.ignore_patterns("__pycache__")
+        )
+    return folder
+
+
+def run(*command, stdin="", cwd=None, **environment):
+    return subprocess.run(
+        list(map(str, command)),
+        input=stdin,
+        capture_output=True,
+        encoding="utf-8",
+        cwd=cwd or os.environ["HOME"],
+        env={**os.environ, **{name: str(value) for name, value in environment.items()}},
+        timeout=120,
+    )
+
+
+def end_session(command, transcript, **options):
+    """Run a hook command as Claude Code does. Returns its exit status and all that it printed."""
+    payload = json.dumps({"transcript_path": str(transcript), "hook_event_name": "SessionEnd"})
+    done = run("/bin/sh", "-c", command, stdin=payload, **options)
+    return done.returncode, done.stdout + done.stderr

@@ -1,0 +1,71 @@
+import os
+from pathlib import Path
+
+from grask_core import log, paths
+from grask_core.cli.main import main
+from grask_core.storage.database import open_database
+from tests.setup.helpers import (
+    end_session,
+    files_under,
+    put,
+    session_end_commands,
+    settings_path,
+)
+from tests.support.fake_claude import FakeClaude, blocked
+from tests.support.questions import add_question, column
+from tests.support.real_cli import wait_until
+from tests.support.transcripts import Session
+
+SHIM = '#!/bin/sh\nexec env PYTHONPATH="/plugins/grask/src" python3 -m grask.cli "$@"\n'
+
+
+def test_uninstall_keeps_the_data_and_says_where(capsys):
+    main(["install"])
+    add_question()
+    assert main(["uninstall"]) == 0
+    assert f"Your data stays in {paths.data_dir()}" in capsys.readouterr().out
+    assert column("SELECT count(*) FROM probes") == [1]
+
+
+def test_purge_waits_for_a_capture_and_then_leaves_only_the_settings(home, programs, tmp_path):
+    claude = FakeClaude(programs)
+    claude.reply("seed", blocked())
+    put(settings_path(), "{}")
+    main(["install"])
+    end_session(session_end_commands()[0], Session().user("why a key?").write(tmp_path))
+    claude.wait_for_call("seed")
+    assert main(["uninstall", "--purge"]) == 1
+    claude.release()
+    wait_until(lambda: column("SELECT id FROM probes"))
+    wait_until(lambda: main(["uninstall", "--purge"]) == 0)
+    assert os.listdir(home / ".claude") == ["settings.json"]
+
+
+def test_purge_in_a_shared_folder_deletes_only_our_files(tmp_path, monkeypatch):
+    monkeypatch.setenv("GRASK_HOME", str(tmp_path))
+    theirs = ["calls/monday.txt", "grask", "grask.db.bak", "locks/yarn.lock", "spool/mail.json"]
+    for name in [*theirs, "grask.log.1", "spool/1798191488-41.json", "spool/1798191488-42.part"]:
+        put(tmp_path / name, "text")
+    log.note("something")
+    add_question()
+    with open_database():
+        assert {"grask.db-wal", "grask.db-shm"} <= set(files_under(tmp_path))
+        assert main(["uninstall", "--purge"]) == 0
+        assert files_under(tmp_path) == theirs
+
+
+def test_purge_takes_a_corrupt_database_and_the_shim_of_grask_0_1():
+    folder = Path(paths.data_dir())
+    put(folder / "grask.db", "not a database, whatever its name")
+    put(folder / "grask", SHIM)
+    assert main(["uninstall", "--purge"]) == 0
+    assert not folder.exists()
+
+
+def test_purge_follows_no_link_and_says_so(tmp_path, capsys):
+    target = put(tmp_path / "synced.db", "")
+    os.makedirs(paths.data_dir())
+    Path(paths.data_dir(), "grask.db").symlink_to(target)
+    main(["uninstall", "--purge"])
+    assert target.exists()
+    assert "synced.db yourself" in capsys.readouterr().out

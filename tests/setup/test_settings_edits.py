@@ -1,0 +1,232 @@
+"""Install and uninstall edit a file that is not ours."""
+
+import json
+import os
+import stat
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grask_core.errors import GraskError
+from grask_core.setup import hook_entry, programs, writing
+from grask_core.setup.install import install, uninstall
+from tests.setup.helpers import (
+    GRASK_0_1_GROUP,
+    OTHER_HOOK,
+    backup_path,
+    files_under,
+    put,
+    session_end_commands,
+    settings_path,
+    skill_path,
+)
+
+COMMAND = "/opt/env/python -I /opt/env/grask-hook >/dev/null 2>&1 || true"
+BUSY = {"model": "opus", "note": "日本語 ñ", "hooks": {"SessionEnd": [{"hooks": [OTHER_HOOK]}]}}
+SAVED_WAYS = {
+    "two spaces": json.dumps(BUSY, indent=2, ensure_ascii=False) + "\n",
+    "escaped, no final newline": json.dumps(BUSY, indent=4),
+    "tabs": json.dumps(BUSY, indent="\t"),
+    "compact": json.dumps(BUSY, separators=(",", ":")),
+    "BOM and CRLF": "\ufeff" + json.dumps(BUSY, indent=2).replace("\n", "\r\n") + "\r\n",
+    "number spellings": '{"a": 1.50, "b": 1E3, "c": -0, "d": 1e999, "e": "\\/\\ud800"}',
+    "blank lines": '\n{\n\n  "a" : 1 ,\n\n  "hooks" : { "Stop" : [ ] }\n\n}\n\n',
+    "null hooks": '{"hooks": null}',
+    "no hooks": '{\n  "hooks": {}\n}\n',
+    "null list": '{"hooks": {"SessionEnd": null}}',
+    "empty list": '{"hooks": {"SessionEnd": [\n]}}',
+    "repeated key": '{"hooks": {"Stop": []}, "hooks": {}}',
+    "empty object": "{ }",
+    "empty file": "",
+    "only a BOM": "\ufeff\r\n",
+}
+
+
+@pytest.fixture(autouse=True)
+def fixed_install(monkeypatch):
+    monkeypatch.setattr(
+        programs, "invocation", lambda name: ["/opt/env/python", "-I", f"/opt/env/{name}"]
+    )
+
+
+def mode_of(path):
+    return stat.S_IMODE(path.stat().st_mode)
+
+
+def is_kept_in_order(original, edited):
+    remaining = iter(edited)
+    return all(character in remaining for character in original)
+
+
+@pytest.mark.parametrize("way", SAVED_WAYS)
+def test_install_then_uninstall_gives_back_the_same_bytes(way):
+    original = put(settings_path(), SAVED_WAYS[way]).read_bytes()
+    install()
+    assert session_end_commands()[-1] == COMMAND
+    assert backup_path().read_bytes() == original
+    uninstall()
+    assert settings_path().read_bytes() == original
+
+
+@pytest.mark.parametrize("way", list(SAVED_WAYS)[:7])
+def test_the_edit_only_inserts_and_is_undone_without_the_backup(way):
+    edited = hook_entry.added(SAVED_WAYS[way], COMMAND)
+    assert is_kept_in_order(SAVED_WAYS[way], edited)
+    assert hook_entry.removed(edited) == SAVED_WAYS[way]
+
+
+_VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.text('a "\\{}[],:\n日'),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text("ab"), inner, max_size=3),
+    max_leaves=6,
+)
+_HOOKS = st.fixed_dictionaries({"Stop": _VALUES}) | st.fixed_dictionaries(
+    {"SessionEnd": st.lists(_VALUES, min_size=1, max_size=2)}, optional={"Stop": _VALUES}
+)
+
+
+@given(
+    values=st.fixed_dictionaries({"env": _VALUES}, optional={"hooks": _HOOKS, "z": _VALUES}),
+    indent=st.sampled_from([None, 0, 2, 4, "\t"]),
+    newline=st.sampled_from(["\n", "\r\n"]),
+)
+def test_the_entry_is_written_as_the_rest_of_the_file_is(values, indent, newline):
+    def saved():
+        return json.dumps(values, indent=indent, ensure_ascii=False).replace("\n", newline)
+
+    original = saved()
+    values.setdefault("hooks", {}).setdefault("SessionEnd", []).append(
+        hook_entry.group_for(COMMAND)
+    )
+    assert hook_entry.added(original, COMMAND) == saved()
+    assert hook_entry.removed(saved()) == original
+
+
+def test_bytes_that_are_not_utf8_survive():
+    put(settings_path(), b'{"name": "Jos\xe9"}')
+    install()
+    assert settings_path().read_bytes().startswith(b'{"name": "Jos\xe9", "hooks"')
+
+
+def test_a_second_install_touches_nothing(home):
+    put(settings_path(), BUSY)
+    install()
+    before = {name: (home / name).stat().st_ino for name in files_under(home)}
+    assert all("already" in line for line in install())
+    assert {name: (home / name).stat().st_ino for name in files_under(home)} == before
+
+
+def test_changes_made_after_install_survive_uninstall():
+    put(settings_path(), {"model": "opus"})
+    install()
+    values = json.loads(settings_path().read_text())
+    values["model"] = "sonnet"
+    values["hooks"]["SessionEnd"][0]["hooks"].append(OTHER_HOOK)
+    put(settings_path(), values)
+    uninstall()
+    assert json.loads(settings_path().read_text()) == {
+        "model": "sonnet",
+        "hooks": {"SessionEnd": [{"hooks": [OTHER_HOOK]}]},
+    }
+
+
+def test_entries_of_grask_0_1_and_of_a_moved_install_become_one():
+    moved = {"hooks": [{"command": "'/old place/python' -E '/old place/grask-hook'"}, OTHER_HOOK]}
+    put(settings_path(), {"hooks": {"SessionEnd": [GRASK_0_1_GROUP, moved, GRASK_0_1_GROUP]}})
+    install()
+    assert session_end_commands() == [COMMAND, OTHER_HOOK["command"]]
+    uninstall()
+    assert session_end_commands() == [OTHER_HOOK["command"]]
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["my-grask-hook", "echo grask-hook", "grask-hook && make", "/x/grask-hook/log", "'grask-hook"],
+)
+def test_a_command_that_only_mentions_ours_is_left_alone(command):
+    put(settings_path(), {"hooks": {"SessionEnd": [{"hooks": [{"command": command}]}]}})
+    install()
+    assert session_end_commands() == [command, COMMAND]
+    backup_path().unlink()
+    uninstall()
+    assert session_end_commands() == [command]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ('{\n  "a": 1,\n}', r"line [23], column \d+"),
+        ('\ufeff{\r\n  // why\r\n  "a": 1}', "line 2, column 3"),
+        ('{"a": "NaN",\n "b": NaN}', "line 2, column 7"),
+        ("[]", "not hold a JSON object"),
+        ('{"hooks": []}', '"hooks" is not an object'),
+        ('{"hooks": {"SessionEnd": {}}}', '"hooks.SessionEnd" is not a list'),
+        ("{}".encode("utf-16"), "UTF-16"),
+        pytest.param("[" * 1_000_000, "nested too deeply", id="deep"),
+    ],
+)
+def test_a_file_that_cannot_be_edited_is_left_as_it_is(home, content, cause):
+    original = put(settings_path(), content).read_bytes()
+    with pytest.raises(GraskError, match=cause):
+        install()
+    assert settings_path().read_bytes() == original
+    assert files_under(home) == [".claude/settings.json"]
+
+
+def test_a_symlink_stays_one_and_its_target_keeps_its_mode(home):
+    target = put(home / "dotfiles" / "claude.json", BUSY)
+    target.chmod(0o664)
+    settings_path().parent.mkdir()
+    settings_path().symlink_to("../dotfiles/claude.json")
+    install()
+    assert settings_path().is_symlink()
+    assert COMMAND in target.read_text()
+    assert mode_of(target) == 0o664
+    assert mode_of(backup_path()) == 0o600
+    assert os.listdir(target.parent) == ["claude.json"]
+
+
+def test_a_read_only_file_is_refused_with_the_entry_to_paste():
+    put(settings_path(), "{}").chmod(0o444)
+    with pytest.raises(GraskError, match=r"read-only.*/opt/env/grask-hook"):
+        install()
+    assert settings_path().read_text() == "{}"
+
+
+def test_a_failed_write_leaves_the_settings_and_no_draft(home, monkeypatch):
+    original = put(settings_path(), BUSY).read_bytes()
+    replace = os.replace
+
+    def fail_on_settings(draft, path):
+        if path.endswith("settings.json"):
+            raise OSError(28, "No space left on device")
+        replace(draft, path)
+
+    monkeypatch.setattr(os, "replace", fail_on_settings)
+    with pytest.raises(GraskError, match="No space left"):
+        install()
+    assert settings_path().read_bytes() == original
+    assert files_under(home / ".claude") == ["settings.json", "settings.json.grask-backup"]
+
+
+def test_a_change_by_another_program_meanwhile_is_not_overwritten(monkeypatch):
+    put(settings_path(), "{}")
+    monkeypatch.setattr(writing, "put", lambda *_: put(settings_path(), '{"model": "opus"}'))
+    with pytest.raises(GraskError, match="Another program changed"):
+        install()
+    assert settings_path().read_text() == '{"model": "opus"}'
+
+
+def test_claude_config_dir_moves_everything(home, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "work config"))
+    install()
+    assert files_under(home) == ["work config/settings.json", "work config/skills/grask/SKILL.md"]
+    uninstall()
+    assert json.loads(settings_path().read_text()) == {}
+    assert not skill_path().parent.exists()
+
+
+def test_uninstall_with_nothing_installed_writes_nothing(home):
+    assert "No hook or skill" in uninstall()[0]
+    assert os.listdir(home) == []
