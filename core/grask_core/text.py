@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+GAP = " […] "
 _ESCAPE_SEQUENCE = r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)"
 # C0 and C1 controls, and the bidirectional overrides that can reorder what is read.
 _CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
@@ -39,10 +40,9 @@ def clip(text: str, limit: int) -> str:
     """Shorten from the middle: people put their own point first or last."""
     if len(text) <= limit:
         return text
-    gap = " […] "
-    kept = max(limit - len(gap), 0)
+    kept = max(limit - len(GAP), 0)
     tail = kept * 2 // 5
-    return text[: kept - tail] + gap + text[len(text) - tail :]
+    return text[: kept - tail] + GAP + text[len(text) - tail :]
 
 
 def counted(number: int, noun: str) -> str:

@@ -9,11 +9,11 @@ from typing import NamedTuple
 from grask_core import limits
 from grask_core.capture.material import Material, fair_share
 from grask_core.capture.prompting import block, is_quoted_from
-from grask_core.text import clip
+from grask_core.text import GAP, clip
 from grask_core.types import Exchange, Moment
 
 _SMALLEST_PIECE = 120
-_TAG_CHARS = 28
+_TAG_CHARS = 40
 _WORDS, _EDITS, _REPLIES = range(3)
 
 
@@ -45,7 +45,9 @@ def _by_importance(material: Material, moment: Moment) -> Iterator[_Piece]:
     terms = _terms(f"{moment.quote} {moment.topic} {moment.shows}")
 
     words = _words(centre, limits.MOMENT_WORDS_CHARS)
-    yield words if is_quoted_from(moment.quote, words.text) else words._replace(text=centre.words)
+    if not is_quoted_from(moment.quote, words.text):
+        words = words._replace(text=words.text.replace(GAP, f"{GAP}{moment.quote}{GAP}", 1))
+    yield words
     yield _replies(centre, limits.MOMENT_REPLIES_CHARS)
     yield from (_words(exchange, limits.NEARBY_WORDS_CHARS) for exchange in nearby)
     edits = _edits(material, moment.turn, terms)

@@ -41,7 +41,7 @@ _ASKS = re.compile(
 )
 _WANTS_TO_KNOW = re.compile(
     r"\b(?:explain|wonder|curious|confus"
-    r"|(?:n['’]?t|not) (?:\w+ )?(?:understand|get|see|follow|sure)"
+    r"|(?:\w+n['’]?t|not) (?:\w+ )?(?:understand|get|see|follow|sure)"
     r"|(?:tell|show|walk) me|help me understand|expl[ií]c|expliq|erklär|no entiendo|объясни"
     r"|(?<!that's )(?<!that’s )(?<!thats )(?<!is )why\b|por ?qué|por que|pourquoi|warum|wieso)"
     rf"|教えて|説明して|理由|[分わ]か(?:らな|りません)|解释|{_WH_UNSPACED}",
@@ -55,7 +55,8 @@ _QUESTION_END = re.compile(
 )
 _SENTENCE_END = re.compile(r"[。！？؟\n]|[.!?:]\s")
 _FIRST_QUESTION = re.compile(
-    rf"¿|(?:^|, )\s*(?:\w+ )?(?:{_WH}|{_WH_ELSEWHERE})\b|(?:^|, )\s*(?:{_AUXILIARY})\b"
+    rf"¿|(?:^|, )\s*(?:\w+ )?(?:which|who|{_WH_ELSEWHERE})\b(?<! was)"
+    rf"|(?:^|, )\s*(?:when |where )?(?:{_AUXILIARY})\b"
     r"|\b(?:what|why|how)\b",
     re.IGNORECASE,
 )

@@ -84,7 +84,7 @@ def _shrunk(exchange: Exchange, cwd: str | None) -> Exchange:
     diff_cap = fair_share([len(edit.diff) for edit in exchange.edits], limits.WORKING_DIFFS_CHARS)
     return Exchange(
         exchange.turn,
-        clip(exchange.words, limits.WORKING_WORDS_CHARS),
+        exchange.words,
         tuple(clip(reply, reply_cap) for reply in exchange.replies),
         tuple(
             Edit(_relative(edit.path, cwd), clip(edit.diff, diff_cap)) for edit in exchange.edits

@@ -1,0 +1,255 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grask_core.capture import gates, language
+from grask_core.types import Probe
+from tests.support.places import PUBLIC_DATA, needs_public_data
+
+STEM = "A row is locked by another transaction. What does a plain `SELECT` do?"
+OPTIONS = ("Returns the old row", "Waits for the commit", "Skips that row", "Raises an error")
+
+
+def probe(stem=STEM, options=OPTIONS, key=0, explanation="Readers see a snapshot."):
+    return Probe(stem, tuple(options), key, explanation)
+
+
+def with_option(text):
+    return probe(options=(*OPTIONS[:3], text))
+
+
+def test_a_plain_question_passes_every_gate():
+    assert gates.defects(probe()) == gates.tells(probe()) == []
+
+
+@pytest.mark.parametrize(
+    "stem",
+    [
+        "What does it return? And how would you notice?",
+        "What does it return? why?",
+        "What must hold of the payload, and how would you find out if it stopped?",
+        "If the lock is lost, which write wins, and why?",
+        "Which write wins and why?",
+        "Does it retry, and if so, how often?",
+        "What is logged, and does the loop stop?",
+        "¿Qué devuelve la función? ¿Por qué?",
+        "¿Qué pasa con el bloqueo, y cómo lo notarías?",
+        "¿Qué pasa con el bloqueo y por qué?",
+        "何が返りますか？それはなぜですか？",
+        "何が返りますか?なぜですか?",
+        "何が返りますか。理由は何ですか。",
+        "このとき何が起き、なぜそうなりますか？",
+        "この処理はどうなりますか、またその理由は何ですか？",
+        "会返回什么，为什么？",
+        "Что вернёт функция, и почему?",
+        "Was passiert, und warum?",
+        "Que renvoie la fonction ? Pourquoi ?",
+        "ماذا تعيد الدالة؟ ولماذا؟",
+    ],
+)
+def test_two_questions_in_one_are_never_kept(stem):
+    assert gates.defects(probe(stem)) == ["it asks two questions; ask exactly one"]
+
+
+@pytest.mark.parametrize(
+    "stem",
+    [
+        "What does `WHERE id = ?` do with a null?",
+        "The query is WHERE id = ? AND kind = ? with two nulls. What is returned?",
+        "What does user?.name give when user is null?",
+        "Given `a ? b : c`, and `x ?? y`, which is evaluated first?",
+        "What does the ? operator do here?",
+        'The dialog says "Are you sure?" and blocks. Which thread waits?',
+        "The cache is cold, and when a request arrives it fills. What is read next?",
+        "When the pool is full, and when a timeout is set, what does `acquire` do?",
+        "If the cache is cold, and the pool is full, what happens?",
+        "Why does it fail when the lock is held and the owner dies?",
+        "```sql\nSELECT ?, ?\n```\nHow many values are bound?",
+        "Si el pool está lleno, y cuando llega otra petición no hay hueco, ¿qué ocurre?",
+        "`WHERE id = ?` に null を渡すと、何が返りますか？",
+        "何度も再試行した後、どの行も残っていないとき、`count` はどうなりますか？",
+    ],
+)
+def test_one_question_is_not_mistaken_for_two(stem):
+    assert gates.defects(probe(stem)) == []
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        "All of the above",
+        "None of the above.",
+        "none of these",
+        "Neither of the other options",
+        "Both A and C",
+        "A and B are correct",
+        "Same as option B",
+        "B) Waits for ever",
+        "Todas las anteriores",
+        "Ninguna de las anteriores",
+        "Tanto A como B",
+        "La opción C",
+        "上記すべて",
+        "上記のいずれでもない",
+        "ＡとＢの両方",
+        "選択肢Aと同じ",
+        "以上都不对",
+        "Всё вышеперечисленное",
+        "Aucune des réponses ci-dessus",
+        "Keine der oben genannten",
+        "위의 모두",
+    ],
+)
+def test_an_option_about_the_other_options_is_never_kept(option):
+    assert gates.defects(with_option(option))
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        "None of these rows is locked",
+        "All of the rows",
+        "Transactions A and B both commit",
+        "Thread A blocks",
+        "`None`",
+        "`a` and `b`",
+        "All options passed to it are lost",
+        "The answer a server caches",
+        "Ninguna fila",
+        "Todas las filas anteriores al corte",
+        "すべての行が返る",
+        "3件以上すべて削除される",
+    ],
+)
+def test_an_option_that_only_sounds_like_one_is_kept(option):
+    assert gates.defects(with_option(option)) == []
+
+
+def test_an_explanation_may_not_name_a_letter_that_the_shuffle_will_move():
+    assert gates.defects(probe(explanation="Option A is right: readers see a snapshot."))
+
+
+@pytest.mark.parametrize(
+    ("draft", "reason"),
+    [
+        (probe(options=OPTIONS[:2]), "2 or 3 distractors"),
+        (probe(options=(*OPTIONS, "Hangs")), "2 or 3 distractors"),
+        (with_option(""), "2 or 3 distractors"),
+        (with_option("returns  the OLD row."), "two options are the same"),
+        (probe(explanation=""), "explanation is missing"),
+        (probe(stem=""), "question is missing"),
+    ],
+)
+def test_a_question_that_cannot_be_graded_is_never_kept(draft, reason):
+    assert reason in gates.defects(draft)[0]
+
+
+def test_code_that_differs_only_in_case_is_two_options():
+    assert gates.defects(probe(options=("`True`", "`true`", "`TRUE`"))) == []
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        (("Returns the row as last committed before it", *OPTIONS[1:]), "clearly longer"),
+        (("更新前のコミット済みの行をそのまま返す", "待機する", "行を飛ばす"), "clearly longer"),
+        (("Reads, then returns", *OPTIONS[1:]), "second clause"),
+        (("読んで、返す", "待機してから返す", "行を飛ばす"), "second clause"),
+    ],
+)
+def test_a_key_that_stands_out_is_a_tell_and_no_defect(options, reason):
+    assert gates.defects(probe(options=options)) == []
+    assert [reason in tell for tell in gates.tells(probe(options=options))] == [True]
+
+
+@pytest.mark.parametrize("key", ["Returns `(a, b)` now", "Returns 1,000 rows", "Calls f(x) again"])
+def test_punctuation_in_code_or_a_number_is_no_second_clause(key):
+    assert not gates.key_alone_has_second_clause(probe(options=(key, *OPTIONS[1:])))
+
+
+@pytest.mark.parametrize(("key", "extreme"), [(1, "longest"), (2, "shortest")])
+def test_a_longest_or_shortest_key_is_fine_until_it_is_a_habit(key, extreme):
+    draft = probe(key=key)
+    assert gates.tells(draft, [draft, *[probe()] * 7]) == []
+    assert extreme in gates.tells(draft, [draft, draft, *[probe()] * 6])[0]
+    assert gates.tells(probe(), [draft] * 8) == []
+
+
+@pytest.mark.parametrize(("unit", "fits", "too_many"), [("word ", 100, 121), ("処理", 110, 140)])
+def test_the_word_limit_holds_with_and_without_spaces(unit, fits, too_many):
+    assert gates.tells(probe(unit * fits + "?")) == []
+    assert "120 words" in gates.tells(probe(unit * too_many + "?"))[0]
+
+
+def test_a_near_repeat_is_sent_back_and_a_new_case_is_not():
+    reworded = probe(STEM.replace("What does", "So what will"), ("One", "Two", "Three"))
+    reshuffled = probe("Guess what a reader gets?", OPTIONS[::-1], key=3)
+    new_case = probe("Two sessions `UPDATE` one row. What does the second do?", key=1)
+    assert "repeats" in gates.defects(reworded, [probe()])[0]
+    assert "repeats" in gates.defects(reshuffled, [probe()])[0]
+    assert gates.defects(new_case, [probe()]) == []
+
+
+@given(st.text(st.characters(exclude_characters="`\n"), max_size=40))
+def test_nothing_inside_a_code_span_changes_the_verdict(code):
+    stem = f"The code runs `{code}` twice. What is returned?"
+    assert gates.defects(probe(stem, (f"It is `{code}x`", *OPTIONS[1:]))) == []
+
+
+@given(st.text(), st.lists(st.text(), min_size=1, max_size=5), st.text())
+def test_whatever_passes_can_be_graded(stem, options, explanation):
+    draft = probe(stem, options, 0, explanation)
+    if not gates.defects(draft):
+        assert len(set(options)) == len(options) in (3, 4)
+        assert all([stem, explanation, *options])
+        assert all(isinstance(tell, str) for tell in gates.tells(draft))
+
+
+@given(st.permutations(range(4)), st.lists(st.text(min_size=1), min_size=4, max_size=4))
+def test_the_shuffle_changes_no_tell(order, options):
+    moved = probe(options=[options[i] for i in order], key=order.index(0))
+    assert gates.tells(moved) == gates.tells(probe(options=options))
+
+
+@pytest.mark.parametrize(
+    ("quote", "is_question", "asks"),
+    [
+        ("why is the key outside the loop", True, True),
+        ("ok but how does that not deadlock", True, True),
+        ("so it retries for ever, right?", True, True),
+        ("¿por qué hace falta el índice", True, True),
+        ("por que hace falta el índice", True, True),
+        ("なんでロックが必要なの", True, True),
+        ("これはロックが必要ですか", True, True),
+        ("i don't get the need for the lock", False, True),
+        ("explain the lock", False, True),
+        ("ロックが必要な理由を教えて", False, True),
+        ("that's why the lock is safe", False, False),
+        ("what this does is take a lock", False, False),
+        ("so WHERE id = ? escapes it for us", False, False),
+        ("so `a?.b` throws on null", False, False),
+        ("do it with a lock", False, False),
+        ("el índice hace que sea única porque la ordena", False, False),
+        ("ロックがあるから安全ですから", False, False),
+    ],
+)
+def test_a_question_is_told_from_a_statement(quote, is_question, asks):
+    assert (language.is_question(quote), language.asks_something(quote)) == (is_question, asks)
+
+
+def flagged_share(name):
+    lines = (PUBLIC_DATA / "questions" / name / "questions.jsonl").read_text("utf-8").splitlines()
+    probes = [probe(q["stem"], q["options"], q["correct_idx"]) for q in map(json.loads, lines)]
+    flagged = [
+        gates.key_is_clearly_longest(p) or gates.key_alone_has_second_clause(p) for p in probes
+    ]
+    return sum(flagged) / len(flagged)
+
+
+@needs_public_data
+def test_the_free_pass_gates_tell_people_from_a_model():
+    assert flagged_share("rust-book") <= 0.10
+    assert flagged_share("javascript-questions") <= 0.10
+    assert flagged_share("ai-engineering") >= 0.80
