@@ -1,0 +1,103 @@
+"""Running cases through the real stages, then putting each served question to the judges."""
+
+import contextlib
+import random
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Optional
+
+from grask_core import limits
+from grask_core.capture import material
+from grask_core.capture.pipeline import Outcome, Pipeline
+from grask_core.capture.selection import TopicState
+from grask_core.capture.work import Work
+from grask_core.transcript.reader import open_transcript
+from grask_core.types import Request
+from tests.evaluation.cases import Case
+from tests.evaluation.replies import NoReply
+
+ANGLES = ("another_angle", "underneath", "what_breaks")
+
+
+@dataclass
+class Trial:
+    """`outcome` is None while a stage has no reply."""
+
+    case: Case
+    work: Work
+    outcome: Optional[Outcome] = None
+    judgements: dict = field(default_factory=dict)
+
+    @property
+    def served(self):
+        return self.outcome is not None and self.outcome.verdict == "ask"
+
+
+class NewUser:
+    """A memory with no topics, and the running count of key lengths."""
+
+    def __init__(self, written, asked=()):
+        self._written = written
+        self._asked = asked
+
+    def known_topics(self, words):
+        return []
+
+    def topic_state(self, moment):
+        return TopicState()
+
+    def asked_before(self, work):
+        return self._asked
+
+    def recent_probes(self):
+        return self._written[-limits.RECENT_KEYS :]
+
+
+def run(cases, replies):
+    """A first question for each case, then a follow-up on each one served."""
+    written = []
+    firsts = [_trial(case, _fresh_work(case), replies, written) for case in cases]
+    follow_ups = []
+    for number, first in enumerate(trial for trial in firsts if trial.work.seed):
+        if first.served:
+            angle = ANGLES[number % len(ANGLES)]
+            work = Work(
+                stage="probe", seed=first.work.seed, excerpt=first.work.excerpt, angle=angle
+            )
+            follow_ups.append(_trial(first.case, work, replies, written, [first.work.probe]))
+    return firsts + follow_ups
+
+
+def _fresh_work(case):
+    with open_transcript(str(case.transcript)) as transcript:
+        return Work(material=material.gather(transcript, range(len(transcript.turns))))
+
+
+def _trial(case, work, replies, written, asked=()):
+    trial = Trial(case, work)
+    model = replies.for_case(case.name)
+    pipeline = Pipeline(model, NewUser(written, asked), random.Random(f"{case.name} {work.angle}"))
+    with contextlib.suppress(NoReply):
+        while trial.outcome is None:
+            trial.outcome = pipeline.step(work)
+    if trial.served or (trial.outcome is None and work.stage == "verify"):
+        written.append(work.probe)
+    if trial.served:
+        _judge(trial, model)
+    return trial
+
+
+def _judge(trial, model):
+    probe = trial.work.probe
+    options = "\n".join(f"{number}. {text}" for number, text in enumerate(probe.options, start=1))
+    question = f"Question:\n{probe.stem}\n\nOptions:\n{options}"
+    prompts = {"quality": question, "guess": options}
+    if trial.case.kind == "planted" and not trial.work.angle:
+        prompts["aim"] = (
+            f"Misconception:\n{trial.case.misconception}\n\n{question}\n\nKey: {probe.key + 1}"
+        )
+    for judge, prompt in prompts.items():
+        path = Path(__file__).with_name("judges") / f"{judge}.txt"
+        request = Request(judge, path.read_text(encoding="utf-8").strip(), prompt)
+        with contextlib.suppress(NoReply):
+            trial.judgements[judge] = model(request).data
