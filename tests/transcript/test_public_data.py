@@ -22,3 +22,13 @@ def test_a_real_transcript_is_read_as_labelled(labels):
     assert [text for text in expected["must_exclude"] if is_found(text)] == []
     assert set(transcript.files) == set(expected["files_edited"])
     assert transcript.skipped == {}
+
+
+def test_a_real_resume_and_fork_keep_identities():
+    marks = []
+    for name in ("resume_part1", "resume_part2", "fork"):
+        with open_transcript(str(PUBLIC_DATA / f"transcripts/cli-2.1.358/{name}.jsonl")) as read:
+            marks.append(list(read.turns))
+    first, resumed, forked = marks
+    assert [len(turns) for turns in marks] == [2, 4, 5]
+    assert (resumed[:2], forked[:4]) == (first, resumed)

@@ -50,8 +50,10 @@ _NOT_A_LITERAL = re.compile(
     r"(?i)(?:str|string|int|bool|boolean|bytes|text|char|varchar|number|any|object|unknown"
     r"|none|null|nil|undefined|true|false|yes|no|on|off|required|optional|default"
     r"|value|val|input|data|args?|new|await|self|this|pw|raw|plain|hash|hashed"
-    r"|empty|missing|invalid|incorrect|write|read|include|omit|inherit|env|file|prompt)$"
+    r"|empty|missing|invalid|incorrect|write|read|include|omit|inherit|env|file|prompt"
+    r"|options?|flags?|arguments?|credentials?)$"
 )
+_COLOUR_OR_REGEX = re.compile(r"#[0-9a-fA-F]{6}$|[\^(]{0,2}\[(?:[a-zA-Z0-9]-|\^)")
 _NAMES_A_SECRET = re.compile(r"(?i)pass(?:word|wd|phrase)|pwd|secret|token|key|credential")
 _HASH_OR_UUID = re.compile(r"(?:sha\d+[:-].*|[0-9a-fA-F-]{7,})$")
 _KIND_OF_KEY = re.compile(
@@ -119,7 +121,9 @@ def _secret_after(text: str, found: re.Match[str]) -> Span | None:
     else:
         tight = found["sign"] == "=" and not found["gap"] and text[end : end + 1] not in (",", ")")
         setting = is_flag or not sign or tight
-        ends_line = _LINE_END.match(text, end) is not None
+        # `self.password = word` and `user, password = pair` are code, however the line ends.
+        is_code = prefix.startswith(("self.", "this.")) or before.endswith(", ")
+        ends_line = not is_code and _LINE_END.match(text, end) is not None
         literal = _is_secret_word(value, certainty, name, setting, ends_line)
     if not literal:
         return None
@@ -186,7 +190,7 @@ def _is_secret_string(value: str, certainty: str) -> bool:
         return False
     if certainty == _PERHAPS:
         return _looks_random(value) and not _HASH_OR_UUID.match(value)
-    if _NOT_A_LITERAL.match(value):
+    if _NOT_A_LITERAL.match(value) or (certainty == _SECRET and _COLOUR_OR_REGEX.match(value)):
         return False
     if " " in value:
         # A message about a password mentions it, or is a sentence. A passphrase is neither.

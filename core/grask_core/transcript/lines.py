@@ -152,20 +152,23 @@ def _check_depth(record: Record) -> None:
 
 def _long_line(stream: BinaryIO, head: bytes, offset: int) -> bytes:
     """A shorter form of the line that opens with `head`. The stream is left at the next line."""
-    line = head + stream.readline(max(limits.LINE_BYTES - len(head), 0) + 1)
-    if len(line) - line.endswith(b"\n") <= limits.LINE_BYTES:
+    line = bytearray(head)
+    for chunk in _rest_of_line(stream):
+        line += chunk
+        if len(line) - line.endswith(b"\n") > limits.LINE_BYTES:
+            break
+    else:
         return _shortened(line)
-    del line
+    line.clear()
     stream.seek(offset)
     chunks = _rest_of_line(stream)
-    kept = bytearray()
     for piece in _without_bulk(chunks):
-        kept += piece
-        if len(kept) > limits.LINE_BYTES:
+        line += piece
+        if len(line) > limits.LINE_BYTES:
             for _ in chunks:
                 pass
             raise _Skipped(TOO_LONG)
-    return _shortened(bytes(kept))
+    return _shortened(line)
 
 
 def _rest_of_line(stream: BinaryIO) -> Iterator[bytes]:
@@ -197,14 +200,14 @@ def _without_bulk(chunks: Iterable[bytes]) -> Iterator[bytes]:
     yield carried
 
 
-def _is_escaped(data: bytes, position: int) -> bool:
+def _is_escaped(data: bytes | bytearray, position: int) -> bool:
     start = position
     while start and data[start - 1] == 0x5C:
         start -= 1
     return (position - start) % 2 == 1
 
 
-def _string_end(data: bytes, start: int) -> int:
+def _string_end(data: bytes | bytearray, start: int) -> int:
     first = data.find(b'"', start)
     if first < 0 or not _is_escaped(data, first):
         return first
@@ -214,8 +217,8 @@ def _string_end(data: bytes, start: int) -> int:
     return -1
 
 
-def _shortened(line: bytes) -> bytes:
-    pieces: list[bytes] = []
+def _shortened(line: bytearray) -> bytes:
+    pieces: list[bytes | bytearray] = []
     copied = at = values = 0
     while True:
         opening = line.find(b'"', at)
@@ -235,12 +238,12 @@ def _shortened(line: bytes) -> bytes:
             copied = _cut_point(line, closing - STRING_END_BYTES)
 
 
-def _holds_paste(line: bytes, start: int, end: int) -> bool:
+def _holds_paste(line: bytearray, start: int, end: int) -> bool:
     start = line.find(b"<", start, end)
     return start >= 0 and line.find(b"<pasted_content", start, end) >= 0
 
 
-def _cut_point(line: bytes, near: int) -> int:
+def _cut_point(line: bytearray, near: int) -> int:
     """A position from `near` on that is inside no escape sequence, and if possible no word."""
     found = _WORD_START.search(line, near, near + STRING_END_BYTES // 4)
     if found:

@@ -33,7 +33,7 @@ _UUID = re.compile(rb'"uuid": ?"([\w-]+)"')
 class Skimmer:
     """`watched` holds the ids of the calls whose results matter: edits, and questions asked.
 
-    After a REPLY, `uuid` is that record's, `opening` is how its text starts and `size` its bytes.
+    After a REPLY, `uuid` is that record's, and `opening` and `size` describe its text.
     """
 
     def __init__(self, watched: Container[str]) -> None:
@@ -64,7 +64,9 @@ class Skimmer:
         uuid = _UUID.search(envelope)
         if not uuid or _NOT_A_REPLY.search(envelope):
             return None
-        self.uuid, self.opening, self.size = uuid[1].decode(), line[start : start + 200], len(line)
+        self.uuid, self.opening = uuid[1].decode(), line[start : start + 200]
+        end = line.find(b'"}]', max(start, len(line) - 2 * _ENVELOPE_BYTES))
+        self.size = max(end - start, 1)
         return REPLY
 
     def _is_in_a_new_folder(self, line: bytes) -> bool:
