@@ -54,7 +54,7 @@ def prose(size):
 SHAPES = {
     "Tool output, 1 KB a call": tool_output(1_000),
     "Tool output, 100 KB a call": tool_output(100_000),
-    "Prose, 80 bytes a message": prose(40),
+    "Prose, 60 bytes a message": prose(40),
     "Prose, 2 KB a message": prose(2_000),
     "Prose, 50 KB a message": prose(50_000),
     "Prose, 5 MB a message": prose(5_000_000),
