@@ -38,9 +38,10 @@ class InboxApp(App[None], inherit_bindings=False):
     ]
 
     class InstallProgress(Message):
-        def __init__(self, report: list[Line] | None) -> None:
+        def __init__(self, report: list[Line], finished: bool) -> None:
             super().__init__()
             self.report = report
+            self.finished = finished
 
     def __init__(
         self, view: View, guard: Guard | None = None, terminal: Terminal | None = None
@@ -100,11 +101,15 @@ class InboxApp(App[None], inherit_bindings=False):
             await super().on_event(event)
 
     async def _take_burst(self, burst: list[events.Key]) -> None:
-        text = is_text([(key.key, key.is_printable) for key in burst])
-        if text and not (self.view.entry or self.view.closes_on_any_key):
-            self._guard.raise_()
-            burst = [key for key in burst if key.key == "ctrl+c"]
-        for key in burst:
+        unjudged = True
+        for index, key in enumerate(burst):
+            # What is left is judged at the start, and again once a reason has been entered.
+            if unjudged and not self.view.entry and is_text(burst[index:]):
+                self._guard.raise_()
+                if any(key.key == "ctrl+c" for key in burst):
+                    self.exit()
+                return
+            unjudged = self.view.entry is not None
             await self._take_key(key)
 
     async def _take_key(self, event: events.Key) -> None:
@@ -117,6 +122,9 @@ class InboxApp(App[None], inherit_bindings=False):
             return
         elif view.closes_on_any_key and not self._has_use_for(name):
             self.exit()
+        elif name in keys.OBJECTING and not view.allows("object"):
+            # Words follow, and the n of a late "/wrong" must not be taken for a vote.
+            self._guard.raise_()
         else:
             view.skip_offered = view.skip_offered and name == "enter"
             await super().on_event(event)
@@ -231,16 +239,12 @@ class InboxApp(App[None], inherit_bindings=False):
     def _install(self) -> None:
         from grask_tui.first_run import install_and_check
 
-        for report in install_and_check():
-            self.post_message(self.InstallProgress(report))
-        self.post_message(self.InstallProgress(None))
+        install_and_check(lambda *progress: self.post_message(self.InstallProgress(*progress)))
 
     @on(InstallProgress)
     def _show_install(self, progress: InstallProgress) -> None:
-        if progress.report is None:
-            self.view.installing = False
-        else:
-            self.view.install_report, self.view.top = progress.report, 0
+        self.view.install_report, self.view.top = progress.report, 0
+        self.view.installing = not progress.finished
         with self._watching():
             self.encounter.refresh()
         self._draw()

@@ -133,9 +133,9 @@ class Encounter:
         return self.phase in ("result", "closed") and self._may_move_on(arrived=False)
 
     def _show(self, found: Question | Empty) -> None:
-        self.result, self.worth, self.muted = None, None, False
+        self.result, self.worth, self.muted, self.refusal = None, None, False, ""
         if isinstance(found, Question):
-            self.phase, self.question, self.refusal = "question", found, ""
+            self.phase, self.question = "question", found
             self._newest = _age_order(found)
         else:
             from grask_core.setup.checks import capture_is_wired

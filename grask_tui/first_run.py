@@ -1,25 +1,33 @@
-"""Installing the hook from the first-run screen. Both steps are slow, so they run in a thread."""
+"""Installing the hook from the first-run screen. It is slow, so it runs in a thread."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from threading import Thread
+from typing import Callable
 
 from grask_core.errors import GraskError
 from grask_core.setup.checks import run_checks
 from grask_core.setup.install import install
 from grask_core.types import Line
 
+# Takes the report so far, and whether that is all. A line's kind is its role on the screen.
+Progress = Callable[[list[Line], bool], object]
 
-def install_and_check() -> Iterator[list[Line]]:
-    """The report so far, after each step. A line's kind is its role on the screen."""
+
+def install_and_check(tell: Progress) -> None:
     try:
         report = [Line("good", "✓ Installed"), Line("quiet", "\n".join(install()))]
     except (GraskError, OSError) as error:
-        yield [Line("bad", "✗ Not installed"), Line("text", str(error))]
+        tell([Line("bad", "✗ Not installed"), Line("text", str(error))], True)
         return
-    yield report
-    failures = [check for check in run_checks() if check.status == "fail"]
-    yield report + [
-        Line("warn", f"Still to fix: {check.detail}\n{check.fix or ''}".strip())
-        for check in failures
+    tell(report, False)
+    # Leaving waits for the install, but not for checks that a slow `claude` can hold up.
+    Thread(target=lambda: tell(report + _still_failing(), True), daemon=True).start()
+
+
+def _still_failing() -> list[Line]:
+    return [
+        Line("warn", f"Still to fix: {check.detail} {check.fix or ''}")
+        for check in run_checks()
+        if check.status == "fail"
     ]

@@ -15,6 +15,10 @@ from grask_tui.view import View
 WIDE_COLUMNS = 60
 TALL_ROWS = 16
 ROOMY_ROWS = 32
+# On a screen this wide, the keys stay near the text instead of at the foot.
+CARD_COLUMNS = 100
+
+_RULES_AND_KEYS = 3
 
 # A key, what it does, and the same for a narrow screen.
 Hint = tuple[str, str, str]
@@ -28,10 +32,14 @@ class Frame:
         columns = max(min(width - margins, limits.MEASURE_COLUMNS), 1)
         self._left = max((width - columns) // 2 - GUTTER, 0)
         self._span = min(columns + 2 * GUTTER, width)
-        self._outside = 1 if height >= ROOMY_ROWS else 0
-        self._inside = 1 if height >= TALL_ROWS else 0
-        self.room = max(height - 3 - self._inside - 2 * self._outside, 1)
+        self._height = height
         self.page = Page(view, columns, height >= ROOMY_ROWS).lines
+        spare = max(height - ROOMY_ROWS, 0) if width >= CARD_COLUMNS else 0
+        self._above = spare // 3
+        self._inside = 1 if height >= TALL_ROWS else 0
+        most = height - self._above - self._inside - _RULES_AND_KEYS
+        usual = most - (spare - self._above)
+        self.room = max(min(max(len(self.page), usual), most), 1)
         self.last_top = max(len(self.page) - self.room, 0)
 
     @property
@@ -46,15 +54,15 @@ class Frame:
     def lines(self) -> list[PageLine]:
         visible = self.page[self.top : self.top + self.room]
         lines = [
-            *[PageLine()] * self._outside,
+            *[PageLine()] * self._above,
             self._rule(self._title(), self._activity(), "↑ more" if self.top else ""),
             *[PageLine()] * self._inside,
             *visible,
             *[PageLine()] * (self.room - len(visible)),
             self._rule(self._receipt(), "", "↓ more" if self.top < self.last_top else ""),
             self._footer(),
-            *[PageLine()] * self._outside,
         ]
+        lines = [*lines, *[PageLine()] * self._height][: self._height]
         margin = Piece(" " * self._left)
         return [line._replace(pieces=(margin, *line.pieces)) for line in lines]
 
@@ -64,7 +72,7 @@ class Frame:
         if view.helping:
             return [*name, Piece(" keys")]
         if view.encounter.example:
-            return [*name, Piece(" example, not saved", "warn")]
+            return [*name, Piece(" example, not saved", "strong")]
         return name
 
     def _activity(self) -> str:
@@ -79,7 +87,7 @@ class Frame:
         if encounter.worth is not None:
             said.append("worth asking" if encounter.worth else "not worth asking")
         if encounter.muted:
-            said.append("topic muted")
+            said.append("muted" if said else "topic muted")
         if not said or not encounter.result or self._view.helping:
             return []
         return [Piece("Noted: " + ", ".join(said), "accent")]
@@ -116,7 +124,7 @@ def _hints(view: View) -> list[Hint]:
             hints += [(letters, "pick", "pick"), ("↑↓", "highlight", "")]
         else:
             hints += [("enter", f"pick {LETTERS[view.highlight]}", "pick"), ("↑↓", "move", "")]
-        hints += [("s", "skip", "skip"), ("w", "wrong", "wrong")]
+        hints += [("s", "skip", "skip"), ("w", "wrong premise", "wrong")]
     if view.allows("vote"):
         words = "worth asking?" if encounter.worth is None else "change vote"
         hints.append(("y/n", words, words))

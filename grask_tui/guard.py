@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from grask_core import limits
 from grask_tui import keys
+
+if TYPE_CHECKING:
+    from textual.events import Key
 
 # More answers than this in one read of the terminal are a word, not a slip of the finger.
 ANSWERS_AT_ONCE = 2
@@ -37,12 +41,12 @@ def now() -> float:
     return time.monotonic()
 
 
-def is_text(burst: Sequence[tuple[str, bool]]) -> bool:
+def is_text(burst: Sequence[Key]) -> bool:
     """Whether keys that came in one read are a paste that the terminal did not mark as one.
 
-    Each is a key's name and whether it prints. Whatever follows an opening `w` or `/` is a reason.
+    Whatever follows an opening `w` or `/` is a reason, however fast it comes.
     """
-    if len(burst) < 2 or burst[0][0] in ("w", "slash"):
+    if len(burst) < 2 or burst[0].key in keys.OBJECTING:
         return False
-    foreign = any(prints and name not in keys.BOUND for name, prints in burst)
-    return foreign or len({name for name, _ in burst} & keys.ANSWERING) > ANSWERS_AT_ONCE
+    foreign = any(key.is_printable and key.key not in keys.BOUND for key in burst)
+    return foreign or len({key.key for key in burst} & keys.ANSWERING) > ANSWERS_AT_ONCE

@@ -65,5 +65,6 @@ KEYS = (
 
 BOUND = frozenset(name for key in KEYS for name in key.actions)
 ANSWERING = frozenset((*_PICKS, "s"))
+OBJECTING = frozenset(("w", "slash"))
 SCROLLING = frozenset((*_MOVES, *_SCROLLS))
 LEAVING = frozenset(("q", "escape", "ctrl+c"))

@@ -23,7 +23,6 @@ _ROLE_OF = {
     "context": "quiet",
     "files": "quiet",
     "stem": "strong",
-    "caveat": "warn",
     "passed": "good",
     "failed": "bad",
     "skipped": "strong",
@@ -76,7 +75,7 @@ class Page:
         if view.skip_offered:
             self._say("Press Enter again to skip and see the answer.", "accent", "prompt")
         if encounter.refusal or encounter.problem:
-            self._say(encounter.refusal or encounter.problem, "warn", "prompt")
+            self._warn(encounter.refusal or encounter.problem, "prompt")
         repeated = encounter.phase == "empty" and encounter.notice == encounter.note
         if encounter.notice and not repeated:
             self._say(encounter.notice.note, "quiet")
@@ -86,8 +85,8 @@ class Page:
         previous = None
         for row in layout.question_rows(question, self._columns, not self._view.colour):
             if row.option is None:
-                faded = not is_open and not self._view.encounter.result
-                self._add(row, "quiet" if faded else _ROLE_OF.get(row.kind, "text"))
+                role = "text" if _is_code_block(row) else _ROLE_OF.get(row.kind, "text")
+                self._add(row, role if is_open or self._view.encounter.result else "quiet")
                 continue
             if self._roomy and previous not in (None, row.option):
                 self._gap()
@@ -110,6 +109,8 @@ class Page:
 
     def _result(self, result: Result) -> None:
         self._gap()
+        if self._roomy:
+            self._gap()
         lines = beside_question(result)
         for row in layout.result_rows(lines, self._columns, not self._view.colour):
             role = _ROLE_OF.get(result.outcome if row.kind == "verdict" else row.kind, "text")
@@ -118,10 +119,20 @@ class Page:
     def _empty(self) -> None:
         view, note = self._view, self._view.encounter.note
         for kind, text in view.install_report:
-            self._say(text, kind)
+            if kind == "warn":
+                self._warn(text)
+            else:
+                self._say(text, kind)
+        first_run = view.is_welcoming and note.reason == "never"
+        if not first_run:
+            headline, stop, rest = note.note.partition(". ")
+            self._say(headline + stop, "strong")
+            if rest:
+                self._item("", rest, "text")
         if view.is_welcoming:
             self._welcome()
-        self._say(note.note, "quiet" if view.is_welcoming and note.reason == "never" else "text")
+        if first_run:
+            self._say(note.note, "quiet")
 
     def _welcome(self) -> None:
         self._say("grask is not capturing sessions yet.", "strong")
@@ -135,9 +146,7 @@ class Page:
 
     def _entry(self, entry: Entry) -> None:
         if entry.refused:
-            self._say(
-                f"The only command is {COMMAND}, with a reason if you like.", "warn", "prompt"
-            )
+            self._warn(f"The only command is {COMMAND}, with a reason if you like.", "prompt")
         elif entry.is_command:
             self._say(f"{COMMAND} rejects the premise. A reason may follow.", "accent", "prompt")
         else:
@@ -165,6 +174,12 @@ class Page:
         for row in self._wrapped(text):
             self._add(row, role, part)
 
+    def _warn(self, text: str, part: str | None = None) -> None:
+        """Only the mark is yellow, which many light palettes make hard to read."""
+        self._gap()
+        for number, row in enumerate(self._wrapped(text)):
+            self._add(row, "text", part, "warn", "" if number else "!")
+
     def _item(self, lead: str, text: str, lead_role: str) -> None:
         for row in self._wrapped(text, lead):
             self._add(row, "text", None, lead_role)
@@ -188,3 +203,7 @@ class Page:
         pieces = [Piece(mark.ljust(GUTTER) + row.lead, lead_role)]
         pieces += [Piece(span.text, code_role if span.code else role) for span in row.spans]
         self.lines.append(PageLine(tuple(pieces), part))
+
+
+def _is_code_block(row: Row) -> bool:
+    return row.text.startswith(" ") and bool(row.spans) and row.spans[-1].code

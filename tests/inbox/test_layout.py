@@ -84,13 +84,18 @@ def test_a_code_span_moves_whole_to_the_next_row():
 def test_fenced_code_keeps_its_lines_indents_and_backticks():
     text = "Given:\n```js\nif (a) {\n    say(`hi`)\n}\n```\nWhat prints?"
     rows = coloured(text)
-    assert plain(rows) == ["Given:", "  if (a) {", "      say(`hi`)", "  }", "What prints?"]
-    assert [row.spans[0].code for row in rows] == [False, True, True, True, False]
+    code = ["  if (a) {", "      say(`hi`)", "  }"]
+    assert plain(rows) == ["Given:", "", *code, "", "What prints?"]
+    assert plain(row for row in rows if row.spans and row.spans[0].code) == code
     assert plain(wrap(text, 76)) == text.split("\n")
 
 
 def test_a_long_line_of_code_continues_deeper():
     assert plain(coloured("```\ncall(first, second)\n```", 16)) == ["  call(first,", "    second)"]
+
+
+def test_a_long_path_breaks_after_a_slash():
+    assert plain(wrap("/home/dev/settings.json", 16)) == ["/home/dev/", "settings.json"]
 
 
 def test_japanese_breaks_anywhere_but_before_a_full_stop():

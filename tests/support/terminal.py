@@ -13,11 +13,14 @@ import termios
 import time
 
 import pytest
+from rich.console import Console
+from rich.text import Text
 
 from tests.support.places import COMMANDS
 
 WAIT_SECONDS = 30
 INBOX = str(COMMANDS / "grask-tui")
+_CONSOLE = Console()
 
 
 def wait_until(condition, describe=lambda: ""):
@@ -69,6 +72,10 @@ class Pty:
         while self.output.count(text.encode()) < times:
             assert time.monotonic() < deadline, f"{text!r} never came: {self.output!r}"
             self.read(0.1)
+
+    def wait_until_read(self):
+        """Until the program has taken all that was sent."""
+        wait_until(lambda: not self.read() and not select.select([self.slave], [], [], 0)[0])
 
     def wait_for_exit(self):
         def ended():
@@ -126,6 +133,18 @@ class Tmux:
 
     def screen(self, styled=False):
         return self.run("capture-pane", "-p", *(["-e"] if styled else []))
+
+    def cells(self):
+        """How each visible character looks, by its place. Spaces look the same in any style."""
+        found = {}
+        for row, line in enumerate(Text.from_ansi(self.screen(styled=True)).split()):
+            for column, character in enumerate(line.plain):
+                style = line.get_style_at_offset(_CONSOLE, column)
+                colour, behind = (shade and shade.number for shade in (style.color, style.bgcolor))
+                if character != " " or behind is not None:
+                    weight = bool(style.bold), bool(style.dim), bool(style.reverse)
+                    found[row, column] = (character, weight, colour, behind)
+        return found
 
     def wait_for(self, text):
         return wait_until(lambda: text in (screen := self.screen()) and screen, self.screen)

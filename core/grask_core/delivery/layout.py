@@ -95,7 +95,8 @@ def cell_width(text: str) -> int:
 
 def _source_lines(text: str, backticks: bool) -> Iterator[list[Span]]:
     fence = ""
-    for line in text.split("\n"):
+    lines = text.split("\n")
+    for number, line in enumerate(lines):
         bare = line.strip()
         ticks = bare[: len(bare) - len(bare.lstrip("`"))]
         opens = not fence and len(ticks) >= 3 and "`" not in bare[len(ticks) :]
@@ -103,6 +104,8 @@ def _source_lines(text: str, backticks: bool) -> Iterator[list[Span]]:
             fence = ticks if opens else ""
             if backticks:
                 yield [Span(line, True)]
+            elif 0 < number < len(lines) - 1 and lines[number + (-1 if opens else 1)].strip():
+                yield []
         elif fence:
             yield [Span(line if backticks else _CODE_INDENT + line, True)]
         else:
@@ -204,7 +207,8 @@ def _break_after(glyphs: list[_Glyph], start: int, room: int) -> int:
     for end in breaks:
         if end - start > (full - start) // 2 and not (glyphs[end - 1].code and glyphs[end].code):
             return end
-    return breaks[0] if breaks else full
+    slashes = [end for end in range(full, first + 1, -1) if glyphs[end - 1].text == "/"]
+    return (breaks or slashes or [full])[0]
 
 
 def _may_break(before: _Glyph, after: _Glyph) -> bool:

@@ -1,0 +1,234 @@
+"""A pane left open, and a popup, while other processes and the clock change the queue."""
+
+import os
+
+import pytest
+
+from grask_core import clock as real_clock
+from grask_core import limits, paths
+from grask_core.delivery.inbox import Inbox
+from grask_core.storage import holds
+from grask_core.storage.database import open_database
+from grask_tui.encounter import PARTING_SECONDS
+from tests.inbox.user import answer_elsewhere, opened
+from tests.support.questions import add_question, add_session, column, outcomes
+
+pytestmark = pytest.mark.usefixtures("stopwatch", "wired", "clock")
+
+
+def hold():
+    with open_database() as db:
+        return holds.current(db)
+
+
+async def test_an_empty_pane_notices_writing_and_then_the_question_by_itself():
+    async with opened() as user:
+        assert "No question yet." in user.text
+        with open_database() as db:
+            add_session(db, "capturing")
+        await user.wait_for("Reading a session that just ended")
+        add_question()
+        await user.wait_for("Why does it carry on?")
+
+
+async def test_a_question_being_read_is_never_swapped_nor_is_its_result():
+    add_question()
+    async with opened() as user:
+        add_question(stem="A newer one?")
+        assert "carry on" in await user.after_a_poll()
+        await user.press("b")
+        with open_database() as db:
+            add_session(db, "capturing")
+        assert "✓ Correct" in await user.after_a_poll()
+        assert "reading a session…" in user.text
+
+
+async def test_after_an_answer_older_questions_wait_for_an_hour(clock):
+    add_question(stem="An older one?", days_old=1)
+    add_question()
+    async with opened() as user:
+        await user.press("b", "y")
+        clock.advance(seconds=limits.REST_SECONDS - 1)
+        assert "✓ Correct" in await user.after_a_poll()
+        clock.advance(seconds=1)
+        assert "An older one?" in await user.after_a_poll()
+        assert "Noted" not in user.text
+
+
+async def test_a_rest_with_nothing_waiting_ends_in_the_reason(clock):
+    add_question()
+    async with opened() as user:
+        await user.press("b")
+        clock.advance(seconds=limits.REST_SECONDS)
+        assert "You're caught up." in await user.after_a_poll()
+
+
+async def test_a_newer_question_ends_the_rest_but_takes_no_key_at_first(stopwatch):
+    add_question()
+    async with opened() as user:
+        await user.press("down", "enter")
+        add_question(stem="A newer one?")
+        assert "A newer one?" in await user.after_a_poll()
+        assert "▌" not in user.text
+        stopwatch.advance(0.49)
+        await user.press("b")
+        assert outcomes() == ["failed"]
+        stopwatch.advance(0.51)
+        await user.press("b")
+    assert outcomes() == ["failed", "passed"]
+
+
+async def test_typing_that_a_question_arrives_under_is_dropped_to_its_end(stopwatch):
+    async with opened() as user:
+        add_question()
+        await user.after_a_poll()
+        for key in "/wrong bad":
+            stopwatch.advance(0.2)
+            await user.press(key)
+    assert outcomes() == []
+
+
+async def test_a_question_that_arrives_behind_the_help_is_guarded_when_it_shows(stopwatch):
+    async with opened() as user:
+        await user.press("?")
+        add_question()
+        await user.after_a_poll()
+        stopwatch.advance(5)
+        await user.press("?", "a")
+        assert "carry on" in user.text
+    assert outcomes() == []
+
+
+async def test_an_answer_elsewhere_closes_the_question_and_the_pane_rests(stopwatch):
+    add_question(stem="An older one?", days_old=1)
+    add_question()
+    async with opened() as user:
+        answer_elsewhere()
+        assert "answered somewhere else" in await user.after_a_poll()
+        assert user.footer == "q quit ? help"
+        stopwatch.advance(1)
+        await user.press("a")
+        assert "older" not in user.text
+    assert outcomes() == ["passed"]
+
+
+@pytest.mark.parametrize("popup", [False, True])
+async def test_losing_a_race_gets_a_calm_line(popup, monkeypatch):
+    monkeypatch.setattr(limits, "POLL_SECONDS", 3600)
+    add_question()
+    async with opened(popup=popup) as user:
+        answer_elsewhere()
+        await user.press("a", "a")
+        assert "answered somewhere else, and that answer stands" in user.text
+        assert "Incorrect" not in user.text
+        assert not user.has_left
+    assert outcomes() == ["passed"]
+
+
+async def test_a_reason_being_typed_is_not_interrupted():
+    add_question()
+    async with opened() as user:
+        await user.press("w", "n")
+        answer_elsewhere()
+        add_question(stem="A newer one?")
+        await user.after_a_poll()
+        await user.press(*"o bad q", "enter")
+        assert not user.has_left
+    assert outcomes() == ["passed"]
+
+
+async def test_expiry_is_noticed_at_the_next_poll_and_said_before_moving_on(clock):
+    add_question(days_old=limits.QUESTION_DAYS)
+    async with opened() as user:
+        add_question(stem="A newer one?")
+        assert "a-d pick" in await user.after_a_poll()
+        clock.advance(seconds=0.1)
+        assert "This question expired" in await user.after_a_poll()
+        clock.advance(seconds=PARTING_SECONDS)
+        assert "A newer one?" in await user.after_a_poll()
+
+
+@pytest.mark.parametrize("keys", [[], ["b"]])
+async def test_erased_data_leaves_the_screen_and_is_not_created_again(keys, clock):
+    add_question()
+    async with opened() as user:
+        await user.press(*keys)
+        for name in os.listdir(paths.data_dir()):
+            os.unlink(os.path.join(paths.data_dir(), name))
+        assert "has been erased" in await user.after_a_poll()
+        assert "pipeline" not in user.text
+        clock.advance(seconds=PARTING_SECONDS)
+        assert "No question yet." in await user.after_a_poll()
+        await user.press("q")
+    assert os.listdir(paths.data_dir()) == []
+
+
+async def test_a_pause_is_said_once_and_also_beside_a_question():
+    with open_database() as db:
+        holds.pause(db, None)
+    async with opened() as user:
+        assert user.text.count("Capture is paused") == 1
+        add_question()
+        assert "carry on" in await user.after_a_poll()
+        assert "Capture is paused" in user.text
+
+
+async def test_an_open_pane_is_no_visit_but_a_key_is(clock, stopwatch):
+    async with opened() as user:
+        for _ in range(limits.UNSEEN_BEFORE_AWAY):
+            add_question(days_old=limits.QUESTION_DAYS + 1)
+        assert "nothing is being spent" in await user.after_a_poll()
+        assert hold().reason == "away"
+        await user.press("x")
+        assert hold() is None
+        assert "nothing is being spent" not in user.text
+
+
+async def test_launching_is_a_visit():
+    for _ in range(limits.UNSEEN_BEFORE_AWAY):
+        add_question(days_old=limits.QUESTION_DAYS + 1)
+    add_question()
+    async with opened() as user:
+        assert "unseen" not in user.text
+        assert hold() is None
+
+
+async def test_an_unchanged_database_is_not_queried(monkeypatch):
+    monkeypatch.setattr(limits, "RECHECK_SECONDS", real_clock.now().timestamp() * 2)
+    add_question()
+    async with opened() as user:
+        calls = []
+        monkeypatch.setattr(Inbox, "current", calls.append)
+        await user.after_a_poll()
+    assert calls == []
+
+
+@pytest.mark.parametrize("key", ["y", "n", "m", "enter", "q"])
+async def test_a_popup_keeps_its_result_until_it_is_dismissed(key, clock, stopwatch):
+    add_question()
+    async with opened(popup=True) as user:
+        await user.press("b", "enter", "b", "x", "down")
+        add_question(stem="A newer one?")
+        clock.advance(hours=2)
+        stopwatch.advance(1)
+        assert "✓ Correct" in await user.after_a_poll()
+        assert not user.has_left
+        await user.press(key)
+        assert user.has_left
+    assert column("SELECT worth FROM votes") == {"y": [1], "n": [0]}.get(key, [])
+
+
+@pytest.mark.parametrize("key", ["x", "i", "down", "?", "enter"])
+async def test_an_empty_popup_closes_on_any_key(key):
+    async with opened(popup=True) as user:
+        assert user.footer == "any key close"
+        await user.press(key)
+        assert user.has_left
+
+
+async def test_the_key_meant_to_close_an_empty_popup_answers_nothing():
+    async with opened(popup=True) as user:
+        add_question()
+        assert "carry on" in await user.after_a_poll()
+        await user.press("a")
+    assert outcomes() == []

@@ -1,0 +1,245 @@
+"""The installed command on a pseudo-terminal: the hand-over, raw input, and every way to end."""
+
+import os
+import signal
+import subprocess
+import sys
+import termios
+import time
+
+import pytest
+from textual.events import Key
+
+from grask_core import limits
+from grask_core.version import __version__
+from grask_tui.driver import REPEAT_SECONDS
+from grask_tui.guard import is_text
+from tests.support.questions import add_question, outcomes, rows
+from tests.support.terminal import INBOX, Pty, Tmux, wait_until
+
+PAINTED = "carry on?"
+# Stops the launcher between its paint and its import of Textual, until a file appears.
+HELD = """
+import os, sys, time
+class Gate:
+    def find_spec(self, name, *_):
+        while name == "textual" and not os.path.exists(os.path.expanduser("~/go")):
+            time.sleep(0.01)
+sys.meta_path.insert(0, Gate())
+from grask_tui.launch import main
+sys.exit(main())
+"""
+
+
+def run(*arguments):
+    return subprocess.run(
+        [INBOX, *arguments], stdin=subprocess.DEVNULL, capture_output=True, text=True
+    )
+
+
+def held(**options):
+    return Pty(sys.executable, "-c", HELD, **options)
+
+
+def wait_for_textual(terminal):
+    terminal.wait_for(PAINTED, times=2)
+
+
+def settle():
+    """Let a held-back Enter or an unfinished escape sequence take effect, if it is going to."""
+    time.sleep(2 * REPEAT_SECONDS)
+
+
+def is_restored(terminal):
+    same_modes = termios.tcgetattr(terminal.slave) == terminal.modes_before
+    return same_modes and terminal.output.endswith(b"\x1b[?2004l\x1b[?7h\x1b[?1049l\x1b[?25h")
+
+
+def test_help_version_and_refusals():
+    assert "example:\n  grask-tui --demo" in run("--help").stdout
+    assert run("--version").stdout == f"grask-tui {__version__}\n"
+    for arguments, why in (([], "needs a terminal"), (["--pop"], "unrecognized arguments")):
+        refused = run(*arguments)
+        assert (refused.returncode, refused.stdout) == (2, "")
+        assert why in refused.stderr
+    with Pty(INBOX, env={"TERM": "dumb"}) as terminal:
+        assert terminal.wait_for_exit() == 2
+
+
+def test_the_demo_touches_no_file(home):
+    with Pty(INBOX, "--demo", "--popup") as terminal:
+        terminal.wait_for("example, not saved")
+        terminal.send("b")
+        terminal.wait_for("Correct")
+        terminal.send("y")
+        assert terminal.wait_for_exit() == 0
+    assert list(home.iterdir()) == []
+
+
+@pytest.mark.parametrize("size", [(40, 12), (80, 24), (200, 50)])
+@pytest.mark.parametrize("env", [{}, {"NO_COLOR": "1", "COLUMNS": "50"}], ids=["colour", "plain"])
+def test_the_paint_is_textuals_first_frame(home, size, env):
+    add_question(stem="Is `list[int]` 日本語の長い質問ですか、それとも違いますか e\u0301 [/b]?")
+    record = home / "output"
+    with Tmux(sys.executable, "-c", HELD, size=size, env=env) as tmux:
+        tmux.wait_for("q quit")
+        painted = tmux.cells()
+        tmux.run("pipe-pane", f"cat > {record}")
+        (home / "go").touch()
+        wait_until(lambda: record.exists() and b"quit" in record.read_bytes())
+        assert tmux.cells() == painted
+    drawn = record.read_bytes()
+    # The first thing that Textual writes is the question, not an empty frame.
+    assert b"grask" in drawn.split(b"\x1b[%d;1H" % size[1])[0].split(b"pick")[0]
+    assert b"\x1b[2J" not in drawn
+    assert b"\x1b[?1049h" not in drawn
+    assert any(colour for _, _, colour, _ in painted.values()) == (not env)
+
+
+@pytest.mark.parametrize(
+    ("typed", "stored"),
+    [
+        ("b", [("passed", None)]),
+        ("j\r", [("failed", None)]),
+        ("/wrong bad idea\r", [("premise_rejected", "bad idea")]),
+        ("wtwo\rmore lines", [("premise_rejected", "two")]),
+        ("\x1b[200~b\x1b[201~", []),
+        ("\x1b[200~w\r\x1b[201~", []),
+        ("cat notes\r", []),
+        ("\r\r\r\r\r", []),
+        ("\x1b[?62;1;2c\x1b[A", []),
+        (b"\xff\xfe", []),
+    ],
+)
+def test_input_between_the_paint_and_textual(home, typed, stored):
+    add_question()
+    with held() as terminal:
+        terminal.wait_for(PAINTED)
+        terminal.send(typed)
+        (home / "go").touch()
+        terminal.wait_until_read()
+        settle()
+        terminal.send("\x03")
+        assert terminal.wait_for_exit() == 0
+        assert is_restored(terminal)
+    assert rows("SELECT outcome, objection FROM asks") == stored
+    assert rows("SELECT id FROM topics WHERE muted") == []
+
+
+@pytest.mark.parametrize("after", ["", "a"])
+def test_keys_typed_before_the_question_shows_are_dropped(home, after):
+    add_question()
+    with held(typed=b"b\ncd sr") as terminal:
+        terminal.wait_for(PAINTED)
+        terminal.send(after + "\x03")
+        (home / "go").touch()
+        assert terminal.wait_for_exit() == 0
+    assert outcomes() == []
+
+
+def test_nothing_after_ctrl_c_is_an_answer(home):
+    add_question()
+    with held() as terminal:
+        terminal.wait_for(PAINTED)
+        terminal.send("\x03b")
+        (home / "go").touch()
+        assert terminal.wait_for_exit() == 0
+        assert is_restored(terminal)
+    assert outcomes() == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("b", False),
+        ("by", False),
+        ("bb", False),
+        ("jjb", False),
+        ("wnot so", False),
+        ("bad", True),
+        ("ls", True),
+    ],
+)
+def test_a_word_in_one_read_is_text(typed, expected):
+    assert is_text([Key(character, character) for character in typed]) == expected
+
+
+def test_enter_twice_skips_and_esc_leaves():
+    add_question()
+    with Pty(INBOX) as terminal:
+        wait_for_textual(terminal)
+        terminal.send("\r")
+        terminal.wait_for("again")
+        terminal.send("\r")
+        terminal.wait_for("Skipped")
+        terminal.send("\x1b")
+        assert terminal.wait_for_exit() == 0
+    assert outcomes() == ["skipped"]
+
+
+@pytest.mark.parametrize("number", [signal.SIGHUP, signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("early", [True, False], ids=["painted", "running"])
+def test_a_signal_restores_the_terminal(number, early):
+    add_question()
+    with held() if early else Pty(INBOX) as terminal:
+        terminal.wait_for(PAINTED, times=1 if early else 2)
+        terminal.process.send_signal(number)
+        assert terminal.wait_for_exit() == 128 + number
+        assert is_restored(terminal)
+    assert outcomes() == []
+
+
+@pytest.mark.parametrize("controlling", [True, False], ids=["with SIGHUP", "without"])
+def test_a_closed_terminal_ends_the_process(controlling):
+    add_question()
+    with Pty(INBOX, controlling=controlling) as terminal:
+        wait_for_textual(terminal)
+        terminal.hang_up()
+        assert terminal.wait_for_exit() in (0, 128 + signal.SIGHUP)
+    assert outcomes() == []
+
+
+def test_a_stopped_process_takes_the_screen_again_when_continued():
+    add_question()
+    with Pty(INBOX) as terminal:
+        wait_for_textual(terminal)
+        terminal.process.send_signal(signal.SIGSTOP)
+        os.waitpid(terminal.process.pid, os.WUNTRACED)
+        termios.tcsetattr(terminal.slave, termios.TCSANOW, terminal.modes_before)
+        terminal.process.send_signal(signal.SIGCONT)
+        terminal.wait_for(PAINTED, times=3)
+        terminal.send("b")
+        terminal.wait_for("Correct")
+
+
+def test_any_script_survives_the_c_locale():
+    add_question(stem="なぜ続くのですか？", options=["はい \udcb2", "いいえ"])
+    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    with Pty(INBOX, env=ascii_only) as terminal:
+        terminal.wait_for("はい \ufffd", times=2)
+        terminal.send("w違う\r")
+        terminal.wait_for("Premise rejected ·")
+    assert rows("SELECT objection FROM asks") == [("違う",)]
+
+
+def test_a_write_that_changes_nothing_shown_causes_no_output():
+    add_question()
+    with Pty(INBOX) as terminal:
+        wait_for_textual(terminal)
+        while terminal.read(limits.POLL_SECONDS):
+            pass
+        add_question(stem="A newer one?")
+        assert terminal.read(3 * limits.POLL_SECONDS) == b""
+
+
+def test_a_real_resize_and_click():
+    add_question()
+    with Tmux(INBOX) as tmux:
+        tmux.wait_for(PAINTED)
+        tmux.press("Enter")
+        tmux.wait_for("again")
+        tmux.press("-l", "\x1b[<0;10;8M\x1b[<0;10;8m")
+        tmux.wait_for("▌ b)")
+        tmux.run("resize-window", "-x", "40", "-y", "12")
+        assert "▌ b)" in tmux.wait_for("enter pick  s skip  w wrong  q quit  ?")
+    assert outcomes() == []
