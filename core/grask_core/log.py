@@ -3,24 +3,26 @@
 from __future__ import annotations
 
 import contextlib
+import fcntl
 import os
 import traceback
 
 from grask_core import clock, limits, paths
-from grask_core.text import one_line
+from grask_core.text import clip, one_line
+from grask_core.transcript.masking import mask
+
+LOG_LINE_CHARS = 1_000
 
 
 def note(message: str) -> None:
+    # A message can name a file, and a file can be named anything.
+    line = f"{clock.stamp()} {clip(mask(one_line(message)), LOG_LINE_CHARS)}\n"
     # The log is where failures are reported, so its own failure has nowhere to go.
     with contextlib.suppress(OSError):
-        folder = paths.private_dir(paths.data_dir())
-        path = os.path.join(folder, paths.LOG)
-        with contextlib.suppress(FileNotFoundError):
-            paths.keep_private(path)
-            if os.path.getsize(path) >= limits.LOG_BYTES:
-                os.replace(path, os.path.join(folder, paths.OLD_LOG))
+        path = os.path.join(paths.private_dir(paths.data_dir()), paths.LOG)
+        _rotate(path)
         with open(path, "a", encoding="utf-8", opener=paths.open_private) as log:
-            log.write(f"{clock.stamp()} {one_line(message)}\n")
+            log.write(line)
 
 
 def crash(doing: str, error: BaseException) -> None:
@@ -34,3 +36,14 @@ def erase() -> None:
     for name in (paths.LOG, paths.OLD_LOG):
         with contextlib.suppress(FileNotFoundError):
             os.unlink(os.path.join(paths.data_dir(), name))
+
+
+def _rotate(path: str) -> None:
+    with contextlib.suppress(FileNotFoundError):
+        if os.path.getsize(path) < limits.LOG_BYTES:
+            return
+        with open(path, "rb") as full:
+            # Of two workers that saw it full, the second must not move the fresh log aside too.
+            fcntl.flock(full, fcntl.LOCK_EX)
+            if os.path.getsize(path) >= limits.LOG_BYTES:
+                os.replace(path, os.path.join(os.path.dirname(path), paths.OLD_LOG))

@@ -139,17 +139,20 @@ class Loop(_User):
 
     def end(self, session, headless=False):
         """End the session now, and run its worker. Returns the stages that were called."""
+        return self.run_worker(self.leave_note(session, headless))
+
+    def run_worker(self, note):
         before = len(self.model.requests)
-        note = self.leave_note(session, headless)
         with open_database() as db:
             worker.handle_ending(db, self.model, note)
         return self.model.stages[before:]
 
-    def grask(self, *argv, stdin=""):
-        out, err = io.StringIO(), io.StringIO()
+    def grask(self, *argv, stdin="", terminal=False):
+        typed, out, err = io.StringIO(stdin), io.StringIO(), io.StringIO()
+        typed.isatty = lambda: terminal
         with (
             mock.patch.object(Claude, "__call__", lambda _, request: self.model(request)),
-            mock.patch.object(sys, "stdin", io.StringIO(stdin)),
+            mock.patch.object(sys, "stdin", typed),
             contextlib.redirect_stdout(out),
             contextlib.redirect_stderr(err),
         ):
@@ -203,6 +206,11 @@ class RealLoop(_User):
         self.hook(session_or_payload, **options)
         self.wait()
         return self.claude.stages[before:]
+
+    def start(self, *argv, **options):
+        """Start `grask` and return its process."""
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        return subprocess.Popen([COMMANDS / "grask", *map(str, argv)], **pipes, **options)
 
     def grask(self, *argv, stdin="", env=None, **options):
         done = subprocess.run(

@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Callable
 
-from grask_core.capture import runner, slots
-from grask_core.storage import captures, schedule, topics
+from grask_core.capture import runner, slots, spool
+from grask_core.storage import captures, erasure, schedule, topics
 from grask_core.storage.database import Database
 from grask_core.types import Model
 
 
 def tidy(db: Database) -> None:
     """Free housekeeping, done whenever work is about to be."""
+    spool.clear_unsendable(db)
     topics.adopt(db)
     runner.close_overdue(db)
     schedule.drop_idle_excerpts(db)
@@ -31,8 +32,9 @@ def _drain_in_a_free_slot(db: Database, model: Model) -> bool:
         with slots.held(slot) as acquired:
             if acquired:
                 while capture := _claim_next(db, slot):
-                    if runner.run(db, capture, model).failure:
+                    if runner.run(db, capture, model).failure not in (None, *runner.OWN_FAILURES):
                         captures.let_deferred_sleep(db)
+                erasure.empty_wal_if_idle(db)
                 return True
     return False
 
@@ -45,17 +47,26 @@ def _claim_next(db: Database, slot: int) -> captures.Capture | None:
 
 
 @contextmanager
-def in_foreground(db: Database, model: Model) -> Iterator[Callable[[int], runner.Report | None]]:
+def in_foreground(
+    db: Database, model: Model, on_wait: Callable[[], None] = lambda: None
+) -> Iterator[Callable[[int], runner.Report | None]]:
     """Wait for a slot, and give a function that runs one capture; None if a worker has it."""
 
     def run(capture_id: int) -> runner.Report | None:
         capture = captures.claim(db, capture_id, slots.FOREGROUND)
         return runner.run(db, capture, model) if capture else None
 
-    with slots.held(slots.FOREGROUND, wait=True):
+    with slots.held(slots.FOREGROUND, wait=True, on_wait=on_wait):
         _recover_orphans(db, slots.FOREGROUND)
         tidy(db)
-        yield run
+        try:
+            yield run
+        finally:
+            # A worker that woke deferred work may have left it to us, and we run only our own.
+            with db.without_waiting(), db.transaction():
+                if not captures.busy_slots(db):
+                    captures.let_deferred_sleep(db)
+            erasure.empty_wal_if_idle(db)
 
 
 def _recover_orphans(db: Database, own_slot: int) -> None:

@@ -3,35 +3,48 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from grask_core import clock, log
-from grask_core.capture import exclusion, material
+from grask_core.capture import exclusion, material, sorting
 from grask_core.capture.work import Work
 from grask_core.storage import captures, holds, turns
 from grask_core.storage.database import Database
 from grask_core.text import well_formed
+from grask_core.transcript.masking import mask
 from grask_core.transcript.reader import Transcript
 
 
 class Ending(NamedTuple):
-    """How a session reached us. `live` is true from the hook, and false in a catch-up."""
+    """How a session reached us. `live` is true from the hook, and false in a catch-up.
+
+    `headless` is `claude -p`. `through_sdk` may be a script, or a person in an editor.
+    """
 
     path: str
     at: str
     live: bool
     cwd: str | None = None
     headless: bool = False
+    through_sdk: bool = False
 
 
 class Survey(NamedTuple):
     """`skip` says why nothing is to be sent: paused, excluded, no_turns or seen."""
 
     skip: str | None
-    new: Sequence[int] = ()
-    withheld: Collection[int] = ()
+    turns: sorting.Sorted = sorting.Sorted()
     paths: Sequence[str] = ()
+    excluded_folder: str | None = None
+
+    @property
+    def new(self) -> Sequence[int]:
+        return self.turns.new
+
+    @property
+    def withheld(self) -> Collection[int]:
+        return self.turns.withheld
 
 
 SKIPS = {
@@ -39,7 +52,7 @@ SKIPS = {
     "excluded": "it is in an excluded folder",
     "no_turns": "nobody typed in it",
     "seen": "it has no new turns",
-    "held": "grask is paused or backing off",
+    "held": "grask is backing off",
     "busy": "grask 0.1 is capturing it",
 }
 
@@ -51,12 +64,13 @@ def survey(
     if holds.pause_at(db, ending.at):
         return Survey("paused")
     paths = _paths(transcript, ending)
-    if exclusion.Excluded(db, also_excluded).holding(paths):
-        return Survey("excluded")
+    folder = exclusion.Excluded(db, also_excluded).holding(paths)
+    if folder or _was_excluded(db, transcript, paths):
+        return Survey("excluded", excluded_folder=folder)
     if ending.headless or not transcript.turns:
         return Survey("no_turns")
-    new, withheld = _sort_turns(db, transcript, ending, paths)
-    return Survey(None if new else "seen", new, withheld, paths)
+    found = _sort_turns(db, transcript, ending, paths)
+    return Survey(None if found.new else "seen", found, paths)
 
 
 def take_in(db: Database, transcript: Transcript, ending: Ending) -> int | str:
@@ -64,44 +78,59 @@ def take_in(db: Database, transcript: Transcript, ending: Ending) -> int | str:
     for reason, lines in transcript.skipped.items():
         log.note(f"session {transcript.session_id}: lines skipped, {reason}: {lines}")
     while True:
+        revision = db.revision()
         found = survey(db, transcript, ending)
         if found.skip:
             _record_skip(db, transcript, ending, found)
             return found.skip
-        if holds.current(db):
+        # A pause that began after the session ended only delays it.
+        hold = holds.current(db)
+        if hold and hold.reason != "paused":
             return "held"
-        if turns.is_held_by_grask_0_1(db, _session_id(transcript)):
-            return "busy"
         work = Work(offers_slot=ending.live)
         work.material = material.gather(transcript, found.new, found.withheld)
         progress = work.packed()
         with db.transaction():
+            if turns.is_held_by_grask_0_1(db, transcript.session_id):
+                return "busy"
             # Reading took time and no lock, so a second hook may have claimed these turns since.
-            if _sort_turns(db, transcript, ending, found.paths) == (found.new, found.withheld):
+            if db.revision() == revision or found.turns == _sort_turns(
+                db, transcript, ending, found.paths
+            ):
                 return _claim(db, transcript, ending, found, progress)
+
+
+def ending_of_past(path: str, transcript: Transcript) -> Ending:
+    return Ending(path, transcript.last_activity or clock.stamp(), live=False)
+
+
+def _was_excluded(db: Database, transcript: Transcript, paths: Sequence[str]) -> bool:
+    """Turns that were once excluded stay so, until their folder is seen to be open again.
+
+    The evidence can vanish: a worktree or a whole project is deleted, or a fork lacks the
+    subagent that made the edit.
+    """
+    recorded = turns.excluded_by(db, _identities(transcript))
+    visible = map(turns.digest, filter(os.path.exists, _folders(paths)))
+    return bool(recorded) and not recorded.issubset(visible)
 
 
 def _sort_turns(
     db: Database, transcript: Transcript, ending: Ending, paths: Sequence[str]
-) -> tuple[list[int], set[int]]:
-    """The turns not yet triaged, and those that may never be sent."""
-    session_id = _session_id(transcript)
-    names = [session_id]
-    if not ending.live:
-        folders = {folder for path in paths for folder in exclusion.lineage(path)}
-        names += [turns.EVERYTHING, *folders]
-    forgotten_at = turns.forgotten_at(db, names)
-    read_until = turns.read_by_grask_0_1(db, session_id)
-    closed = [*holds.pauses(db), *([("", forgotten_at)] if forgotten_at else [])]
-    new, withheld = [], set()
-    for mark in transcript.turns:
-        known = turns.is_withheld(db, mark.identity)
-        typed_at = mark.typed_at or ending.at
-        if known or any(start <= typed_at < (end or "~") for start, end in closed):
-            withheld.add(mark.turn)
-        elif known is None and not (read_until and typed_at <= read_until):
-            new.append(mark.turn)
-    return new, withheld
+) -> sorting.Sorted:
+    wholesale = turns.forgotten_at(db, [turns.EVERYTHING, *_folders(paths)])
+    # A session that ends after its project was forgotten is new work, whenever it began.
+    if ending.live and wholesale and wholesale <= ending.at:
+        wholesale = None
+    by_name = turns.forgotten_at(db, [transcript.session_id])
+    return sorting.sort_turns(
+        db,
+        transcript,
+        ending.at,
+        forgotten_at=max(wholesale or "", by_name or ""),
+        inherited=sorting.inherited_from_grask_0_1(db, transcript),
+        catching_up=not ending.live,
+    )
 
 
 def _claim(
@@ -110,14 +139,17 @@ def _claim(
     _mark(db, transcript, ending, "capturing")
     capture_id = captures.enqueue(
         db,
-        session_id=_session_id(transcript),
+        session_id=transcript.session_id,
         kind="session",
         stage="triage",
         progress=progress,
-        paths=found.paths,
+        paths=[_without_secrets(path) for path in found.paths],
         happened_at=ending.at,
         turns=found.new,
+        context_from=found.turns.seen_in,
     )
+    for earlier in found.turns.unread_in:
+        turns.release(db, earlier)
     _remember(db, transcript, found.withheld, capture_id)
     return capture_id
 
@@ -125,18 +157,26 @@ def _claim(
 def _record_skip(db: Database, transcript: Transcript, ending: Ending, found: Survey) -> None:
     with db.transaction():
         if found.skip == "paused":
-            turns.withhold(db, (mark.identity for mark in transcript.turns))
+            turns.withhold(db, _typed_before_resuming(db, transcript, ending))
+        elif found.excluded_folder:
+            turns.mark_excluded(db, _identities(transcript), found.excluded_folder)
         elif found.skip == "seen":
             _remember(db, transcript, found.withheld, None)
-        session_id = _session_id(transcript)
         if (
             found.skip in ("no_turns", "seen")
             and not found.withheld
             and ending.live
-            and not captures.has_session(db, session_id)
-            and not turns.forgotten_at(db, [session_id])
+            and not captures.has_session(db, transcript.session_id)
+            and not turns.forgotten_at(db, [transcript.session_id])
         ):
             _mark(db, transcript, ending, "silent")
+
+
+def _typed_before_resuming(db: Database, transcript: Transcript, ending: Ending) -> Iterator[str]:
+    """If this ending is handled late, the file may hold turns from after the pause as well."""
+    pause = holds.pause_at(db, ending.at)
+    over_at = pause.until if pause and pause.until and pause.until <= clock.stamp() else "~"
+    return (mark.identity for mark in transcript.turns if (mark.typed_at or "") < over_at)
 
 
 def _remember(
@@ -144,17 +184,17 @@ def _remember(
 ) -> None:
     """Record every turn by identity, so that a fork of this session treats it the same way."""
     turns.withhold(db, (transcript.turns[turn].identity for turn in withheld))
-    turns.claim(db, (mark.identity for mark in transcript.turns), capture_id)
+    turns.claim(db, _identities(transcript), capture_id)
 
 
 def _mark(db: Database, transcript: Transcript, ending: Ending, verdict: str) -> None:
     cwd = transcript.cwd or (ending.cwd and well_formed(ending.cwd))
-    path = well_formed(ending.path)
-    captures.mark_session(db, _session_id(transcript), path, cwd, transcript.git_branch, verdict)
+    branch = transcript.git_branch and mask(transcript.git_branch)
+    captures.mark_session(db, transcript.session_id, well_formed(ending.path), cwd, branch, verdict)
 
 
-def _session_id(transcript: Transcript) -> str:
-    return well_formed(transcript.session_id)
+def _identities(transcript: Transcript) -> Iterator[str]:
+    return (mark.identity for mark in transcript.turns)
 
 
 def _paths(transcript: Transcript, ending: Ending) -> list[str]:
@@ -165,5 +205,11 @@ def _paths(transcript: Transcript, ending: Ending) -> list[str]:
     return list(dict.fromkeys(names))
 
 
-def ending_of_past(path: str, transcript: Transcript) -> Ending:
-    return Ending(path, transcript.last_activity or clock.stamp(), live=False)
+def _folders(paths: Sequence[str]) -> set[str]:
+    return {folder for path in paths for folder in exclusion.lineage(path)}
+
+
+def _without_secrets(path: str) -> str:
+    """Only the last name is masked: the folders above it are what a later exclusion matches."""
+    folder, name = os.path.split(path)
+    return os.path.join(folder, mask(name))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import zlib
 from typing import NamedTuple
 
@@ -17,6 +18,9 @@ from grask_core.storage import captures, outcomes, topics
 from grask_core.storage.captures import Capture, CaptureGone
 from grask_core.storage.database import Database
 from grask_core.types import Model
+
+# Failures of one request, which say nothing about how the next will fare.
+OWN_FAILURES = ("bad_reply", "too_long")
 
 
 class Report(NamedTuple):
@@ -41,16 +45,24 @@ def close_overdue(db: Database) -> None:
     with db.transaction():
         for capture in captures.unfinished(db):
             if capture.state != "running" and captures.is_overdue(capture):
-                cause = FAILURES.get(capture.waiting_for or "", FAILURES["interrupted"])
-                detail = f"still waiting after {limits.QUESTION_DAYS} days because {cause}"
-                _finish(db, capture, _saved_work(db, capture) or Work(), Outcome("error", detail))
+                _finish(db, capture, _saved_work(db, capture) or Work(), _overdue(capture))
+
+
+def _overdue(capture: Capture) -> Outcome:
+    cause = FAILURES.get(capture.waiting_for or "", FAILURES["interrupted"])
+    return Outcome("error", f"still waiting after {limits.QUESTION_DAYS} days because {cause}")
 
 
 def _run(db: Database, capture: Capture, model: Model) -> Report:
     work = _saved_work(db, capture)
     if work is None:
         return _finish(db, capture, Work(), Outcome("error", "its saved progress is unreadable"))
-    if capture.attempts >= limits.PASSING_FAILURE_ATTEMPTS:
+    if capture.attempts > limits.PASSING_FAILURE_ATTEMPTS:
+        # Even storing its findings has failed, and it must not block the queue for ever.
+        return _finish(db, capture, Work(), Outcome("error", "its findings could not be stored"))
+    if captures.is_overdue(capture):
+        return _finish(db, capture, work, _overdue(capture))
+    if capture.attempts == limits.PASSING_FAILURE_ATTEMPTS:
         return _finish(db, capture, work, give_up(work, FAILURES["interrupted"]))
     try:
         while (outcome := _step(db, capture, work, metered(db, model, capture.id))) is None:
@@ -58,7 +70,8 @@ def _run(db: Database, capture: Capture, model: Model) -> Report:
     except CallFailed as failure:
         return _defer(db, capture, work, failure)
     except KeyboardInterrupt:
-        captures.defer(db, capture, "interrupted", capture.attempts)
+        with contextlib.suppress(CaptureGone):
+            captures.defer(db, capture, "interrupted")
         raise
     except (StorageError, CaptureGone):
         raise
@@ -69,6 +82,7 @@ def _run(db: Database, capture: Capture, model: Model) -> Report:
         report = _finish(db, capture, work, outcome)
         if work.offers_slot and outcome.verdict != "ask":
             second_look.queue_follow_up(db)
+        captures.answer_for_queue(db)
     return report
 
 
@@ -95,12 +109,19 @@ def _step(db: Database, capture: Capture, work: Work, model: Model) -> Outcome |
 
 
 def _defer(db: Database, capture: Capture, work: Work, failure: CallFailed) -> Report:
-    attempts = capture.attempts + (failure.kind not in NO_CALL_MADE)
-    passing = failure.kind in (*PASSING, "server_error")
-    if attempts >= (limits.PASSING_FAILURE_ATTEMPTS if passing else limits.OTHER_FAILURE_ATTEMPTS):
+    capture = capture._replace(
+        attempts=capture.attempts + (failure.kind not in NO_CALL_MADE),
+        faults=capture.faults + (failure.kind not in (*PASSING, "server_error")),
+    )
+    if (
+        capture.attempts >= limits.PASSING_FAILURE_ATTEMPTS
+        or capture.faults >= limits.OTHER_FAILURE_ATTEMPTS
+    ):
         outcome = give_up(work, FAILURES[failure.kind])
         return _finish(db, capture, work, outcome)._replace(failure=failure.kind)
-    captures.defer(db, capture, failure.kind, attempts)
+    with db.transaction():
+        captures.defer(db, capture, failure.kind)
+        captures.answer_for_queue(db)
     return Report("deferred", failure.kind)
 
 

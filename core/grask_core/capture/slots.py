@@ -6,6 +6,7 @@ import fcntl
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Callable
 
 from grask_core import limits, paths
 
@@ -16,11 +17,17 @@ FOREGROUND = 0
 
 
 @contextmanager
-def held(slot: int, wait: bool = False) -> Iterator[bool]:
+def held(
+    slot: int, wait: bool = False, on_wait: Callable[[], None] = lambda: None
+) -> Iterator[bool]:
     folder = paths.private_dir(os.path.join(paths.data_dir(), paths.LOCKS))
     lock = paths.open_private(os.path.join(folder, f"slot-{slot}"), os.O_RDWR)
     try:
-        yield try_lock(lock, wait)
+        acquired = try_lock(lock)
+        if wait and not acquired:
+            on_wait()
+            acquired = try_lock(lock, wait=True)
+        yield acquired
     finally:
         os.close(lock)
 

@@ -6,33 +6,49 @@ import contextlib
 import glob
 import json
 import os
+import time
 from collections.abc import Iterator
 from datetime import datetime, timezone
-from typing import BinaryIO, Callable
+from typing import BinaryIO
 
-from grask_core import clock, log, paths
+from grask_core import clock, limits, log, paths
 from grask_core.capture import intake, slots
 from grask_core.capture.intake import Ending
 from grask_core.errors import GraskError, StorageError
+from grask_core.storage import holds
 from grask_core.storage.database import Database
 from grask_core.transcript.reader import open_transcript
+
+# GRASK_HOME may be a folder with other things in it, so only the hook's own names are touched.
+_NOTE_NAME = "[0-9]*-[0-9]*"
 
 
 def unattended() -> Iterator[str]:
     """Notes whose worker died or could not store them. Each is locked until the next is taken."""
-    for path in _notes():
-        with contextlib.suppress(FileNotFoundError), open(path, "rb") as note:
+    for path in _files(".json"):
+        with contextlib.suppress(FileNotFoundError, PermissionError), open(path, "rb") as note:
             if slots.try_lock(note.fileno()) and os.path.exists(path):
                 yield path
+
+
+def endings() -> dict[str, Ending]:
+    """Every readable note, by its path."""
+    return {path: ending for path in _files(".json") if (ending := read_note(path))}
 
 
 def read_note(path: str) -> Ending | None:
     try:
         with open(path, "rb") as file:
             note = json.load(file)
-        ended_at = clock.stamp(datetime.fromtimestamp(note["ended_at"], timezone.utc))
-        return Ending(note["transcript_path"], ended_at, True, note["cwd"], note["headless"])
-    except (OSError, ValueError, KeyError, TypeError):
+        return Ending(
+            path=os.fspath(note["transcript_path"]),
+            at=clock.stamp(datetime.fromtimestamp(note["ended_at"], timezone.utc)),
+            live=True,
+            cwd=note["cwd"],
+            headless=note["headless"],
+            through_sdk=note.get("through_sdk", False),
+        )
+    except (OSError, ValueError, KeyError, TypeError, OverflowError):
         return None
 
 
@@ -41,7 +57,7 @@ def take_in(db: Database, note_path: str, kept_open: BinaryIO | None = None) -> 
     ending = read_note(note_path)
     result: int | str = "unreadable"
     if ending:
-        name = _session_id(ending)
+        name = session_id(ending.path)
         try:
             result = _take_in(db, ending, kept_open)
             if isinstance(result, str):
@@ -58,36 +74,47 @@ def take_in(db: Database, note_path: str, kept_open: BinaryIO | None = None) -> 
     return result
 
 
+def clear_unsendable(db: Database) -> None:
+    """Deal with notes that may not lead to a call. A pause must be on record before any reading."""
+    for path in unattended():
+        ending = read_note(path)
+        if ending is None or holds.pause_at(db, ending.at):
+            take_in(db, path)
+        elif ending.at < clock.ago(days=limits.QUESTION_DAYS):
+            waited = f"still unread after {limits.QUESTION_DAYS} days"
+            log.note(f"session {session_id(ending.path)}: not captured: {waited}")
+            discard(path)
+    for draft in _files(".part"):
+        with contextlib.suppress(FileNotFoundError):
+            if time.time() - os.path.getmtime(draft) > 60 * limits.CAPTURE_STALE_MINUTES:
+                os.unlink(draft)
+
+
 def discard(note_path: str) -> None:
     with contextlib.suppress(FileNotFoundError):
         os.unlink(note_path)
 
 
-def discard_matching(is_forgotten: Callable[[str], bool]) -> None:
-    for path in _notes():
-        ending = read_note(path)
-        if ending and is_forgotten(_session_id(ending)):
-            discard(path)
+def session_id(transcript_path: str) -> str:
+    return os.path.basename(transcript_path).removesuffix(".jsonl")
 
 
-def _notes() -> list[str]:
+def located(path: str) -> str:
+    """In a worktree, Claude Code can name a project folder that it never wrote to."""
+    if os.path.exists(path) or "\x00" in path:
+        return path
+    folder, name = os.path.split(path)
+    pattern = os.path.join(glob.escape(os.path.dirname(folder)), "*", glob.escape(name))
+    return max(filter(os.path.isfile, glob.glob(pattern)), key=os.path.getmtime, default=path)
+
+
+def _files(suffix: str) -> list[str]:
     folder = glob.escape(os.path.join(paths.data_dir(), paths.SPOOL))
-    return sorted(glob.glob(os.path.join(folder, "*.json")))
-
-
-def _session_id(ending: Ending) -> str:
-    return os.path.basename(ending.path).removesuffix(".jsonl")
+    return sorted(glob.glob(os.path.join(folder, _NOTE_NAME + suffix)))
 
 
 def _take_in(db: Database, ending: Ending, kept_open: BinaryIO | None) -> int | str:
-    if kept_open is None and not os.path.exists(ending.path):
-        ending = ending._replace(path=_in_sibling_project(ending.path) or ending.path)
+    if kept_open is None:
+        ending = ending._replace(path=located(ending.path))
     with open_transcript(ending.path, kept_open) as transcript:
         return intake.take_in(db, transcript, ending)
-
-
-def _in_sibling_project(path: str) -> str | None:
-    """In a worktree, Claude Code can name a project folder that it never wrote to."""
-    folder, name = os.path.split(path)
-    pattern = os.path.join(glob.escape(os.path.dirname(folder)), "*", glob.escape(name))
-    return max(glob.glob(pattern), key=os.path.getmtime, default=None)

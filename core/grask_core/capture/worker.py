@@ -9,8 +9,9 @@ from typing import BinaryIO
 from grask_core import limits, log
 from grask_core.capture import dispatch, spool
 from grask_core.capture.claude import Claude
+from grask_core.capture.intake import Ending
 from grask_core.errors import StorageError
-from grask_core.storage import captures
+from grask_core.storage import captures, holds
 from grask_core.storage.database import Database, open_database
 from grask_core.types import Model
 
@@ -29,15 +30,21 @@ def handle_ending(
     db: Database, model: Model, note_path: str, kept_open: BinaryIO | None = None
 ) -> None:
     ending = spool.read_note(note_path)
+    spool.clear_unsendable(db)
     result = spool.take_in(db, note_path, kept_open)
     dispatch.tidy(db)
-    # A script's run, or a session that the user has switched off, must not set off any spending.
-    if ending is None or ending.headless or result in ("no_turns", "paused", "held", "excluded"):
+    if ending is None or not _sets_off_work(ending, result):
         return
-    for abandoned in spool.unattended():
-        spool.take_in(db, abandoned)
-    captures.wake_deferred(db, before=ending.at)
+    if not holds.current(db):
+        for abandoned in spool.unattended():
+            spool.take_in(db, abandoned)
+        captures.wake_deferred(db, before=ending.at)
     dispatch.drain(db, model)
+
+
+def _sets_off_work(ending: Ending, result: int | str) -> bool:
+    """A script's run, or a session that is empty or switched off, must not lead to spending."""
+    return isinstance(result, int) or (result in ("seen", "busy") and not ending.through_sdk)
 
 
 def _regular_file(descriptor: int) -> BinaryIO | None:

@@ -2,18 +2,27 @@
 
 from __future__ import annotations
 
+import contextlib
+import glob
 import os
+import re
+import shlex
 import sys
 from argparse import ArgumentParser
+from collections.abc import Iterable
 
-from grask_core import log
+from grask_core import log, paths
 from grask_core.capture import exclusion, spool
-from grask_core.errors import GraskError
+from grask_core.errors import GraskError, StorageError
 from grask_core.storage import captures, erasure, turns
 from grask_core.storage.database import Database, open_database
-from grask_core.text import counted, well_formed
+from grask_core.text import counted, one_line, well_formed
+from grask_core.transcript.reader import open_transcript
 
 _SHORTEST_PREFIX = 4
+
+# The path of each session's transcript, by its id.
+Sessions = dict[str, str]
 
 
 def forget(parser: ArgumentParser, argv: list[str]) -> int:
@@ -28,39 +37,90 @@ def forget(parser: ArgumentParser, argv: list[str]) -> int:
         parser.error("the session or project is empty")
     with open_database() as db:
         if args.all:
-            sessions, marks = erasure.session_ids(db), [turns.EVERYTHING]
+            sessions, marks, again = _every_session(db), [turns.EVERYTHING], ["--all"]
         elif args.project:
-            sessions, marks = _in_project(db, os.path.abspath(os.path.expanduser(args.project)))
+            path = os.path.abspath(os.path.expanduser(args.project))
+            sessions, marks = _in_project(db, path), [path, os.path.realpath(path)]
+            again = ["--project", path]
         else:
-            sessions, marks = (
-                [_one_session(db, well_formed(args.session or args.named_session))],
-                [],
-            )
+            sessions, marks = _one_session(db, args.session or args.named_session), []
+            again = list(sessions)
         if marks and sessions and not (args.yes or _confirmed(len(sessions))):
             print("Nothing was erased.")
             return 1
-        erasure.erase(db, sessions, marks)
-        spool.discard_matching(lambda session_id: args.all or session_id in sessions)
-        log.erase()
-        erasure.scrub(db)
+        relatives = _erase(db, sessions, marks)
+        try:
+            erasure.scrub(db)
+        except StorageError as error:
+            raise StorageError(
+                f"The rows are deleted, but old pages remain on disk. {error} "
+                f"`grask forget {shlex.join(again)}` then finishes the job."
+            ) from error
     print(f"Erased {counted(len(sessions), 'session')} and the log. Catch-up will not undo this.")
+    for session_id in map(one_line, relatives):
+        print(f"A fork shares some of those turns. `grask forget {session_id}` erases it too.")
     return 0
 
 
-def _in_project(db: Database, path: str) -> tuple[list[str], list[str]]:
+def _erase(db: Database, sessions: Sessions, marks: list[str]) -> list[str]:
+    """Returns the sessions that stay, and have turns in common with these."""
+    relatives = erasure.relatives(db, sessions, _withhold_turns(db, sessions.values()))
+    erasure.erase(db, list(sessions), marks)
+    for note, ending in spool.endings().items():
+        if _name(ending.path) in sessions:
+            spool.discard(note)
+    log.erase()
+    return relatives
+
+
+def _withhold_turns(db: Database, transcripts: Iterable[str]) -> set[int]:
+    """Keep forks from sending turns that are not on record. Returns the captures that hold any."""
+    holders: set[int] = set()
+    for path in transcripts:
+        for batch in turns.batches(_identities(path)):
+            holders.update(filter(None, (t.capture_id for t in turns.known(db, batch).values())))
+            turns.withhold(db, batch)
+    return holders
+
+
+def _identities(path: str) -> list[str]:
+    with contextlib.suppress(GraskError), open_transcript(spool.located(path)) as transcript:
+        return [mark.identity for mark in transcript.turns]
+    return []
+
+
+def _every_session(db: Database) -> Sessions:
+    """A session can have ended without reaching the database yet."""
+    noted = {_name(ending.path): ending.path for ending in spool.endings().values()}
+    return {**noted, **erasure.transcripts(db)}
+
+
+def _in_project(db: Database, path: str) -> Sessions:
     project = exclusion.Folders([path])
-    everything = erasure.session_ids(db)
-    sessions = [each for each in everything if project.holding(captures.paths_of_session(db, each))]
+    noted = {_name(ending.path): ending.cwd for ending in spool.endings().values()}
+    # All that grask 0.1 kept of a session that crashed is the folder that Claude Code filed it in.
+    filed_under = {re.sub("[^A-Za-z0-9]", "-", name) for name in exclusion.every_name(path)}
+    sessions = {}
+    for session_id, transcript in _every_session(db).items():
+        places = [
+            *captures.paths_of_session(db, session_id),
+            *filter(None, [noted.get(session_id)]),
+        ]
+        folder = os.path.basename(os.path.dirname(transcript))
+        if project.holding(places) if places else folder in filed_under:
+            sessions[session_id] = transcript
     if not (sessions or os.path.exists(path) or turns.forgotten_at(db, [path])):
         raise GraskError(f"{path} does not exist, and no stored session ran there.")
-    return sessions, [path, os.path.realpath(path)]
+    return sessions
 
 
-def _one_session(db: Database, given: str) -> str:
-    name = os.path.basename(given).removesuffix(".jsonl")
-    known = erasure.session_ids(db)
-    if name in known or os.path.isfile(given) or turns.forgotten_at(db, [name]):
-        return name
+def _one_session(db: Database, given: str) -> Sessions:
+    name, known = _name(given), _every_session(db)
+    if os.path.isfile(given) and (given.endswith(".jsonl") or name in known):
+        return {name: os.path.abspath(given)}
+    transcript = known.get(name) or _still_unread(name)
+    if transcript or turns.forgotten_at(db, [name]):
+        return {name: transcript}
     matches = [each for each in known if len(name) >= _SHORTEST_PREFIX and each.startswith(name)]
     if len(matches) > 1:
         raise GraskError(f"{len(matches)} sessions start with {name}. Give more of the id.")
@@ -69,7 +129,19 @@ def _one_session(db: Database, given: str) -> str:
             "Use --project for a folder." if os.path.isdir(given) else "`grask history` shows ids."
         )
         raise GraskError(f"There is no session {given}. {hint}")
-    return matches[0]
+    return {matches[0]: known[matches[0]]}
+
+
+def _still_unread(session_id: str) -> str:
+    """The transcript of a session that is open, or that ended before grask was installed."""
+    projects = glob.escape(os.path.join(paths.claude_config_dir(), "projects"))
+    return min(
+        glob.glob(os.path.join(projects, "*", f"{glob.escape(session_id)}.jsonl")), default=""
+    )
+
+
+def _name(transcript: str) -> str:
+    return well_formed(spool.session_id(transcript))
 
 
 def _confirmed(count: int) -> bool:

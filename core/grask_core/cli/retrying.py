@@ -33,7 +33,7 @@ def _list(db: Database) -> bool:
     lines = [_label(capture) for capture in captures.unfinished(db)]
     lines += [_seed_label(stored.session_id) for stored in second_look.retriable(db)]
     if notes := len(list(spool.unattended())):
-        lines.append(f"{counted(notes, 'session')} ended while the database could not be used")
+        lines.append(f"{counted(notes, 'session')} ended without reaching the database")
     for line in lines:
         print(line)
     return bool(lines)
@@ -42,7 +42,7 @@ def _list(db: Database) -> bool:
 def _run(db: Database) -> bool:
     spending.require_go_ahead(db)
     tried: set[int] = set()
-    with dispatch.in_foreground(db, Claude()) as run:
+    with dispatch.in_foreground(db, Claude(), spending.say_waiting) as run:
         for note in spool.unattended():
             spool.take_in(db, note)
         seeds = second_look.retriable(db)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from grask_core.capture.runner import Report
+import sys
+
+from grask_core.capture.runner import OWN_FAILURES, Report
 from grask_core.delivery.reasons import describe_hold
 from grask_core.errors import FAILURES, GraskError
 from grask_core.storage import holds, spend
@@ -26,9 +28,15 @@ def require_go_ahead(db: Database) -> None:
         raise GraskError(describe_hold(hold))
 
 
+def say_waiting() -> None:
+    print("Waiting for a capture that is under way.", file=sys.stderr, flush=True)
+
+
 def describe(report: Report | None) -> str:
     if report is None:
         return "a background worker has it"
+    if report.failure and report.verdict == "ask":
+        return f"{_VERDICTS['ask']}, unchecked because {FAILURES[report.failure]}"
     if report.failure:
         fate = "deferred" if report.verdict == "deferred" else _VERDICTS[report.verdict]
         return f"{fate}, because {FAILURES[report.failure]}"
@@ -37,7 +45,7 @@ def describe(report: Report | None) -> str:
 
 def stop_if_blocked(failure: str | None, command: str) -> None:
     """The next capture would meet the same failure, unless it was this reply or prompt's own."""
-    if failure not in (None, "bad_reply", "too_long"):
+    if failure not in (None, *OWN_FAILURES):
         fix = "Raise it with `grask budget`, or wait a day; " if failure == "budget" else "Later, "
         raise GraskError(f"Stopped because {FAILURES[failure or '']}. {fix}{command} carries on.")
 

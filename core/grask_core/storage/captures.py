@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from sqlite3 import Row
 from typing import NamedTuple
 
@@ -20,6 +20,8 @@ _OPEN = "FROM captures INDEXED BY captures_open WHERE state <> 'finished'"
 
 
 class Capture(NamedTuple):
+    """`faults` counts those of its `attempts` that met a failure which time may not mend."""
+
     id: int
     session_id: str
     kind: str
@@ -27,6 +29,7 @@ class Capture(NamedTuple):
     stage: str
     waiting_for: str | None
     attempts: int
+    faults: int
     paths: tuple[str, ...]
     seed_id: int | None
     happened_at: str
@@ -64,15 +67,18 @@ def enqueue(
     paths: Sequence[str],
     happened_at: str,
     turns: Sequence[int] = (),
+    context_from: Collection[int] = (),
     seed_id: int | None = None,
     topic: str | None = None,
 ) -> int:
+    """`context_from` are the captures that read this session's earlier turns."""
     now = clock.stamp()
     return db.insert(
         "captures",
         session_id=session_id,
         kind=kind,
         turns=json.dumps(list(turns), separators=(",", ":")),
+        context_from=json.dumps(sorted(context_from)) if context_from else None,
         paths=json.dumps(list(paths)),
         state="queued",
         stage=stage,
@@ -95,7 +101,9 @@ def unfinished(db: Database) -> list[Capture]:
 def next_queued(db: Database) -> int | None:
     """Fresh work goes first: how it fares says whether deferred work is worth an attempt."""
     found: int | None = db.value(
-        f"SELECT id {_OPEN} AND state = 'queued' ORDER BY waiting_for IS NOT NULL, id LIMIT 1"
+        f"""SELECT id {_OPEN} AND state = 'queued' AND (waiting_for IS NULL OR NOT EXISTS
+                (SELECT 1 {_OPEN} AND state = 'running' AND waiting_for IS NULL))
+            ORDER BY waiting_for IS NOT NULL, id LIMIT 1"""
     )
     return found
 
@@ -112,6 +120,11 @@ def claim(db: Database, capture_id: int, slot: int) -> Capture | None:
         capture = _capture(db.rows(f"SELECT {_COLUMNS} FROM captures WHERE id = ?", capture_id)[0])
         set_session_verdict(db, capture, "capturing")
         return capture
+
+
+def require_open(db: Database, capture_id: int) -> None:
+    if db.value("SELECT state FROM captures WHERE id = ?", capture_id) in (None, "finished"):
+        raise CaptureGone
 
 
 def progress_of(db: Database, capture_id: int) -> bytes:
@@ -132,24 +145,33 @@ def save_progress(
         raise CaptureGone
 
 
-def defer(db: Database, capture: Capture, waiting_for: str, attempts: int) -> None:
+def defer(db: Database, capture: Capture, waiting_for: str) -> None:
     with db.transaction():
-        db.run(
-            """UPDATE captures SET state = 'deferred', waiting_for = ?, attempts = ?, updated_at = ?
-               WHERE id = ? AND state <> 'finished'""",
-            *(waiting_for, attempts, clock.stamp(), capture.id),
-        )
+        if not db.run(
+            """UPDATE captures SET state = 'deferred', waiting_for = ?, attempts = ?, faults = ?,
+               updated_at = ? WHERE id = ? AND state <> 'finished'""",
+            *(waiting_for, capture.attempts, capture.faults, clock.stamp(), capture.id),
+        ):
+            raise CaptureGone
         set_session_verdict(db, capture, "error")
 
 
 def wake_deferred(db: Database, before: str) -> None:
-    """Queue what was deferred before a session ended. One end firing two hooks is one retry."""
+    """Queue deferred work, unless a call has failed since this session ended.
+
+    So one end that fires two hooks is one retry.
+    """
     db.run(
         f"""UPDATE captures SET state = 'queued', pid = ?
-            WHERE id IN (SELECT id {_OPEN} AND state = 'deferred' AND updated_at <= ?)""",
-        os.getpid(),
-        before,
+            WHERE id IN (SELECT id {_OPEN} AND state = 'deferred') AND NOT EXISTS
+            (SELECT 1 {_OPEN} AND state = 'deferred' AND updated_at > ? AND updated_at <= ?)""",
+        *(os.getpid(), before, clock.stamp()),
     )
+
+
+def answer_for_queue(db: Database) -> None:
+    """Put a live process on the next capture, or between two the inbox would say interrupted."""
+    db.run("UPDATE captures SET pid = ? WHERE id = ?", os.getpid(), next_queued(db))
 
 
 def let_deferred_sleep(db: Database) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
@@ -85,6 +85,14 @@ class Database:
             cursor.fetchall()
             return cursor.rowcount
 
+    def run_for_each(self, sql: str, values: Iterable[tuple[object, ...]]) -> None:
+        with self.transaction(), self._explained():
+            self._connection.executemany(sql, values)
+
+    def revision(self) -> int:
+        """A number that changes whenever another connection writes."""
+        return int(self.value("PRAGMA data_version"))
+
     def insert(self, table: str, **fields: object) -> int:
         sql = f"INSERT INTO {table} ({', '.join(fields)}) VALUES ({', '.join('?' * len(fields))})"
         with self._explained():
@@ -133,7 +141,8 @@ class Database:
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.Error, OSError) as error:
+        # SQLite's own message can quote bytes from a damaged file, which Python fails to decode.
+        except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
             raise StorageError(_explain(self.path, error)) from error
 
 
@@ -153,22 +162,33 @@ def _prepare_files(path: str) -> None:
         os.close(paths.open_private(path, os.O_WRONLY))
     for suffix in ("", "-wal", "-shm"):
         paths.keep_private(path + suffix)
+    for name in (paths.LOG, paths.OLD_LOG):
+        paths.keep_private(os.path.join(os.path.dirname(path), name))
 
 
 def _explain(path: str, error: Exception) -> str:
     # Python 3.9 exposes no SQLite error codes, so the text is all there is to go by.
     said = (getattr(error, "strerror", None) or str(error)).lower()
+    if isinstance(error, UnicodeDecodeError) or said.startswith("malformed database schema"):
+        said = "malformed database schema"
+    elif "unable to open" in said and not all(map(_is_writable, (path, os.path.dirname(path)))):
+        said = "read-only"
     if "locked" in said or "busy" in said:
         return f"{path} is locked by another program. Close it or wait a moment, then try again."
     if any(sign in said for sign in ("readonly", "read-only", "permission", "not permitted")):
         return f"{path} is read-only. Make it and its folder writable, or set GRASK_HOME."
     if any(sign in said for sign in ("full", "no space", "quota")):
         return f"The disk that holds {path} is full. Free some space, then try again."
-    if "i/o" in said:
+    if "i/o" in said or "too large" in said:
         return f"{path} could not be written or read ({said}). Check that its disk is not full."
-    if any(sign in said for sign in ("malformed", "not a database", "no such", "file format")):
+    damage = ("malformed", "not a database", "no such", "file format")
+    if not isinstance(error, OSError) and any(sign in said for sign in damage):
         return (
             f"{path} is corrupt ({said}) and has been left as it is. Restore it from a backup, "
             "or move it aside to start afresh."
         )
     return f"{path} could not be used ({said}). Check it and its folder, or set GRASK_HOME."
+
+
+def _is_writable(path: str) -> bool:
+    return os.access(path, os.R_OK | os.W_OK)

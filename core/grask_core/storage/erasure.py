@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+import json
+from collections.abc import Collection, Sequence
 
 from grask_core.errors import StorageError
 from grask_core.storage import holds, turns
@@ -25,8 +26,22 @@ _STATEMENTS = (
 )
 
 
-def session_ids(db: Database) -> list[str]:
-    return db.column("SELECT session_id FROM sessions ORDER BY triaged_at")
+def transcripts(db: Database) -> dict[str, str]:
+    """The transcript's path for each stored session."""
+    rows = db.rows("SELECT session_id, transcript_path FROM sessions ORDER BY triaged_at")
+    return {str(session_id): str(path) for session_id, path in rows}
+
+
+def relatives(db: Database, sessions: Collection[str], holding_turns: Collection[int]) -> list[str]:
+    """Other sessions that share turns with these. `holding_turns` are captures that read any."""
+    rows = db.rows("SELECT id, session_id, context_from FROM captures ORDER BY id")
+    own = {row["id"] for row in rows if row["session_id"] in sessions}
+    related = (
+        row["session_id"]
+        for row in rows
+        if row["id"] in holding_turns or own.intersection(json.loads(row["context_from"] or "[]"))
+    )
+    return [session_id for session_id in dict.fromkeys(related) if session_id not in sessions]
 
 
 def erase(db: Database, sessions: Sequence[str], also_forgotten: Sequence[str] = ()) -> None:
@@ -51,10 +66,13 @@ def scrub(db: Database) -> None:
     """Rewrite the file. Free pages from before `secure_delete`, and the WAL, still hold text."""
     db.run("VACUUM")
     if db.value("PRAGMA wal_checkpoint(TRUNCATE)"):
-        raise StorageError(
-            f"The rows are deleted, but another program is reading {db.path}, so old pages remain "
-            "on disk. Close it and run the same command again."
-        )
+        raise StorageError(f"Another program is reading {db.path}. Close it.")
+
+
+def empty_wal_if_idle(db: Database) -> None:
+    """While an inbox is open the WAL is never deleted, and holds each finished capture's copy."""
+    with db.without_waiting():
+        db.run("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def _erase_old_judgements(db: Database) -> None:
@@ -71,16 +89,18 @@ def _erase_old_judgements(db: Database) -> None:
 
 def _erase_topic_names(db: Database) -> None:
     """A topic goes with its last occurrence, and is renamed if its name came from an erased one."""
-    db.run("DELETE FROM topics WHERE id NOT IN (SELECT topic_id FROM occurrences)")
-    for topic_id in db.column(
-        """SELECT id FROM topics t WHERE NOT named AND NOT EXISTS
+    unused = "FROM topics WHERE id NOT IN (SELECT topic_id FROM occurrences)"
+    db.run(f"UPDATE captures SET topic = NULL WHERE topic IN (SELECT folded {unused})")
+    db.run(f"DELETE {unused}")
+    for topic_id, erased in db.rows(
+        """SELECT id, folded FROM topics t WHERE NOT named AND NOT EXISTS
            (SELECT 1 FROM occurrences o WHERE o.topic_id = t.id AND o.folded = t.folded)"""
     ):
         wording, folded = db.rows(
             "SELECT wording, folded FROM occurrences WHERE topic_id = ? ORDER BY id LIMIT 1",
             topic_id,
         )[0]
-        taken = db.row("SELECT 1 FROM topics WHERE folded = ?", folded)
-        db.update(
-            "topics", topic_id, name=wording, folded=f"{folded} {topic_id}" if taken else folded
-        )
+        if db.row("SELECT 1 FROM topics WHERE folded = ?", folded):
+            folded = f"{folded} {topic_id}"
+        db.update("topics", topic_id, name=wording, folded=folded)
+        db.run("UPDATE captures SET topic = ? WHERE topic = ?", folded, erased)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from grask_core.storage import turns
 from grask_core.storage.database import Database
 
 
@@ -14,4 +15,6 @@ def add(db: Database, path: str) -> None:
 
 
 def remove(db: Database, path: str) -> None:
-    db.run("DELETE FROM exclusions WHERE path = ?", path)
+    with db.transaction():
+        db.run("DELETE FROM exclusions WHERE path = ?", path)
+        turns.lift_exclusion(db, path)

@@ -85,12 +85,15 @@ def _captures_topics_and_controls(db: Database) -> None:
         CREATE TABLE IF NOT EXISTS captures (
             id INTEGER PRIMARY KEY AUTOINCREMENT, session_id TEXT NOT NULL, kind TEXT NOT NULL,
             turns TEXT NOT NULL, paths TEXT NOT NULL, state TEXT NOT NULL, stage TEXT NOT NULL,
-            slot INTEGER, pid INTEGER, waiting_for TEXT, attempts INTEGER NOT NULL, topic TEXT,
+            slot INTEGER, pid INTEGER, waiting_for TEXT, attempts INTEGER NOT NULL,
+            faults INTEGER NOT NULL DEFAULT 0, context_from TEXT, topic TEXT,
             verdict TEXT, detail TEXT, rejections TEXT, cost_usd REAL NOT NULL, discarded_usd REAL,
             seed_id INTEGER, probe_id INTEGER, happened_at TEXT NOT NULL, created_at TEXT NOT NULL,
             updated_at TEXT NOT NULL, progress BLOB);
         CREATE TABLE IF NOT EXISTS turns (
             identity TEXT PRIMARY KEY, capture_id INTEGER, withheld INTEGER NOT NULL) WITHOUT ROWID;
+        CREATE TABLE IF NOT EXISTS excluded_turns (
+            identity TEXT PRIMARY KEY, folder TEXT NOT NULL) WITHOUT ROWID;
         CREATE TABLE IF NOT EXISTS calls (
             id INTEGER PRIMARY KEY, capture_id INTEGER, stage TEXT NOT NULL, cost_usd REAL NOT NULL,
             estimated INTEGER NOT NULL, duration_ms INTEGER, failure TEXT,

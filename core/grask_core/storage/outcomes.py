@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from grask_core import clock
 from grask_core.storage import captures, spend, topics
-from grask_core.storage.captures import Capture, CaptureGone
+from grask_core.storage.captures import Capture
 from grask_core.storage.database import Database
 from grask_core.types import Moment, Probe, Seed
 
@@ -29,8 +29,7 @@ class Findings(NamedTuple):
 
 def finish(db: Database, capture: Capture, found: Findings) -> None:
     with db.transaction():
-        if db.value("SELECT state FROM captures WHERE id = ?", capture.id) in (None, "finished"):
-            raise CaptureGone
+        captures.require_open(db, capture.id)
         bill = spend.bill_of(db, capture.id)
         seed_id, probe_id, discarded = capture.seed_id, None, 0.0
         if found.seed:
@@ -47,6 +46,7 @@ def finish(db: Database, capture: Capture, found: Findings) -> None:
             "captures",
             capture.id,
             state="finished",
+            faults=capture.faults,
             verdict=found.verdict,
             detail=found.detail,
             rejections=json.dumps(list(found.rejections)) if found.rejections else None,
@@ -72,7 +72,8 @@ def _add_seed(db: Database, capture: Capture, seed: Seed, excerpt: str, bill: sp
         hypothesis=seed.hypothesis,
         cost_usd=bill.usd("seed"),
         duration_ms=bill.ms("seed"),
-        created_at=clock.stamp(),
+        # The seven days in which a seed can be retried run from its capture.
+        created_at=capture.created_at,
         excerpt=excerpt,
         happened_at=capture.happened_at,
     )

@@ -1,0 +1,59 @@
+"""What the tests of privacy and reliability look at, and the conditions that they set up."""
+
+import ctypes
+import os
+import resource
+import sys
+import time
+
+import pytest
+
+from tests.support.loop import PATIENCE_SECONDS
+from tests.support.questions import column, rows
+
+_PR_CAPBSET_DROP = 24
+_CAP_DAC_OVERRIDE, _CAP_DAC_READ_SEARCH = 1, 2
+
+
+def on_disk(loop):
+    """Every byte in the data folder."""
+    return b"".join(path.read_bytes() for path in loop.data.rglob("*") if path.is_file())
+
+
+def captures():
+    return rows("SELECT state, stage, coalesce(verdict, waiting_for) FROM captures ORDER BY id")
+
+
+def verdicts():
+    return column("SELECT verdict FROM captures ORDER BY id")
+
+
+def count(table):
+    return column(f"SELECT count(*) FROM {table}")[0]
+
+
+def wait_until(condition):
+    give_up = time.monotonic() + PATIENCE_SECONDS
+    while not condition():
+        assert time.monotonic() < give_up, "the condition never held"
+        time.sleep(0.02)
+
+
+def obeying_file_modes():
+    """A `preexec_fn` after which mode bits bind the child, even if it is root."""
+    if os.geteuid():
+        return None
+    if not sys.platform.startswith("linux"):
+        pytest.skip("root ignores file modes")
+    prctl = ctypes.CDLL(None).prctl
+
+    def give_up_override():
+        for capability in (_CAP_DAC_OVERRIDE, _CAP_DAC_READ_SEARCH):
+            assert prctl(_PR_CAPBSET_DROP, capability, 0, 0, 0) == 0
+
+    return give_up_override
+
+
+def with_files_limited_to(size):
+    """A `preexec_fn` after which a write past `size` bytes fails, as on a full disk."""
+    return lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size))

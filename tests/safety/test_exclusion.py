@@ -1,0 +1,174 @@
+import shutil
+import subprocess
+
+import pytest
+
+from grask_core.errors import CallFailed
+from tests.safety.helpers import count, on_disk, verdicts
+from tests.support.loop import ALL_STAGES, asking, quiet
+from tests.support.questions import column
+from tests.support.transcripts import Session
+
+PRIVATE = "Why does Halvorsen reconciliation double-count?"
+
+
+@pytest.fixture(params=["command", "file"])
+def exclude(request, loop):
+    def by_command(folder):
+        assert loop.grask("exclude", folder).code == 0
+
+    def by_file(folder):
+        (folder / ".graskignore").touch()
+
+    return by_command if request.param == "command" else by_file
+
+
+def worktree_of(project, path):
+    git = ["git", "-C", project, "-c", "user.name=t", "-c", "user.email=t@example.com"]
+    for words in (["init"], ["commit", "--allow-empty", "-m", "start"], ["worktree", "add", path]):
+        subprocess.run([*git, *words], check=True, capture_output=True)
+    return path
+
+
+def link_to(target, path):
+    path.symlink_to(target)
+    return path
+
+
+def editing(path):
+    return asking(PRIVATE).edit(path, "a", "b")
+
+
+WAYS_IN = {
+    "inside": lambda project, _: asking(PRIVATE, project),
+    "below": lambda project, _: asking(PRIVATE, project / "src"),
+    "link": lambda project, near: asking(PRIVATE, link_to(project / "src", near / "shortcut")),
+    "worktree": lambda project, near: asking(PRIVATE, worktree_of(project, near / "feature")),
+    "moved in": lambda project, _: asking(PRIVATE).agent("Moving.", cwd=str(project)),
+    "edit": lambda project, _: editing(project / "src" / "a.py"),
+    "edit by ..": lambda project, near: editing(near / "x" / ".." / project.name / "a.py"),
+    "edit by link": lambda project, near: editing(link_to(project, near / "shortcut") / "a.py"),
+    "edit in worktree": lambda project, near: editing(worktree_of(project, near / "wt") / "a.py"),
+}
+
+
+@pytest.mark.parametrize("way", WAYS_IN)
+def test_no_route_reads_an_excluded_project(loop, project, tmp_path, exclude, way):
+    session = WAYS_IN[way](project, tmp_path)
+    exclude(project)
+    path = loop.write(session)
+    loop.grask("capture", path, "--go", "--triage-only")
+    loop.grask("capture", "--recent", 7, "--go")
+    loop.end(session)
+    loop.end(session.fork().user("Why is that?"))
+    loop.grask("retry", "--go")
+    assert loop.model.requests == []
+    assert count("sessions") == 0
+    assert b"Halvorsen" not in on_disk(loop)
+    assert "excluded folder" in loop.log()
+
+
+def test_the_parent_and_a_sibling_with_the_same_prefix_are_still_read(loop, project, exclude):
+    exclude(project)
+    assert loop.end(asking(cwd=f"{project}-site")) == ALL_STAGES
+    assert loop.end(asking("Why does pagination repeat entries?", project.parent)) == ALL_STAGES
+
+
+def test_excluding_a_link_excludes_its_target(loop, project, tmp_path):
+    link = link_to(project, tmp_path / "shortcut")
+    loop.grask("exclude", link)
+    link.unlink()
+    assert loop.end(asking(cwd=project)) == []
+
+
+@pytest.mark.parametrize("deleted", ["worktree", "both"])
+def test_exclusion_outlives_the_folder_that_showed_it(loop, project, tmp_path, exclude, deleted):
+    worktree = worktree_of(project, tmp_path / "feature")
+    exclude(project)
+    session = asking(PRIVATE, worktree)
+    loop.end(session)
+    for folder in [worktree] if deleted == "worktree" else [worktree, project]:
+        shutil.rmtree(folder)
+    assert "excluded" in loop.grask("capture", "--recent", 7, "--go").out
+    loop.end(session.fork().user("Why is that?"))
+    assert loop.model.requests == []
+
+
+def test_a_subagents_edit_excludes_the_session_and_its_forks(loop, project, exclude):
+    exclude(project)
+    session = asking(PRIVATE)
+    subagent = Session(session_id="agent-a1").edit(project / "a.py", "a", "b", isSidechain=True)
+    subagent.write(loop.write(session).with_suffix("") / "subagents")
+    loop.end(session)
+    loop.end(session.fork().user("Why is that?"))
+    assert loop.model.requests == []
+
+
+def test_undo_lets_catch_up_read_the_project(loop):
+    assert "does not exist yet" in loop.grask("exclude", "/home/dev/shop").out
+    assert loop.grask("exclude", "--list").out == loop.grask("exclude").out == "/home/dev/shop\n"
+    loop.end(asking())
+    assert loop.grask("exclude", "--undo", "/home/dev/shop/").code == 0
+    assert "Nothing is excluded" in loop.grask("exclude").out
+    loop.grask("capture", "--recent", 7, "--go")
+    assert loop.model.stages == ALL_STAGES
+
+
+def test_deleting_the_ignore_file_lets_the_project_be_read(loop, project):
+    (project / ".graskignore").touch()
+    session = asking(cwd=project / "src")
+    assert loop.end(session) == []
+    (project / ".graskignore").unlink()
+    assert loop.end(session) == ALL_STAGES
+
+
+def test_undo_says_what_still_excludes_the_folder(loop, project, exclude):
+    assert "was not excluded" in loop.grask("exclude", "--undo", project).err
+    exclude(project)
+    ran = loop.grask("exclude", "--undo", project / "src")
+    assert ran.code == 1
+    assert "is still excluded, by" in ran.err
+
+
+def test_a_relative_path_is_stored_in_full(loop, project, monkeypatch):
+    monkeypatch.chdir(project)
+    loop.grask("exclude", ".")
+    assert loop.grask("exclude").out == f"{project.resolve()}\n"
+
+
+@pytest.mark.parametrize("stage", ALL_STAGES)
+def test_a_deferred_capture_is_dropped_once_its_project_is_excluded(loop, project, exclude, stage):
+    loop.model.reply(stage, CallFailed("usage_limit"))
+    called = loop.end(asking(PRIVATE, project))
+    exclude(project)
+    loop.grask("retry", "--go")
+    assert loop.model.stages == called
+    assert (verdicts(), count("seeds"), count("topics")) == (["silent"], 0, 0)
+    assert b"Halvorsen" not in on_disk(loop)
+
+
+def test_an_exclusion_made_during_a_call_stops_the_next(loop, project, exclude):
+    loop.model.reply("triage", lambda _: exclude(project))
+    assert loop.end(asking(cwd=project)) == ["triage"]
+
+
+def test_no_follow_up_and_no_topic_name_comes_from_an_excluded_project(
+    loop, clock, project, exclude
+):
+    loop.end(asking(PRIVATE, project))
+    wrong = "ba"[column("SELECT correct_idx FROM probes")[0] > 0]
+    assert '"failed"' in loop.grask("record", 1, "--pick", wrong).out
+    exclude(project)
+    clock.advance(days=4)
+    loop.model.requests.clear()
+    assert loop.end(quiet()) == ["triage"]
+    assert "halvorsen" not in loop.model.sent.lower()
+
+
+def test_a_seed_from_an_excluded_project_is_not_retried(loop, project, exclude):
+    loop.model.reply("probe", {})
+    called = loop.end(asking(PRIVATE, project))
+    assert "has a seed" in loop.grask("retry").out
+    exclude(project)
+    assert loop.grask("retry", "--go").out == "Nothing to retry.\n"
+    assert loop.model.stages == called

@@ -1,0 +1,224 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from grask_core import limits
+from grask_core.cli import forgetting
+from grask_core.delivery.inbox import Inbox
+from grask_core.errors import CallFailed, QuestionGone
+from grask_core.storage.database import Database, database_path
+from tests.safety.helpers import count, on_disk
+from tests.support.loop import ALL_STAGES, asking, quiet
+from tests.support.questions import add_question, column
+
+PRIVATE = "Why does Halvorsen reconciliation double-count?"
+OTHER = "Why does pagination repeat entries?"
+
+
+@pytest.fixture
+def session(project):
+    return asking(PRIVATE, project).edit(project / "src" / "halvorsen.py", "a", "halvorsen = 1")
+
+
+@pytest.fixture(params=["session", "project", "all"])
+def forget(request, loop, clock, session, project):
+    words = {"session": [session.session_id], "project": ["--project", project], "all": ["--all"]}
+
+    def run():
+        clock.advance(minutes=1)
+        ran = loop.grask("forget", *words[request.param])
+        assert (ran.code, ran.err) == (0, "")
+        clock.advance(minutes=1)
+
+    return run
+
+
+def assert_no_trace(loop, session):
+    stored = on_disk(loop).lower()
+    for trace in ("halvorsen", "reconciliation", session.session_id, session.cwd):
+        assert trace.lower().encode() not in stored
+
+
+def test_nothing_is_left_in_the_file_its_wal_or_the_log_with_a_pane_open(loop, session, forget):
+    with Inbox() as pane:
+        pane.visit()
+        loop.end(session)
+        pane.reject(pane.current(), "Halvorsen has no such job")
+        (loop.data / "grask.log.1").write_text(session.session_id)
+        assert b"Halvorsen" in on_disk(loop)
+        forget()
+        assert_no_trace(loop, session)
+        assert pane.current().reason == "never"
+
+
+def test_a_question_on_screen_cannot_be_answered_once_forgotten(loop, session, forget):
+    loop.end(session)
+    with Inbox() as pane:
+        question = pane.current()
+        forget()
+        with pytest.raises(QuestionGone):
+            pane.pick(question, 0)
+
+
+def test_it_does_not_come_back_by_catch_up_resume_or_fork(loop, session, forget):
+    loop.end(session)
+    forget()
+    loop.model.requests.clear()
+    loop.grask("capture", "--recent", 7, "--go")
+    loop.grask("capture", loop.write(session), "--go", "--triage-only")
+    assert loop.end(session) == loop.end(session.fork()) == loop.model.stages == []
+    assert count("sessions") == 0
+    assert loop.end(session.fork().user(OTHER)) == ALL_STAGES
+    assert loop.end(session.user("Why is the index unused here?")) == ALL_STAGES
+    assert "halvorsen" not in loop.model.sent.lower()
+
+
+def test_a_fork_stays_unread_when_the_transcript_was_already_deleted(loop, session, forget):
+    loop.end(session)
+    loop.write(session).unlink()
+    forget()
+    assert loop.end(session.fork()) == []
+
+
+def test_turns_typed_since_the_last_capture_are_forgotten_too(loop, session, forget):
+    loop.end(session)
+    loop.write(session.user("Why was Halvorsen audited?"))
+    forget()
+    assert loop.end(session.fork()) == []
+
+
+@pytest.mark.parametrize("fails", [False, True], ids=["replies", "fails"])
+@pytest.mark.parametrize("stage", ALL_STAGES)
+def test_a_worker_in_mid_call_stores_and_sends_nothing_more(loop, session, forget, stage, fails):
+    loop.model.reply(stage, lambda _: forget() or (CallFailed("overloaded") if fails else None))
+    assert loop.end(session)[-1] == stage
+    assert count("captures") == count("probes") == 0
+    assert_no_trace(loop, session)
+
+
+def test_a_deferred_capture_is_erased(loop, session, forget):
+    loop.model.reply("seed", CallFailed("network"))
+    loop.end(session)
+    forget()
+    assert loop.grask("retry", "--go").out == "Nothing to retry.\n"
+    assert_no_trace(loop, session)
+
+
+def test_a_session_that_has_ended_but_is_not_stored_yet_is_erased(loop, session, forget):
+    loop.leave_note(session)
+    forget()
+    assert_no_trace(loop, session)
+    assert loop.end(session.fork()) == []
+
+
+def test_the_ledger_and_the_settings_survive(loop, session, forget):
+    loop.grask("budget", "2")
+    loop.end(session)
+    forget()
+    assert "Daily budget: $2.00. Spent today: $0.04." in loop.grask("budget").out
+
+
+def test_new_sessions_are_read_afterwards(loop, session, project, forget):
+    loop.end(session)
+    forget()
+    assert loop.end(asking(OTHER, project)) == ALL_STAGES
+
+
+@pytest.mark.parametrize("by", ["id", "prefix", "path", "project"])
+def test_other_sessions_are_untouched(loop, session, project, by):
+    loop.end(session)
+    loop.end(asking(OTHER, f"{project}-site"))
+    words = {
+        "id": ["--session", session.session_id],
+        "prefix": [session.session_id[:8]],
+        "path": [loop.write(session)],
+        "project": ["--project", project],
+    }
+    assert "Erased 1 session" in loop.grask("forget", *words[by]).out
+    assert column("SELECT topic FROM seeds") == [loop.current().topic]
+    assert "pagination" in loop.current().topic
+
+
+def test_a_project_takes_the_sessions_that_edited_it_from_elsewhere(loop, project, tmp_path):
+    loop.end(asking(PRIVATE).edit(project / "a.py", "a", "b"))
+    (tmp_path / "link").symlink_to(project)
+    assert "Erased 1 session" in loop.grask("forget", "--project", tmp_path / "link").out
+
+
+def test_a_session_that_was_never_read_can_be_forgotten_by_id(loop, clock, session):
+    loop.write(session)
+    assert loop.grask("forget", session.session_id).code == 0
+    assert loop.end(session) == loop.end(session.fork()) == []
+
+
+def test_a_shared_topic_loses_the_name_that_the_forgotten_session_gave_it(loop, session):
+    loop.end(session)
+    loop.grask("record", 1, "--skip")
+    moment = {"turn": 0, "quote": OTHER, "signal": "asked_why", "topic": "paging", "topic_id": 1}
+    loop.model.reply("triage", {"moments": [moment]})
+    loop.model.reply("seed", CallFailed("network"))
+    loop.end(asking(OTHER))
+    loop.grask("forget", session.session_id)
+    assert_no_trace(loop, session)
+
+
+@pytest.mark.parametrize("read_first", ["parent", "fork"])
+def test_a_stored_fork_that_shares_its_turns_is_named(loop, session, read_first):
+    fork = session.fork().user(OTHER)
+    for each in (session, fork) if read_first == "parent" else (fork, session):
+        loop.end(each)
+    loop.end(quiet())
+    said = loop.grask("forget", session.session_id).out.splitlines()
+    assert len(said) == 2
+    assert f"`grask forget {fork.session_id}`" in said[1]
+
+
+def test_text_that_grask_0_1_left_in_free_pages_is_erased(loop):
+    add_question(stem="What did Halvorsen sign? " * 400)
+    with closing(sqlite3.connect(database_path(), isolation_level=None)) as old:
+        old.execute("PRAGMA secure_delete = OFF")
+        old.execute("UPDATE probes SET question = 'What?'")
+    assert b"Halvorsen" in on_disk(loop)
+    loop.grask("forget", "--all")
+    assert b"Halvorsen" not in on_disk(loop)
+
+
+def test_a_reader_that_keeps_old_pages_alive_is_reported(loop, session, monkeypatch):
+    loop.end(session)
+    monkeypatch.setattr(forgetting, "open_database", lambda: Database(database_path(), 0.05))
+    with closing(sqlite3.connect(database_path(), limits.BUSY_SECONDS)) as reader:
+        reader.execute("BEGIN").execute("SELECT * FROM seeds").fetchall()
+        ran = loop.grask("forget", session.session_id[:8])
+        assert (ran.code, ran.out) == (1, "")
+        assert f"`grask forget {session.session_id}` then finishes" in ran.err
+        reader.rollback()
+        assert loop.grask("forget", session.session_id).code == 0
+        assert_no_trace(loop, session)
+
+
+@pytest.mark.parametrize(
+    ("words", "code", "said"),
+    [
+        ([], 2, "required"),
+        ([""], 2, "empty"),
+        (["--all", "abc"], 2, "not allowed"),
+        (["nonesuch"], 1, "There is no session"),
+        (["*"], 1, "There is no session"),
+        (["/"], 1, "Use --project"),
+        ([__file__], 1, "There is no session"),
+        (["--project", "/no/such/folder"], 1, "does not exist"),
+    ],
+)
+def test_a_mistake_erases_nothing(loop, session, words, code, said):
+    loop.end(session)
+    ran = loop.grask("forget", *words)
+    assert (ran.code, said in ran.err, count("probes")) == (code, True, 1)
+    assert loop.log()
+
+
+@pytest.mark.parametrize(("typed", "left"), [("y\n", 0), ("\n", 1), ("", 1)])
+def test_a_terminal_is_asked_first(loop, session, typed, left):
+    loop.end(session)
+    assert "Erase 1 session" in loop.grask("forget", "--all", stdin=typed, terminal=True).out
+    assert count("sessions") == left
