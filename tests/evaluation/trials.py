@@ -80,9 +80,9 @@ def _trial(case, work, replies, written, asked=()):
     with contextlib.suppress(NoReply):
         while trial.outcome is None:
             trial.outcome = pipeline.step(work)
+    # A question that awaits its verifier can be judged meanwhile, which saves a round of files.
     if trial.served or (trial.outcome is None and work.stage == "verify"):
         written.append(work.probe)
-    if trial.served:
         _judge(trial, model)
     return trial
 
