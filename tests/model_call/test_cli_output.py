@@ -116,6 +116,7 @@ def test_an_impossible_cost_is_unreported(figure):
         ({"terminal_reason": "blocking_limit"}, "too_long"),
         ({"subtype": "error_max_structured_output_retries"}, "bad_reply"),
         ({"api_error_status": 503, "result": "the rate limiter is down"}, "server_error"),
+        ({"result": "Repeated server overload with Opus model"}, "overloaded"),
         ({"api_error_status": 404, "result": "No such model"}, "cli_error"),
         ({"api_error_status": 403, "result": "OAuth token revoked"}, "no_login"),
         ({"api_error_status": 400, "result": "Credit balance is too low"}, "usage_limit"),

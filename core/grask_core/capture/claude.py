@@ -30,8 +30,9 @@ _INSTALL_FOLDERS = (".local/bin", ".claude/local", ".npm-global/bin", ".bun/bin"
 
 _SYSTEM_FILE = "--system-prompt-file"
 _TOOL_NAMES = (
-    "Agent,Bash,Edit,Glob,Grep,LS,MultiEdit,NotebookEdit,NotebookRead,Read,Skill,SlashCommand,"
-    "Task,TodoWrite,WebFetch,WebSearch,Write"
+    "Agent,AskUserQuestion,Bash,BashOutput,Edit,ExitPlanMode,Glob,Grep,KillBash,KillShell,LS,"
+    "MultiEdit,NotebookEdit,NotebookRead,Read,Skill,SlashCommand,Task,TodoWrite,WebFetch,"
+    "WebSearch,Write"
 )
 # Each row lists ways to the same end, safest first. A CLI gets the first that it has not refused.
 _SAFEGUARDS: tuple[tuple[tuple[str, ...], ...], ...] = (

@@ -40,7 +40,7 @@ _KIND_BY_WORDING = {
     "too_long": r"(?:prompt|input) is too long|request too large|context (?:limit|window)",
     "usage_limit": r"(?:usage|rate|hour|weekly|session)[ _]limit|hit your [\w ]{0,20}limit"
     r"|credit balance|out of extra usage",
-    "overloaded": r"overloaded",
+    "overloaded": r"overload",
     "network": r"connection (?:error|refused|reset)|unable to connect|fetch failed"
     r"|socket hang up|econnre|enotfound|eai_again|e(?:net|host)unreach|etimedout",
     "timeout": r"timed out",
