@@ -87,7 +87,8 @@ def test_every_cent_is_in_exactly_one_of_the_old_tables(loop):
     loop.end(asking("Why does pagination repeat entries?"))
     [parts] = rows(
         """SELECT total(cost_usd), total(discarded_usd), (SELECT total(cost_usd) FROM seeds),
-           (SELECT total(cost_usd) FROM probes), (SELECT total(cost_usd) FROM calls) FROM sessions"""
+           (SELECT total(cost_usd) FROM probes), (SELECT total(cost_usd) FROM calls)
+           FROM sessions"""
     )
     assert parts == pytest.approx((0.02, 0.01, 0.01, 0.03, 0.07))
 

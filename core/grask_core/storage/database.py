@@ -6,7 +6,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from grask_core import limits, paths
@@ -134,8 +134,15 @@ class Database:
     def __enter__(self) -> Database:
         return self
 
-    def __exit__(self, *_: object) -> None:
-        self.close()
+    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
+        try:
+            if isinstance(error, (AttributeError, LookupError, TypeError, ValueError)):
+                from grask_core.storage.damage import is_damaged
+
+                if is_damaged(self):
+                    raise StorageError(_corrupt(self.path, "a stored value is damaged")) from error
+        finally:
+            self.close()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -160,8 +167,13 @@ def _prepare_files(path: str) -> None:
     # SQLite gives the WAL and its index the mode of the main file, so that one is made first.
     if not os.path.exists(path):
         os.close(paths.open_private(path, os.O_WRONLY))
-    for suffix in ("", "-wal", "-shm"):
-        paths.keep_private(path + suffix)
+    paths.keep_private(path)
+    for sidecar in (path + "-wal", path + "-shm"):
+        paths.keep_private(sidecar)
+        # One made while the file was read-only would keep it so after the user had mended that.
+        if os.path.exists(sidecar) and _is_writable(path) and not _is_writable(sidecar):
+            with suppress(OSError):
+                os.chmod(sidecar, 0o600)
     for name in (paths.LOG, paths.OLD_LOG):
         paths.keep_private(os.path.join(os.path.dirname(path), name))
 
@@ -173,6 +185,8 @@ def _explain(path: str, error: Exception) -> str:
         said = "malformed database schema"
     elif "unable to open" in said and not all(map(_is_writable, (path, os.path.dirname(path)))):
         said = "read-only"
+    elif "i/o" in said and _has_no_room(os.path.dirname(path)):
+        said = "full"
     if "locked" in said or "busy" in said:
         return f"{path} is locked by another program. Close it or wait a moment, then try again."
     if any(sign in said for sign in ("readonly", "read-only", "permission", "not permitted")):
@@ -181,13 +195,24 @@ def _explain(path: str, error: Exception) -> str:
         return f"The disk that holds {path} is full. Free some space, then try again."
     if "i/o" in said or "too large" in said:
         return f"{path} could not be written or read ({said}). Check that its disk is not full."
-    damage = ("malformed", "not a database", "no such", "file format")
+    damage = ("malformed", "not a database", "no such", "file format", "column", "mismatch")
     if not isinstance(error, OSError) and any(sign in said for sign in damage):
-        return (
-            f"{path} is corrupt ({said}) and has been left as it is. Restore it from a backup, "
-            "or move it aside to start afresh."
-        )
+        return _corrupt(path, said)
     return f"{path} could not be used ({said}). Check it and its folder, or set GRASK_HOME."
+
+
+def _corrupt(path: str, sign: str) -> str:
+    return (
+        f"{path} is corrupt ({sign}) and has been left as it is. Restore it from a backup, "
+        "or move it aside to start afresh."
+    )
+
+
+def _has_no_room(folder: str) -> bool:
+    try:
+        return os.statvfs(folder).f_bavail == 0
+    except OSError:
+        return False
 
 
 def _is_writable(path: str) -> bool:

@@ -1,0 +1,3 @@
+from tests.safety.conftest import real
+
+__all__ = ["real"]
