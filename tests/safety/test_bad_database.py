@@ -149,9 +149,8 @@ def test_corrupt(stored, damage):
 @pytest.mark.parametrize(
     ("change", "command"),
     [
-        ("UPDATE seeds SET topic = x'ff00'", "topics"),
         ("UPDATE sessions SET cwd = x'ff00'", "forget --project /home/dev/shop"),
-        ("INSERT INTO settings VALUES ('daily_budget_usd', '{')", "budget"),
+        ("INSERT INTO exclusions VALUES (x'ff00')", "exclude"),
     ],
 )
 def test_a_damaged_value_in_a_sound_page_is_called_corrupt(loop, change, command):

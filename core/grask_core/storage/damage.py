@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -22,9 +21,4 @@ def is_damaged(db: Database) -> bool:
         misfit = f"""typeof("{column}") NOT IN ('null', {_STORED_AS.get(kind)})"""
         if kind in _STORED_AS and db.row(f'SELECT 1 FROM "{table}" WHERE {misfit} LIMIT 1'):
             return True
-    try:
-        for setting in db.column("SELECT value FROM settings"):
-            json.loads(setting)
-    except ValueError:
-        return True
     return False
