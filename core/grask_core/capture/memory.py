@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import zip_longest
 
 from grask_core import clock, limits
 from grask_core.capture import language
@@ -12,8 +13,7 @@ from grask_core.capture.selection import TopicState
 from grask_core.capture.work import Work
 from grask_core.storage import captures, schedule, seeds, topics
 from grask_core.storage.database import Database
-from grask_core.storage.schedule import Standing
-from grask_core.text import fold
+from grask_core.text import fold, one_line
 from grask_core.transcript.masking import mask
 from grask_core.types import Moment, Probe
 
@@ -27,15 +27,14 @@ class StoredMemory:
         self._seed_id = seed_id
 
     @cached_property
-    def _standings(self) -> dict[int, Standing]:
-        return schedule.standings(self._db)
-
-    @cached_property
     def _excluded(self) -> Excluded:
         return Excluded(self._db)
 
     def known_topics(self, words: str) -> list[tuple[int, str]]:
-        known = topics.listing(self._db)
+        known = [
+            topic._replace(name=one_line(topic.name)[: limits.TOPIC_CHARS])
+            for topic in topics.listing(self._db)
+        ]
         room = limits.KNOWN_TOPICS_CHARS
         if len(known) > limits.KNOWN_TOPICS or sum(len(topic.name) for topic in known) > room:
             known = self._by_relevance(known, words)
@@ -49,12 +48,7 @@ class StoredMemory:
         return sorted(shown)
 
     def _by_relevance(self, newest_first: list[topics.Topic], words: str) -> list[topics.Topic]:
-        """Pending, muted and missed topics first; then the recent and the nearest, in turn."""
-
-        def decides_selection(topic: topics.Topic) -> bool:
-            standing = self._standings.get(topic.id, Standing())
-            return topic.muted or standing.pending or standing.last_outcome == "failed"
-
+        """The nearest and the most recent, then the topics that decide selection, then the rest."""
         said = language.trigrams(words)
 
         def nearness(topic: topics.Topic) -> float:
@@ -63,10 +57,24 @@ class StoredMemory:
 
         nearest = sorted(newest_first, key=nearness, reverse=True)
         alternating = [topic for pair in zip(nearest, newest_first) for topic in pair]
-        # However many are muted or missed, the nearest keep some of the room.
+        last_answers, since = schedule.last_answers(self._db), clock.ago(days=limits.PASSED_DAYS)
+        pending, in_hand = schedule.pending_topics(self._db), captures.topics_in_hand(self._db)
+        waiting, muted, missed, passed_lately = [], [], [], []
+        for topic in dict.fromkeys(alternating):
+            outcome, answered_at = last_answers.get(topic.id, ("", ""))
+            if topic.muted:
+                muted.append(topic)
+            elif topic.id in pending or fold(topic.name) in in_hand:
+                waiting.append(topic)
+            elif outcome == "failed":
+                missed.append(topic)
+            elif outcome == "passed" and answered_at > since:
+                passed_lately.append(topic)
+        # The kinds take turns, so that a great many of one cannot crowd out another.
+        rounds = zip_longest(waiting, muted, missed)
+        deciding = [topic for each_kind in rounds for topic in each_kind if topic]
         leading = alternating[: limits.KNOWN_TOPICS // 4]
-        deciding = [topic for topic in alternating if decides_selection(topic)]
-        return list(dict.fromkeys([*leading, *deciding, *alternating]))
+        return list(dict.fromkeys([*leading, *deciding, *passed_lately, *alternating]))
 
     def topic_state(self, moment: Moment) -> TopicState:
         topic_id = topics.identify(self._db, moment.topic, moment.topic_id)
@@ -74,7 +82,7 @@ class StoredMemory:
             return TopicState("its topic has a question on the way")
         if topic_id is None:
             return TopicState()
-        standing = self._standings.get(topic_id, Standing())
+        standing = schedule.standing_of(self._db, topic_id)
         if topics.is_muted(self._db, topic_id):
             return TopicState("its topic is muted")
         if standing.pending:

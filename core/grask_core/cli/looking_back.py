@@ -19,10 +19,16 @@ from grask_core.types import Result
 
 def vote(parser: ArgumentParser, argv: list[str]) -> int:
     parser.add_argument("id", type=int, metavar="ID", help="the question, as `grask history` shows")
-    parser.add_argument("worth", type=str.lower, choices=("y", "n"), help="was it worth asking?")
+    parser.add_argument(
+        "worth",
+        type=str.lower,
+        choices=("y", "n", "yes", "no"),
+        metavar="y|n",
+        help="was it worth asking?",
+    )
     args = parser.parse_args(argv)
     with Inbox() as inbox:
-        inbox.vote(args.id, args.worth == "y")
+        inbox.vote(args.id, args.worth in ("y", "yes"))
     print("Noted.")
     return 0
 
@@ -70,8 +76,8 @@ def _answered(db: Database) -> Iterator[tuple[str, str, Result, str]]:
         if row["worth"] is not None:
             facts.append("worth asking" if row["worth"] else "not worth asking")
         if row["objection"]:
-            facts.append(f"you said: {one_line(row['objection'])}")
-        facts.append(f"session {one_line(row['session_id'] or '')}")
+            facts.append(f"you said: {one_line(str(row['objection']))}")
+        facts.append(f"session {one_line(str(row['session_id'] or ''))}")
         yield question.context, question.stem, result, " · ".join(facts)
 
 
@@ -96,7 +102,7 @@ def _stats_lines(figures: dict[str, Any]) -> Iterator[str]:
     yield row("skipped", rate(figures["outcomes"]["skipped"], figures["answered"]))
     yield row("discarded by the verifier", figures["discards"])
     yield "\nSessions"
-    yield from (row(verdict, count) for verdict, count in figures["sessions"].items())
+    yield from (row(one_line(verdict), count) for verdict, count in figures["sessions"].items())
     yield "\nSpend"
     yield row("in all", f"${figures['spend_usd']:.2f}")
     yield row("on discarded work", f"${figures['discarded_usd']:.2f}")

@@ -12,9 +12,9 @@ from grask_core.storage import topics as stored_topics
 from grask_core.storage.database import Database, open_database
 from grask_core.storage.schedule import Standing
 from grask_core.storage.topics import Topic
-from grask_core.text import fold, one_line
+from grask_core.text import one_line
 
-_TOPIC = "a topic's id or its exact name"
+_TOPIC = "a topic's id, its name, or the heading of one of its questions"
 
 
 def topics(parser: ArgumentParser, argv: list[str]) -> int:
@@ -25,7 +25,8 @@ def topics(parser: ArgumentParser, argv: list[str]) -> int:
         added = actions.add_parser(
             name,
             help=summary,
-            description=summary,
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            allow_abbrev=False,
             epilog=f"example:\n  grask topics {name} {example}".rstrip(),
             formatter_class=RawDescriptionHelpFormatter,
         )
@@ -70,44 +71,45 @@ def _next_visit(topic: Topic, standing: Standing) -> str:
     if standing.pending:
         return "waiting"
     if standing.due_at:
-        return clock.local(standing.due_at)
+        return clock.local(standing.due_at) if standing.due_at > clock.stamp() else "due"
     return "retired" if standing.retired else "-"
 
 
 def _show(db: Database, args: Namespace) -> None:
-    topic = _find(db, args.topic)
-    print(f"{_named(topic)}\n\n{'id':>4}  {'seen':<10}  wording")
-    for found in stored_topics.occurrences(db, topic.id):
+    topic_id = _find(db, args.topic)
+    print(f"{_named(db, topic_id)}\n\n{'id':>4}  {'seen':<10}  wording")
+    for found in stored_topics.occurrences(db, topic_id):
         project = f" ({os.path.basename(found.cwd)})" if found.cwd else ""
         print(f"{found.id:>4}  {clock.local(found.seen_at)}  {one_line(found.wording + project)}")
 
 
 def _merge(db: Database, args: Namespace) -> None:
-    kept, others = _find(db, args.topic), [_find(db, other) for other in args.others]
-    stored_topics.merge(db, kept.id, [other.id for other in others])
-    muted = " It is muted." if stored_topics.is_muted(db, kept.id) else ""
-    print(f"Merged into {_named(kept)}.{muted}")
+    with db.transaction():
+        kept = _find(db, args.topic)
+        stored_topics.merge(db, kept, [_find(db, other) for other in args.others])
+    muted = " It is muted." if stored_topics.is_muted(db, kept) else ""
+    print(f"Merged into {_named(db, kept)}.{muted}")
 
 
 def _split(db: Database, args: Namespace) -> None:
-    created = stored_topics.split(db, _find(db, args.topic).id, args.moved, args.name)
-    print(f"Moved to {_named(_find(db, str(created)))}.")
+    topic_id = _find(db, args.topic)
+    created = stored_topics.split(db, topic_id, args.moved, args.name)
+    unmuted = " The new topic is not muted." if stored_topics.is_muted(db, topic_id) else ""
+    print(f"Moved to {_named(db, created)}.{unmuted}")
 
 
 def _mute(db: Database, args: Namespace) -> None:
-    topic = _find(db, args.topic)
-    stored_topics.set_muted(db, topic.id, args.muted)
-    print(f"{'Muted' if args.muted else 'Unmuted'} {_named(topic)}.")
+    topic_id = _find(db, args.topic)
+    stored_topics.set_muted(db, topic_id, args.muted)
+    print(f"{'Muted' if args.muted else 'Unmuted'} {_named(db, topic_id)}.")
 
 
-def _find(db: Database, given: str) -> Topic:
-    known = stored_topics.listing(db)
-    matches = [topic for topic in known if str(topic.id) == given]
-    matches += [topic for topic in known if fold(topic.name) == fold(given)]
-    if not matches:
+def _find(db: Database, given: str) -> int:
+    topic_id = stored_topics.find(db, given)
+    if topic_id is None:
         raise GraskError(f"There is no topic {given!r}. `grask topics` lists them.")
-    return matches[0]
+    return topic_id
 
 
-def _named(topic: Topic) -> str:
-    return f"topic {topic.id}, {one_line(topic.name)}"
+def _named(db: Database, topic_id: int) -> str:
+    return f"topic {topic_id}, {one_line(stored_topics.name_of(db, topic_id))}"

@@ -44,9 +44,9 @@ def record(
         if outcome != "error":
             holds.note_visit(db)
         if outcome == "skipped":
-            holds.note_skip(db)
-        if outcome == "passed":
-            schedule.drop_excerpts_if_retired(db, stored.id)
+            holds.review_skips(db)
+        if outcome == "passed" and (topic_id := schedule.topic_of_probe(db, stored.id)):
+            schedule.drop_excerpts_if_retired(db, topic_id)
 
 
 def vote(db: Database, probe_id: int, worth: bool) -> None:
@@ -56,5 +56,6 @@ def vote(db: Database, probe_id: int, worth: bool) -> None:
         if queue.outcome_of(db, probe_id) not in VOTABLE:
             raise GraskError(f"Question {probe_id} can be voted on only after a pick or a skip.")
         db.run("INSERT OR REPLACE INTO votes VALUES (?, ?, ?)", probe_id, worth, clock.stamp())
-        if worth:
-            holds.note_yes_vote(db, probe_id)
+        holds.review_skips(db)
+        if topic_id := schedule.topic_of_probe(db, probe_id):
+            schedule.reconsider(db, topic_id)

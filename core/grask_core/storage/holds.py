@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from grask_core import clock, limits
-from grask_core.storage import settings
+from grask_core.storage import queue, settings
 from grask_core.storage.database import Database
 
 
@@ -41,7 +41,7 @@ def pause(db: Database, until: str | None) -> None:
 def resume(db: Database) -> None:
     with db.transaction():
         _end_pause(db)
-        _start_counting_skips(db, until=None, skipped=[])
+        settings.write(db, "quiet", {"after_ask": _last_id(db, "asks")})
         note_visit(db)
 
 
@@ -56,39 +56,48 @@ def quiet_week(db: Database) -> Hold | None:
     return Hold("quiet", until) if until and until > clock.stamp() else None
 
 
-def note_skip(db: Database) -> None:
-    """Start a quiet week if this skip completes a run. A skip counts towards one week only."""
-    counted_until = settings.read(db, "quiet", {}).get("after_ask", 0)
+def review_skips(db: Database) -> None:
+    """Start a quiet week if the latest skips make a run, or call one off after a yes vote.
+
+    Skips up to `after_ask` are used up: they began a week, fell in one, or came before a resume.
+    """
+    quiet = settings.read(db, "quiet", {})
+    if quiet_week(db):
+        worth = "SELECT 1 FROM votes WHERE probe_id = ? AND worth"
+        if not any(db.row(worth, probe_id) for probe_id in quiet.get("skipped", ())):
+            settings.write(db, "quiet", {**quiet, "after_ask": _last_id(db, "asks")})
+            return
+        quiet = {"after_ask": quiet.get("began_after_ask", 0)}
+        settings.write(db, "quiet", quiet)
     latest = db.rows(
-        """SELECT a.probe_id, a.outcome, v.worth FROM asks a LEFT JOIN votes v USING (probe_id)
+        """SELECT a.probe_id, a.outcome, a.asked_at, v.worth
+           FROM asks a LEFT JOIN votes v USING (probe_id)
            WHERE a.id > ? AND a.outcome <> 'error' ORDER BY a.id DESC LIMIT ?""",
-        counted_until,
+        quiet.get("after_ask", 0),
         limits.SKIPS_BEFORE_QUIET,
     )
-    skipped = [
-        row["probe_id"] for row in latest if row["outcome"] == "skipped" and not row["worth"]
-    ]
-    if len(skipped) == limits.SKIPS_BEFORE_QUIET and not quiet_week(db):
-        _start_counting_skips(db, clock.later(clock.stamp(), limits.QUIET_DAYS), skipped)
-
-
-def note_yes_vote(db: Database, probe_id: int) -> None:
-    """The vote comes after the skip, so a yes calls off the week that the skip began."""
-    quiet = settings.read(db, "quiet", {})
-    if probe_id in quiet.get("skipped", ()):
-        vote_ask = db.value("SELECT id FROM asks WHERE probe_id = ?", probe_id)
-        settings.write(db, "quiet", {"until": None, "skipped": [], "after_ask": vote_ask})
-
-
-def _start_counting_skips(db: Database, until: str | None, skipped: list[int]) -> None:
-    last_ask = db.value("SELECT max(id) FROM asks") or 0
-    settings.write(db, "quiet", {"until": until, "skipped": skipped, "after_ask": last_ask})
+    run = [row["probe_id"] for row in latest if row["outcome"] == "skipped" and not row["worth"]]
+    if len(run) == limits.SKIPS_BEFORE_QUIET:
+        week = {
+            "until": clock.later(latest[0]["asked_at"], limits.QUIET_DAYS),
+            "skipped": run,
+            "began_after_ask": quiet.get("after_ask", 0),
+            "after_ask": _last_id(db, "asks"),
+        }
+        settings.write(db, "quiet", week)
 
 
 def note_visit(db: Database) -> None:
-    newest = db.value("SELECT max(id) FROM probes") or 0
-    if newest != settings.read(db, "visited_through_probe", 0):
-        settings.write(db, "visited_through_probe", newest)
+    if _last_id(db, "probes") != settings.read(db, "visited_through_probe", 0):
+        with db.transaction():
+            if _is_away(db):
+                settings.write(db, "returned_at", clock.stamp())
+            settings.write(db, "visited_through_probe", _last_id(db, "probes"))
+
+
+def returned_at(db: Database) -> str:
+    """When a visit last ended an absence; empty if none has."""
+    return str(settings.read(db, "returned_at", ""))
 
 
 def _is_away(db: Database) -> bool:
@@ -97,21 +106,23 @@ def _is_away(db: Database) -> bool:
         settings.read(db, "visited_through_probe", 0),
         db.value("SELECT max(probe_id) FROM asks WHERE outcome <> 'error'") or 0,
     )
-    unseen = db.rows(
-        """SELECT 1 FROM probes NOT INDEXED WHERE id > ? AND created_at < ? AND closed IS NULL
-           AND options IS NOT NULL LIMIT ?""",
-        seen_through,
-        clock.ago(days=limits.QUESTION_DAYS),
-        limits.UNSEEN_BEFORE_AWAY,
-    )
-    return len(unseen) == limits.UNSEEN_BEFORE_AWAY
+    return queue.expired_after(db, seen_through, limits.UNSEEN_BEFORE_AWAY)
 
 
 def rewind_marks(db: Database) -> None:
     """SQLite reuses the ids of erased rows, so no mark may stay ahead of its table."""
-    note_visit(db)
+    from grask_core.storage import shortlists
+
+    shortlists.discard_all(db)
+    if settings.read(db, "visited_through_probe", 0) > _last_id(db, "probes"):
+        settings.write(db, "visited_through_probe", _last_id(db, "probes"))
     quiet = settings.read(db, "quiet")
     if quiet:
-        last_ask = db.value("SELECT max(id) FROM asks") or 0
-        quiet.update(skipped=[], after_ask=min(quiet["after_ask"], last_ask))
+        for mark in {"after_ask", "began_after_ask"} & set(quiet):
+            quiet[mark] = min(quiet[mark], _last_id(db, "asks"))
+        quiet["skipped"] = [id_ for id_ in quiet.get("skipped", ()) if queue.outcome_of(db, id_)]
         settings.write(db, "quiet", quiet)
+
+
+def _last_id(db: Database, table: str) -> int:
+    return db.value(f"SELECT max(id) FROM {table}") or 0

@@ -10,7 +10,11 @@ from typing import NamedTuple
 
 from grask_core import clock, limits
 from grask_core.storage.database import Database
+from grask_core.text import printable
 from grask_core.types import Probe
+
+# How far back the empty inbox looks for a discard, since captures have no index by verdict.
+DISCARD_CAPTURES = 50
 
 _SELECT = """
     SELECT p.id, p.question, p.options, p.correct_idx, p.explanation, p.reasons, p.unchecked,
@@ -75,13 +79,13 @@ def outcome_of(db: Database, probe_id: int) -> str | None:
     return outcome
 
 
-def close_answered(db: Database) -> None:
-    """Take questions answered through grask 0.1 out of the index of open ones."""
+def close_answered(db: Database) -> bool:
+    """Take questions answered through grask 0.1 out of the index of open ones, if any were."""
     answered = """closed IS NULL AND created_at >= ?
                   AND EXISTS (SELECT 1 FROM asks a WHERE a.probe_id = probes.id)"""
     since = clock.ago(days=limits.QUESTION_DAYS + limits.EXPIRED_NOTICE_DAYS)
-    if db.row(f"SELECT 1 FROM probes INDEXED BY probes_open WHERE {answered} LIMIT 1", since):
-        db.run(f"UPDATE probes SET closed = 1 WHERE {answered}", since)
+    found = db.row(f"SELECT 1 FROM probes INDEXED BY probes_open WHERE {answered} LIMIT 1", since)
+    return bool(found and db.run(f"UPDATE probes SET closed = 1 WHERE {answered}", since))
 
 
 def unfinished(db: Database) -> Unfinished:
@@ -110,6 +114,16 @@ def latest_session(db: Database, verdict: str) -> str:
     return db.value("SELECT max(triaged_at) FROM sessions WHERE verdict = ?", verdict) or ""
 
 
+def latest_discard(db: Database) -> str:
+    """When the verifier last threw a question away. A follow-up's leaves no mark on a session."""
+    of_a_capture = db.value(
+        """SELECT max(updated_at) FROM captures
+           WHERE id > (SELECT max(id) FROM captures) - ? AND verdict = 'unverified'""",
+        DISCARD_CAPTURES,
+    )
+    return max(latest_session(db, "unverified"), of_a_capture or "")
+
+
 def latest_question(db: Database) -> str:
     return db.value("SELECT max(created_at) FROM probes") or ""
 
@@ -118,13 +132,27 @@ def expired_lately(db: Database) -> bool:
     """Whether a question expired within the notice period, with no answer given since."""
     written = db.value(
         f"""SELECT p.created_at FROM probes p INDEXED BY probes_open
-            WHERE {_UNANSWERED} AND p.created_at >= ? ORDER BY p.created_at DESC LIMIT 1""",
+            WHERE {_UNANSWERED} AND p.created_at >= ? AND p.created_at < ?
+            ORDER BY p.created_at DESC LIMIT 1""",
         clock.ago(days=limits.QUESTION_DAYS + limits.EXPIRED_NOTICE_DAYS),
+        clock.ago(days=limits.QUESTION_DAYS),
     )
     if written is None:
         return False
-    answered = db.value("SELECT asked_at FROM asks ORDER BY id DESC LIMIT 1") or ""
-    return answered < clock.later(written, limits.QUESTION_DAYS)
+    answered = db.value(
+        "SELECT asked_at FROM asks WHERE outcome <> 'error' ORDER BY id DESC LIMIT 1"
+    )
+    return (answered or "") <= clock.later(written, limits.QUESTION_DAYS)
+
+
+def expired_after(db: Database, probe_id: int, count: int) -> bool:
+    """Whether at least `count` questions written after this one have expired unanswered."""
+    expired = db.rows(
+        f"""SELECT 1 FROM probes p NOT INDEXED
+            WHERE p.id > ? AND p.created_at < ? AND {_UNANSWERED} LIMIT ?""",
+        *(probe_id, clock.ago(days=limits.QUESTION_DAYS), count),
+    )
+    return len(expired) == count
 
 
 def strings(stored: object) -> tuple[str, ...]:
@@ -159,7 +187,7 @@ def _gradable(row: Row) -> Probe | None:
         fewest <= len(options) <= most
         and isinstance(key, int)
         and 0 <= key < len(options)
-        and all(isinstance(text, str) and text.strip() for text in texts)
+        and all(isinstance(text, str) and printable(text).strip() for text in texts)
     ):
         return None
     reasons = strings(row["reasons"])

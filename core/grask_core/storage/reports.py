@@ -58,12 +58,13 @@ def answered(db: Database) -> list[Row]:
 
 def usual_cost(db: Database, triage_only: bool) -> tuple[float, int] | None:
     """The mean spend of a session that reached a model, and how many there have been."""
-    triage, sessions = db.rows("SELECT total(cost_usd), count(*) FROM sessions WHERE cost_usd > 0")[
-        0
-    ]
+    paid = db.rows("SELECT total(cost_usd), count(*) FROM sessions WHERE cost_usd > 0")
+    triage, sessions = paid[0]
     if not sessions:
         return None
-    return (triage if triage_only else _stored_spend(db)) / sessions, sessions
+    # A catch-up writes no follow-ups, so what those cost says nothing about it.
+    follow_ups = db.value("SELECT total(cost_usd) FROM captures WHERE kind = 'follow_up'")
+    return (triage if triage_only else _stored_spend(db) - follow_ups) / sessions, sessions
 
 
 def _stored_spend(db: Database) -> float:
@@ -85,7 +86,7 @@ def _total_spend(db: Database) -> float:
 
 
 def _tally(db: Database, names: tuple[str, ...], query: str) -> dict[str, int]:
-    return {**dict.fromkeys(names, 0), **{row[0]: row[1] for row in db.rows(query)}}
+    return {**dict.fromkeys(names, 0), **{str(row[0]): row[1] for row in db.rows(query)}}
 
 
 def _votes(db: Database, signal: str | None = None) -> dict[str, int]:

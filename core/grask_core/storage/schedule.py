@@ -7,10 +7,11 @@ and answers given through grask 0.1 cannot leave it out of date.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from grask_core import clock, limits
+from grask_core.storage import shortlists
 from grask_core.storage.database import Database
 
 
@@ -54,8 +55,8 @@ def standing(visits: Sequence[Visit], failed_attempts: Sequence[str] = ()) -> St
     if not answered:
         return Standing(pending)
     last, answered_at = answered[-1], answered[-1].answered_at or ""
-    twice = len(answered) > 1 and answered[-2].outcome == last.outcome
-    known = Standing(pending, last.outcome, answered_at, retired=twice and last.outcome == "passed")
+    outcomes = [visit.outcome for visit in answered]
+    known = Standing(pending, last.outcome, answered_at, retired=outcomes[-2:] == ["passed"] * 2)
 
     days = _days_until_next(last)
     unseen = [v.written_at for v in unanswered if v.follow_up and v.written_at >= answered_at]
@@ -68,13 +69,18 @@ def standing(visits: Sequence[Visit], failed_attempts: Sequence[str] = ()) -> St
         or failures >= limits.FOLLOW_UP_FAILURES
     ):
         return known
-    if last.outcome == "passed":
-        angle = "what_breaks"
-    else:
-        angle = "underneath" if twice and last.outcome == "failed" else "another_angle"
     expiries = [clock.later(written, limits.QUESTION_DAYS) for written in unseen]
     due_at = max([clock.later(answered_at, days), *expiries])
-    return known._replace(due_at=due_at, angle=angle, seed_id=last.seed_id)
+    return known._replace(due_at=due_at, angle=_angle(outcomes), seed_id=last.seed_id)
+
+
+def _angle(outcomes: Sequence[str | None]) -> str:
+    if outcomes[-1] == "passed":
+        return "what_breaks"
+    misses = 0
+    for outcome in outcomes:
+        misses = 0 if outcome == "passed" else misses + (outcome == "failed")
+    return "underneath" if misses > 1 else "another_angle"
 
 
 def _days_until_next(last: Visit) -> int | None:
@@ -87,41 +93,95 @@ def _days_until_next(last: Visit) -> int | None:
     return None
 
 
-def visits_by_topic(db: Database, only: int | None = None) -> dict[int, list[Visit]]:
+def visits_by_topic(db: Database, only: Collection[int] | None = None) -> dict[int, list[Visit]]:
     visits = defaultdict(list)
-    for row in db.rows(
+    for topic_id, *visit in db.rows(
         f"""SELECT o.topic_id, p.seed_id, p.created_at, p.follow_up IS NOT NULL, a.outcome,
                    a.asked_at, v.worth
             FROM occurrences o JOIN probes p ON p.seed_id = o.seed_id
             LEFT JOIN asks a ON a.probe_id = p.id LEFT JOIN votes v ON v.probe_id = p.id
-            WHERE {"?1 IS NULL" if only is None else "o.topic_id = ?1"} ORDER BY a.id""",
-        only,
+            WHERE {_among("o.topic_id", only)} ORDER BY a.id"""
     ):
-        visits[row[0]].append(Visit(*tuple(row)[1:]))
+        visits[topic_id].append(Visit(*visit))
     return visits
 
 
-def standings(db: Database) -> dict[int, Standing]:
-    """The standing of every topic that has had a question. A muted topic is never due."""
+def standings(db: Database, only: Collection[int] | None = None) -> dict[int, Standing]:
+    """The standing of each topic that has had a question. A muted topic is never due."""
     failures = defaultdict(list)
+    # A follow-up that lapsed behind a pause or the budget made no call, and was no attempt.
     for topic_id, time in db.rows(
-        """SELECT o.topic_id, c.updated_at FROM captures c JOIN occurrences o USING (seed_id)
-           WHERE c.kind = 'follow_up' AND c.verdict IN ('error', 'unverified')"""
+        f"""SELECT o.topic_id, c.updated_at FROM occurrences o
+            CROSS JOIN captures c ON c.session_id = o.session_id AND c.seed_id = o.seed_id
+            WHERE {_among("o.topic_id", only)} AND c.kind = 'follow_up'
+            AND c.verdict IN ('error', 'unverified')
+            AND EXISTS (SELECT 1 FROM calls l WHERE l.capture_id = c.id)"""
     ):
         failures[topic_id].append(time)
-    muted = set(db.column("SELECT id FROM topics WHERE muted"))
+    muted = set(db.column(f"SELECT id FROM topics WHERE muted AND {_among('id', only)}"))
     found = {}
-    for topic_id, visits in visits_by_topic(db).items():
+    for topic_id, visits in visits_by_topic(db, only).items():
         topic = standing(visits, failures[topic_id])
         found[topic_id] = topic._replace(due_at=None) if topic_id in muted else topic
     return found
 
 
-def drop_excerpts_if_retired(db: Database, probe_id: int) -> None:
-    topic_id = db.value(
+def standing_of(db: Database, topic_id: int) -> Standing:
+    return standings(db, [topic_id]).get(topic_id, Standing())
+
+
+def last_answers(db: Database) -> dict[int, tuple[str, str]]:
+    """Each topic's latest outcome and its time, without the cost of working out its standing."""
+    rows = db.rows(
+        """SELECT o.topic_id, a.outcome, max(a.asked_at) FROM occurrences o
+           JOIN probes p USING (seed_id) JOIN asks a ON a.probe_id = p.id
+           WHERE a.outcome <> 'error' GROUP BY o.topic_id"""
+    )
+    return {topic_id: (outcome, answered_at) for topic_id, outcome, answered_at in rows}
+
+
+def pending_topics(db: Database) -> set[int]:
+    return set(
+        db.column(
+            """SELECT o.topic_id FROM probes p CROSS JOIN occurrences o USING (seed_id)
+               WHERE p.created_at >= ? AND NOT EXISTS (SELECT 1 FROM asks WHERE probe_id = p.id)""",
+            clock.ago(days=limits.QUESTION_DAYS),
+        )
+    )
+
+
+def overdue(db: Database) -> list[Standing]:
+    """The topics whose next visit has come, the most overdue first."""
+    with db.transaction():
+        kept, through = shortlists.TOPICS.read(db)
+        answered_since = db.column(
+            """SELECT o.topic_id FROM asks a CROSS JOIN probes p ON p.id = a.probe_id
+               CROSS JOIN occurrences o ON o.seed_id = p.seed_id WHERE a.id > ?""",
+            through,
+        )
+        topics = standings(db, {*kept, *answered_since})
+        shortlists.TOPICS.save(db, (id_ for id_, t in topics.items() if t.due_at or t.pending))
+    now = clock.stamp()
+    due = [topic for topic in topics.values() if topic.due_at and topic.due_at <= now]
+    return sorted(due, key=lambda topic: topic.due_at or "")
+
+
+def reconsider(db: Database, topic_id: int) -> None:
+    """Anything but a new answer that can give a topic a next visit must say so here."""
+    shortlists.TOPICS.add(db, topic_id)
+
+
+def topic_of_probe(db: Database, probe_id: int) -> int | None:
+    topic_id: int | None = db.value(
         "SELECT topic_id FROM occurrences JOIN probes p USING (seed_id) WHERE p.id = ?", probe_id
     )
-    if topic_id is not None and standing(visits_by_topic(db, topic_id)[topic_id]).retired:
+    return topic_id
+
+
+def drop_excerpts_if_retired(db: Database, topic_id: int) -> None:
+    topic = standing_of(db, topic_id)
+    # A question that still waits can be missed, and its follow-up would need the excerpt.
+    if topic.retired and not topic.pending:
         db.run(
             """UPDATE seeds SET excerpt = NULL
                WHERE id IN (SELECT seed_id FROM occurrences WHERE topic_id = ?)""",
@@ -131,15 +191,25 @@ def drop_excerpts_if_retired(db: Database, probe_id: int) -> None:
 
 def drop_idle_excerpts(db: Database) -> None:
     """Erase old excerpts that no follow-up is going to use."""
+    old, lately = clock.ago(days=limits.IDLE_EXCERPT_DAYS), clock.ago(days=limits.QUESTION_DAYS)
     with db.transaction():
-        topics = standings(db)
-        for seed_id, topic_id in db.rows(
-            """SELECT s.id, o.topic_id FROM seeds s JOIN occurrences o ON o.seed_id = s.id
-               WHERE s.excerpt IS NOT NULL AND s.created_at < ?""",
-            clock.ago(days=limits.IDLE_EXCERPT_DAYS),
-        ):
+        seeds = db.rows(
+            f"""SELECT s.id, o.topic_id, s.created_at < ? FROM seeds s
+                LEFT JOIN occurrences o ON o.seed_id = s.id WHERE {shortlists.is_open_seed(db)}
+                AND (s.excerpt IS NOT NULL OR o.id IS NULL)""",
+            old,
+        )
+        aged = {seed_id: topic_id for seed_id, topic_id, is_old in seeds if is_old and topic_id}
+        topics, kept = standings(db, set(aged.values())), {row[0] for row in seeds}
+        for seed_id, topic_id in aged.items():
             topic = topics.get(topic_id, Standing())
             # A fresh answer can still be voted on, and the vote can bring the topic back.
-            fresh = (topic.last_answered_at or "") >= clock.ago(days=limits.QUESTION_DAYS)
+            fresh = (topic.last_answered_at or "") >= lately
             if not (topic.pending or fresh or (topic.due_at and topic.seed_id == seed_id)):
                 db.update("seeds", seed_id, excerpt=None)
+                kept.remove(seed_id)
+        shortlists.SEEDS.save(db, kept)
+
+
+def _among(column: str, ids: Collection[int] | None) -> str:
+    return "1" if ids is None else f"{column} IN ({shortlists.as_sql(ids)})"

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from grask_core import limits
 from grask_core.errors import GraskError, QuestionGone
+from grask_core.storage import schedule, settings, shortlists
 from grask_core.storage.database import Database
 from grask_core.text import fold, one_line
 
@@ -47,15 +48,45 @@ def occurrences(db: Database, topic_id: int) -> list[Occurrence]:
 
 def identify(db: Database, wording: str, claimed_id: int | None = None) -> int | None:
     """The topic that triage pointed to, or else the one already known by this exact wording."""
-    found: int | None = (
-        db.value("SELECT id FROM topics WHERE id = ?", claimed_id)
-        or db.value("SELECT id FROM topics WHERE folded = ?", fold(wording))
-        or db.value(
-            "SELECT topic_id FROM occurrences WHERE folded = ? ORDER BY id DESC LIMIT 1",
-            fold(wording),
-        )
+    # A capture that was waiting during a merge still carries the absorbed topic's id.
+    while claimed_id and (kept := settings.read(db, f"topic_{claimed_id}_merged_into")):
+        claimed_id = kept
+    claimed: int | None = db.value("SELECT id FROM topics WHERE id = ?", claimed_id)
+    return claimed or _worded(db, fold(wording)) or _headed(db, fold(wording))
+
+
+def _worded(db: Database, folded: str) -> int | None:
+    found: int | None = db.value("SELECT id FROM topics WHERE folded = ?", folded) or db.value(
+        "SELECT topic_id FROM occurrences WHERE folded = ? ORDER BY id DESC LIMIT 1", folded
     )
     return found
+
+
+def _headed(db: Database, folded: str) -> int | None:
+    """Stage 2 can reword a topic, and its wording heads the question, so that is a name too."""
+    # SQLite folds ASCII only. Text with anything else in it is compared here.
+    rows = db.rows(
+        """SELECT o.topic_id, s.topic FROM seeds s CROSS JOIN occurrences o ON o.seed_id = s.id
+           WHERE (lower(s.topic) = ? OR length(s.topic) < length(CAST(s.topic AS BLOB)))
+           AND s.topic <> o.wording ORDER BY s.id DESC""",
+        folded,
+    )
+    return next((topic_id for topic_id, heading in rows if fold(heading) == folded), None)
+
+
+def find(db: Database, given: str) -> int | None:
+    """The topic that a user means: by id, name, any wording, or the heading of a question."""
+    is_id = given.isascii() and given.isdigit() and len(given) < 19
+    if is_id and db.row("SELECT 1 FROM topics WHERE id = ?", int(given)):
+        return int(given)
+    wanted = fold(one_line(given))
+    # A long name is listed cut short, so that form is accepted as well.
+    listed = (id_ for id_, name in db.rows("SELECT id, name FROM topics") if fold(name) == wanted)
+    return (next(listed, None) or identify(db, wanted)) if wanted else None
+
+
+def name_of(db: Database, topic_id: int) -> str:
+    return str(db.value("SELECT name FROM topics WHERE id = ?", topic_id))
 
 
 def add_occurrence(
@@ -84,19 +115,27 @@ def _create(db: Database, name: str, named_by_user: bool = False) -> int:
 
 def adopt(db: Database) -> None:
     """Give a topic to each seed that grask 0.1 wrote, whenever it wrote it."""
-    orphans = """SELECT id, topic, session_id, created_at FROM seeds s
-                 WHERE NOT EXISTS (SELECT 1 FROM occurrences o WHERE o.seed_id = s.id)"""
-    if db.row(f"{orphans} LIMIT 1"):
-        with db.transaction():
-            for seed_id, wording, session_id, seen_at in db.rows(f"{orphans} ORDER BY id"):
-                add_occurrence(db, identify(db, wording), wording, session_id, seen_at, seed_id)
+    if not _orphans(db):
+        return
+    with db.transaction():
+        for seed_id, wording, session_id, seen_at in _orphans(db):
+            topic_id = _worded(db, fold(wording)) or _create(db, wording)
+            add_occurrence(db, topic_id, wording, session_id, seen_at, seed_id)
+            schedule.reconsider(db, topic_id)
+
+
+def _orphans(db: Database) -> list[tuple[int, str, str, str]]:
+    rows = db.rows(
+        f"""SELECT id, CAST(topic AS TEXT), session_id, created_at FROM seeds s
+            WHERE {shortlists.is_open_seed(db)}
+            AND NOT EXISTS (SELECT 1 FROM occurrences o WHERE o.seed_id = s.id)"""
+    )
+    return sorted(map(tuple, rows))
 
 
 def of_probe(db: Database, probe_id: int) -> int:
     adopt(db)
-    topic_id: int | None = db.value(
-        "SELECT topic_id FROM occurrences JOIN probes p USING (seed_id) WHERE p.id = ?", probe_id
-    )
+    topic_id = schedule.topic_of_probe(db, probe_id)
     if topic_id is None:
         raise QuestionGone(f"There is no question {probe_id}.")
     return topic_id
@@ -121,7 +160,9 @@ def is_muted(db: Database, topic_id: int | None) -> bool:
 
 
 def set_muted(db: Database, topic_id: int, muted: bool) -> None:
-    db.update("topics", topic_id, muted=muted)
+    with db.transaction():
+        db.update("topics", topic_id, muted=muted)
+        schedule.reconsider(db, topic_id)
 
 
 def merge(db: Database, kept: int, absorbed: Sequence[int]) -> None:
@@ -129,11 +170,18 @@ def merge(db: Database, kept: int, absorbed: Sequence[int]) -> None:
     if kept in absorbed:
         raise GraskError("A topic cannot be merged into itself.")
     with db.transaction():
-        for topic_id in absorbed:
+        for topic_id in set(absorbed):
             if is_muted(db, topic_id):
                 set_muted(db, kept, True)
             db.run("UPDATE occurrences SET topic_id = ? WHERE topic_id = ?", kept, topic_id)
+            db.run(
+                "UPDATE captures SET topic = ? WHERE state <> 'finished' AND topic = ?",
+                *(folded_name(db, kept), folded_name(db, topic_id)),
+            )
             db.run("DELETE FROM topics WHERE id = ?", topic_id)
+            settings.write(db, f"topic_{topic_id}_merged_into", kept)
+        schedule.reconsider(db, kept)
+        schedule.drop_excerpts_if_retired(db, kept)
 
 
 def split(db: Database, topic_id: int, moved: Sequence[int], name: str | None) -> int:
@@ -155,4 +203,6 @@ def split(db: Database, topic_id: int, moved: Sequence[int], name: str | None) -
         created = _create(db, name, named_by_user=bool(given))
         for occurrence_id in moved:
             db.update("occurrences", occurrence_id, topic_id=created)
+        for changed in (topic_id, created):
+            schedule.reconsider(db, changed)
         return created

@@ -1,0 +1,94 @@
+"""`grask vote`, `history` and `stats`."""
+
+import re
+
+import pytest
+
+from grask_core.types import SIGNALS
+from tests.second_visit.developer import DISCARD
+from tests.support.fake_claude import HYPOTHESIS
+from tests.support.questions import EXPLANATION, OPTIONS, add_question, column, rows
+
+
+def test_a_vote_follows_a_pick_or_a_skip_and_can_be_changed(dev):
+    answered = dev.settles("locks", "failed").id
+    rejected = dev.settles("queues", "premise_rejected").id
+    for refused in (rejected, add_question(), 99, 2**70):
+        assert dev.grask("vote", refused, "y").code == 1
+    assert dev.grask("vote", answered, "maybe").code == 2
+    for word, worth in (("Y", 1), ("no", 0), ("yes", 1)):
+        assert dev.grask("vote", answered, word).code == 0
+        assert rows("SELECT probe_id, worth FROM votes") == [(answered, worth)]
+
+
+@pytest.mark.parametrize("form", [(), ("--markdown",)])
+def test_history_shows_answers_newest_first(dev, form):
+    assert "No question" in dev.grask("history", *form).out
+    dev.grask("record", add_question(stem="First?"), "--pick", "a")
+    dev.grask("vote", 1, "y")
+    dev.waits(1)
+    rejected = add_question(stem="Second?", options=["Yes", "No"], explanation="Withheld.")
+    dev.grask("record", rejected, "--wrong", "--objection", "I never did")
+    out = " ".join(dev.grask("history", *form).out.split())
+    second, first = out.split("First?")
+    assert "Second?" in second and "I never did" in second and "Withheld" not in out
+    assert all(part in first for part in (OPTIONS[0], OPTIONS[1], EXPLANATION, "worth asking"))
+
+
+@pytest.mark.parametrize(
+    "command", ["history", "history --markdown", "topics", "topics show 1", "stats", "stats --json"]
+)
+def test_no_report_reveals_an_unanswered_question_or_a_hypothesis(dev, command):
+    dev.settles("locks", "failed")
+    dev.follow_up_after(3)
+    dev.follow_up_after(8)
+    out = dev.grask(*command.split()).out
+    unanswered = column("SELECT question || options || explanation FROM probes WHERE id > 1")
+    words = re.findall(r"[a-z]{12,}", "".join(unanswered))
+    assert len(words) == 12 and not any(word in out for word in words)
+    assert HYPOTHESIS not in " ".join(out.split())
+
+
+def test_stats_on_an_empty_database_divide_by_nothing(dev):
+    figures = dev.stats()
+    assert figures["votes"] == {"yes": 0, "no": 0}
+    assert figures["yes_rate"] is figures["skip_rate"] is figures["premise_rejected_rate"] is None
+    assert "%" not in dev.grask("stats").out
+
+
+@pytest.fixture
+def used(dev):
+    dev.settles("locks", "failed", "y")
+    dev.settles("queues", "skipped", "n")
+    dev.settles("pipes", "premise_rejected")
+    dev.follow_up_after(3)
+    dev.answers("passed", "y")
+    dev.model.reply("verify", DISCARD)
+    dev.asks_about("sockets")
+
+
+def test_stats_add_up(dev, used):
+    figures = dev.stats()
+    assert figures["votes"] == figures["votes_by_signal"]["asked_why"] == {"yes": 2, "no": 1}
+    assert list(figures["votes_by_signal"]) == list(SIGNALS)
+    assert (figures["skip_rate"], figures["premise_rejected_rate"]) == (0.25, 0.25)
+    sessions = {verdict: count for verdict, count in figures["sessions"].items() if count}
+    assert sessions == {"ask": 3, "silent": 1, "unverified": 1}
+    assert (figures["discards"], figures["discarded_usd"]) == (1, 0.02)
+    assert (figures["topics"]["missed"], figures["topics"]["missed_then_correct"]) == (1, 1)
+
+
+def test_spend_is_every_call_even_after_forgetting(dev, used):
+    dev.grask("capture", dev.write(dev.session("threads")), "--triage-only", "--go")
+    paid = pytest.approx(0.01 * len(dev.model.requests))
+    assert dev.stats()["spend_usd"] == paid
+    dev.grask("forget", "--all")
+    assert dev.stats()["spend_usd"] == paid
+
+
+def test_every_rate_has_its_n_and_none_is_about_the_developer(dev, used):
+    rates = [line.strip() for line in dev.grask("stats").out.splitlines() if "%" in line]
+    assert [re.sub(r" +\d+% \(\d+ of \d+\)$", "", line) for line in rates] == [
+        *("voted worth asking", "asked_why", "premise rejected", "skipped")
+    ]
+    assert "%" not in dev.grask("topics").out + dev.grask("history").out
