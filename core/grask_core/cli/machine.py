@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
+import textwrap
 from argparse import ArgumentParser, Namespace
 from typing import Any, Callable
 
@@ -20,7 +21,8 @@ def serve(parser: ArgumentParser, argv: list[str]) -> int:
 
     def visit(inbox: Inbox) -> dict[str, Any]:
         inbox.visit()
-        return _waiting(inbox)
+        waiting = _waiting(inbox)
+        return {**waiting, **_notice(inbox)} if waiting["pending"] else waiting
 
     return _print_json(visit)
 
@@ -61,16 +63,22 @@ def _recorded(inbox: Inbox, args: Namespace) -> dict[str, Any]:
         result = inbox.pick(question, LETTERS.index(args.pick))
     elif args.skip:
         result = inbox.skip(question)
+    elif args.objection_stdin:
+        # The skill indents each line, so that none can end its here-document.
+        result = inbox.reject(question, textwrap.dedent(sys.stdin.read()))
     else:
-        result = inbox.reject(
-            question, sys.stdin.read() if args.objection_stdin else args.objection
-        )
+        result = inbox.reject(question, args.objection)
     try:
-        following = _waiting(inbox)
+        following = {"next": _waiting(inbox), **_notice(inbox)}
     except GraskError as error:
         # The answer is stored, so this failure must not hide its result.
-        following = {"pending": None, "reason": "unavailable", "note": str(error)}
-    return {"outcome": result.outcome, "display": as_markdown(result), "next": following}
+        following = {"next": {"pending": None, "reason": "unavailable", "note": str(error)}}
+    return {"outcome": result.outcome, "display": as_markdown(result), **following}
+
+
+def _notice(inbox: Inbox) -> dict[str, str]:
+    notice = inbox.notice()
+    return {"notice": notice.note} if notice else {}
 
 
 def _print_json(work: Callable[[Inbox], dict[str, Any]]) -> int:
@@ -79,5 +87,12 @@ def _print_json(work: Callable[[Inbox], dict[str, Any]]) -> int:
             reply, code = work(inbox), 0
     except (GraskError, OSError) as error:
         reply, code = {"error": str(error)}, 1
+    except Exception as error:
+        # The caller is a program that reads only stdout, so even a bug must reach it as JSON.
+        from grask_core import log
+
+        log.crash("serve or record", error)
+        cause = f"An unexpected {type(error).__name__} stopped grask. `grask doctor` may say why."
+        reply, code = {"error": cause}, 1
     print(json.dumps(reply))
     return code

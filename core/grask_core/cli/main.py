@@ -20,7 +20,7 @@ _PIPE_CLOSED = 141
 
 
 def main(argv: list[str] | None = None) -> int:
-    _never_fail_on_encoding()
+    _prepare_streams()
     try:
         code = _dispatch(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
@@ -46,6 +46,8 @@ def _dispatch(argv: list[str]) -> int:
         from grask_core.cli.plain_prompt import ask
 
         return ask()
+    if argv[0] == "help":
+        argv = [*argv[1:], "--help"]
     name = argv[0]
     if name not in COMMANDS:
         parser = _overview()
@@ -86,7 +88,11 @@ def _overview() -> ArgumentParser:
     return parser
 
 
-def _never_fail_on_encoding() -> None:
+def _prepare_streams() -> None:
+    """Neither a closed stream nor text that it cannot encode may raise."""
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # ASCII here means that no locale was set, not that the terminal is ASCII-only.

@@ -4,18 +4,24 @@ from __future__ import annotations
 
 import contextlib
 import os
+import select
 import sys
 import termios
 import tty
+import unicodedata
 
 from grask_core import limits
 from grask_core.delivery import layout
 from grask_core.delivery.inbox import Inbox
 from grask_core.delivery.result import LETTERS, beside_question
-from grask_core.errors import AlreadyAnswered
+from grask_core.errors import AlreadyAnswered, QuestionGone, StorageError
 from grask_core.types import Empty, Question, Result
 
+# Piped text that is not an answer may never end, as from `yes`.
+PIPED_ATTEMPTS = 3
+
 _WRONG = "/wrong"
+_KEY_BYTES = 4_096
 _UNWIRED = "Capture is not set up, so no questions will come. Run `grask install`."
 
 
@@ -25,76 +31,99 @@ def ask() -> int:
         found = inbox.current()
         if isinstance(found, Empty):
             _say(found.note)
-            _point_to_install()
-            return 0
-        if _at_terminal():
-            # An Enter left over from the shell would otherwise skip the question unread.
-            termios.tcflush(sys.stdin, termios.TCIFLUSH)
-        _show(layout.question_rows(found, _columns()))
-        try:
-            result = _take_answer(inbox, found)
-        except AlreadyAnswered:
-            _say("This question has just been answered elsewhere. That answer stands.")
-            return 0
+        else:
+            _encounter(inbox, found)
+            if notice := inbox.notice():
+                _say(notice.note)
+    _point_to_install()
+    return 0
+
+
+def _encounter(inbox: Inbox, question: Question) -> None:
+    if sys.stdin.isatty():
+        # An Enter left over from the shell would otherwise skip the question unread.
+        termios.tcflush(sys.stdin, termios.TCIFLUSH)
+    _show(layout.question_rows(question, _columns()))
+    try:
+        result = _take_answer(inbox, question)
+    except AlreadyAnswered:
+        _say("This question has just been answered elsewhere. That answer stands.")
+    except QuestionGone:
+        _say("This question has just been erased, so no answer was stored.")
+    except StorageError as error:
+        raise StorageError(
+            f"Your answer was not stored, so the question still waits. {error}"
+        ) from error
+    else:
         if result is None:
             _say("No answer was given. The question is still waiting.")
-            return 0
+            return
         print()
         _show(layout.result_rows(beside_question(result), _columns()))
         if result.outcome != "premise_rejected":
-            _take_vote(inbox, found)
-        if notice := inbox.notice():
-            _say(notice.note)
-        _point_to_install()
-    return 0
+            _take_vote(inbox, question)
 
 
 def _take_answer(inbox: Inbox, question: Question) -> Result | None:
     letters = LETTERS[: len(question.options)]
     keys = {key: index for index, letter in enumerate(letters) for key in (letter, str(index + 1))}
     print(f"\npick a-{letters[-1]} · Enter skips · {_WRONG} [reason] rejects the premise")
-    while True:
+    attempts = 0
+    while sys.stdin.isatty() or attempts < PIPED_ATTEMPTS:
+        attempts += 1
         typed = _read_line("> ")
         if typed is None:
             # At a terminal that is still there, this was Ctrl-D. Anywhere else, nobody decided.
-            return inbox.skip(question) if _at_terminal() else None
-        word, _, rest = typed.replace("\t", " ").partition(" ")
-        if not typed:
+            return inbox.skip(question) if sys.stdin.isatty() else None
+        word, *reason = typed.split(maxsplit=1) or [""]
+        if _as_key(word) == _WRONG:
+            given = reason[0] if reason else _read_line("What did it get wrong? (optional) ")
+            return inbox.reject(question, given)
+        key = _as_key(typed)
+        if key in keys:
+            return inbox.pick(question, keys[key])
+        if key in ("", "s"):
             return inbox.skip(question)
-        if word.lower() == _WRONG:
-            reason = rest.strip() or _read_line("What did it get wrong? (optional) ")
-            return inbox.reject(question, reason)
-        if typed.lower() in keys:
-            return inbox.pick(question, keys[typed.lower()])
-        if typed.lower() == "q":
-            return None
+        if key == "q":
+            break
         _say(f"Type a letter from a to {letters[-1]}, Enter to skip, {_WRONG}, or q to leave.")
+    return None
 
 
 def _take_vote(inbox: Inbox, question: Question) -> None:
     prompt = "\nworth asking? y / n · m mutes this topic · Enter leaves "
     try:
-        key = (_read_key(prompt) if _at_terminal() else _read_line(prompt) or "").lower()
+        key = _as_key(_read_key(prompt) if sys.stdin.isatty() else _read_line(prompt) or "")
     except KeyboardInterrupt:
         key = ""
     print()
-    if key in ("y", "n"):
-        inbox.vote(question.id, key == "y")
-        _say("Noted.")
-    elif key == "m":
+    # The prompt can stay open for hours, and an erased question's id can pass to another.
+    if key not in ("y", "n", "m") or inbox.state_of(question) == "gone":
+        return
+    if key == "m":
         inbox.mute(question.id)
         _say("Muted. `grask topics` can undo that.")
+    else:
+        inbox.vote(question.id, key == "y")
+        _say("Noted.")
+
+
+def _as_key(typed: str) -> str:
+    """A Japanese or Chinese input method gives full-width letters."""
+    return unicodedata.normalize("NFKC", typed).strip().lower()
 
 
 def _read_line(prompt: str) -> str | None:
+    """None at the end of input. Blanks count as Enter only if a newline follows them."""
     print(prompt, end="", flush=True)
     try:
-        line = sys.stdin.readline() if sys.stdin else ""
+        _await_typing()
+        line = sys.stdin.readline()
     except OSError:
         line = ""
-    if not (_at_terminal() and line.endswith("\n")):
+    if not (sys.stdin.isatty() and line.endswith("\n")):
         print()
-    return line.strip() if line else None
+    return line.strip() if line.strip() or line.endswith("\n") else None
 
 
 def _read_key(prompt: str) -> str:
@@ -103,10 +132,18 @@ def _read_key(prompt: str) -> str:
     try:
         tty.setcbreak(terminal, termios.TCSADRAIN)
         print(prompt, end="", flush=True)
-        return os.read(terminal, 1).decode(errors="replace")
+        _await_typing()
+        # All that is waiting is read, so that the first letter of a paste is not taken for a key.
+        return os.read(terminal, _KEY_BYTES).decode(errors="replace")
     finally:
         with contextlib.suppress(termios.error):
             termios.tcsetattr(terminal, termios.TCSAFLUSH, saved)
+
+
+def _await_typing() -> None:
+    # Python would not notice a Ctrl-C that lands just before a blocking read, until the next key.
+    while sys.stdin.isatty() and not select.select([sys.stdin], [], [], limits.POLL_SECONDS)[0]:
+        pass
 
 
 def _point_to_install() -> None:
@@ -114,10 +151,6 @@ def _point_to_install() -> None:
 
     if not capture_is_wired():
         _say(_UNWIRED)
-
-
-def _at_terminal() -> bool:
-    return sys.stdin is not None and sys.stdin.isatty()
 
 
 def _columns() -> int:

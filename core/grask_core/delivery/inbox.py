@@ -27,23 +27,21 @@ class Inbox:
         """Note that the user asked for a question, which ends an absence."""
         db = self.database()
         with db.without_waiting():
-            queue.close_answered(db)
             holds.note_visit(db)
+            if queue.close_answered(db):
+                holds.review_skips(db)
 
     def current(self, most_options: int = len(LETTERS)) -> Question | Empty:
         """The newest pending question. Malformed rows on the way are closed as `error`."""
         db = self._existing()
         if db is None:
             return reasons.NEVER
-        too_wide = False
-        for stored in queue.pending(db):
-            if stored.probe is None:
-                self._discard(stored)
-            elif len(stored.probe.options) > most_options:
-                too_wide = True
-            else:
-                return as_question(stored)
-        return reasons.OVER_CAP if too_wide else reasons.why_empty(db)
+        found = self._newest(db, most_options)
+        if found is not None:
+            return found
+        reason = reasons.why_empty(db)
+        # A worker may have finished between the two reads, which would make the reason false.
+        return self._newest(db, most_options) or reason
 
     def notice(self) -> Empty | None:
         """A pause, quiet week, absence or deferred capture to mention beside a question."""
@@ -128,6 +126,17 @@ class Inbox:
 
     def __exit__(self, *_: object) -> None:
         self.close()
+
+    def _newest(self, db: Database, most_options: int) -> Question | Empty | None:
+        too_wide = None
+        for stored in queue.pending(db):
+            if stored.probe is None:
+                self._discard(stored)
+            elif len(stored.probe.options) > most_options:
+                too_wide = reasons.OVER_CAP
+            else:
+                return as_question(stored)
+        return too_wide
 
     def _settle(
         self,

@@ -29,6 +29,11 @@ _EXPIRED = Empty(
     "expired",
     f"Nothing is waiting. A question expired unanswered after {limits.QUESTION_DAYS} days.",
 )
+_RETURNED = Empty(
+    "returned",
+    f"Capture stopped when {limits.UNSEEN_BEFORE_AWAY} questions in a row expired unseen, and is "
+    "now on again. To catch up on the past week, run `grask capture --recent 7`.",
+)
 _CAUGHT_UP = Empty("caught_up", "You're caught up. Most sessions give no question.")
 
 
@@ -41,12 +46,17 @@ def why_empty(db: Database) -> Empty:
         return stopped
     newest_question = queue.latest_question(db)
     since = max(newest_question, clock.ago(days=limits.QUESTION_DAYS))
-    if queue.latest_session(db, "unverified") > since:
-        return _UNVERIFIED
-    worked = max(since, *(queue.latest_session(db, verdict) for verdict in ("silent", "declined")))
-    if queue.latest_session(db, "error") > worked:
+    discarded, failed = queue.latest_discard(db), queue.latest_session(db, "error")
+    quiet = max(queue.latest_session(db, verdict) for verdict in ("silent", "declined"))
+    expired = queue.expired_lately(db)
+    if holds.returned_at(db) > max(since, discarded, failed, quiet):
+        # Programs written for grask 0.1 know `expired`, so it is kept wherever it is true.
+        return _RETURNED._replace(reason=_EXPIRED.reason) if expired else _RETURNED
+    if failed > max(since, discarded, quiet):
         return _FAILED
-    if queue.expired_lately(db):
+    if discarded > since:
+        return _UNVERIFIED
+    if expired:
         return _EXPIRED
     return _CAUGHT_UP if newest_question else NEVER
 

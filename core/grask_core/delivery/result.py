@@ -7,6 +7,7 @@ from grask_core.text import one_line, printable
 from grask_core.types import Line, Probe, Result
 
 LETTERS = "abcde"
+_FILES = "From "
 _UNCHECKED = "The key was not checked: the call that verifies it failed."
 
 
@@ -44,7 +45,7 @@ def result_of(stored: StoredProbe, outcome: str, picked: int | None) -> Result:
     if probe.unchecked:
         lines.append(Line("caveat", _UNCHECKED))
     if stored.refs:
-        lines.append(Line("files", "From " + ", ".join(map(one_line, stored.refs))))
+        lines.append(Line("files", _FILES + ", ".join(map(one_line, stored.refs))))
     if stored.topic:
         lines.append(Line("topic", one_line(stored.topic)))
     return Result(outcome, tuple(lines), picked, probe.key)
@@ -63,4 +64,11 @@ def as_markdown(result: Result) -> str:
         "answer": "The answer: {}",
         "topic": "Topic: {}",
     }
-    return "\n\n".join(forms.get(line.kind, "{}").format(line.text) for line in result.lines)
+    paragraphs = []
+    for kind, text in result.lines:
+        if kind == "files" and "`" not in text:
+            # Markdown would turn `__init__.py` into a bold "init".
+            refs = text.removeprefix(_FILES).split(", ")
+            text = _FILES + ", ".join(f"`{ref}`" for ref in refs)
+        paragraphs.append(forms.get(kind, "{}").format(text))
+    return "\n\n".join(paragraphs)

@@ -1,0 +1,145 @@
+"""An empty inbox gives the true reason, whatever the order of events."""
+
+import itertools
+
+import pytest
+
+from grask_core import clock as time
+from grask_core.delivery import reasons
+from grask_core.errors import CallFailed
+from grask_core.storage.database import open_database
+from tests.support.loop import asking, quiet
+from tests.support.questions import add_question, add_session
+
+UNANSWERABLE = {"answerable": False, "options": [{"correct": False, "reason": "No."}] * 4}
+NO_QUOTES = {"topic": "keys", "hypothesis": "Short.", "quotes": [], "refs": [], "decision": ""}
+_numbers = itertools.count()
+
+
+def end_asking(user, stage=None, reply=None):
+    user.model.reply(stage, reply)
+    user.end(asking(f"Why is subject{next(_numbers)} so?"))
+    user.model.reply(stage)
+
+
+def answer_one(user):
+    end_asking(user)
+    user.grask("record", user.serve()["probe_id"], "--pick", "a")
+
+
+EVENTS = {
+    "answered": answer_one,
+    "silent": lambda user: user.end(quiet(f"Rename helper {next(_numbers)}.")),
+    "discarded": lambda user: end_asking(user, "verify", UNANSWERABLE),
+    "failed": lambda user: end_asking(user, "seed", NO_QUOTES),
+}
+
+
+def true_reason(history):
+    """Each reason's note, read as a claim about the history."""
+    if history[-1] == "failed":
+        return "failed"
+    written = [event for event in history if event in ("answered", "discarded")]
+    if not written:
+        return "never"
+    return "unverified" if written[-1] == "discarded" else "caught_up"
+
+
+@pytest.mark.parametrize("history", list(itertools.permutations(EVENTS)), ids="-".join)
+def test_the_reason_follows_every_order_of_sessions(user, clock, history):
+    for count, event in enumerate(history, start=1):
+        clock.advance(minutes=5)
+        EVENTS[event](user)
+        assert user.reason() == true_reason(history[:count])
+    clock.advance(days=8)
+    assert user.reason() == "caught_up"
+
+
+def test_a_new_user_is_told_about_catch_up(user):
+    reply = user.serve()
+    assert reply == {"pending": None, "reason": "never", "note": reply["note"]}
+    assert "grask capture --recent 7" in reply["note"]
+
+
+def test_expired_is_said_for_a_week_and_not_for_ever(user, clock):
+    add_question()
+    clock.advance(days=7, seconds=1)
+    assert user.reason() == "expired"
+    clock.advance(days=7)
+    assert user.reason() == "caught_up"
+
+
+def test_an_answer_ends_the_expired_notice_and_a_malformed_row_does_not(user):
+    add_question(days_old=8)
+    add_question(key=9)
+    assert user.reason() == "expired"
+    assert user.json("record", add_question(), "--skip")["next"]["reason"] == "caught_up"
+
+
+def test_an_answer_given_through_grask_0_1_counts(user, clock):
+    question = add_question()
+    with open_database() as db:
+        db.insert("asks", probe_id=question, asked_at=time.stamp(), outcome="passed", turns=1)
+    assert user.current().reason == "caught_up"
+    clock.advance(days=8)
+    assert user.reason() == "caught_up"
+
+
+def test_capturing_is_said_only_while_a_worker_runs(user):
+    seen = []
+    end_asking(user, "seed", lambda _: seen.append(user.reason()))
+    assert seen == ["capturing"]
+
+
+def test_a_marker_from_grask_0_1_goes_stale(user, clock):
+    with open_database() as db:
+        add_session(db, "capturing")
+    assert user.reason() == "capturing"
+    clock.advance(minutes=31)
+    assert user.reason() == "never"
+
+
+def test_a_question_that_lands_while_the_reason_is_sought_is_served(user, monkeypatch):
+    why_empty = reasons.why_empty
+    monkeypatch.setattr(reasons, "why_empty", lambda db: add_question() and why_empty(db))
+    assert user.serve()["pending"] is True
+
+
+def test_a_deferred_capture_names_its_cause_until_it_lapses(user, clock):
+    answer_one(user)
+    clock.advance(minutes=1)
+    end_asking(user, "seed", CallFailed("usage_limit", cost_usd=0.0))
+    reply = user.serve()
+    assert reply["reason"] == "deferred" and "usage limit" in reply["note"]
+    clock.advance(days=8)
+    assert user.reason() == "caught_up"
+
+
+def test_a_discarded_follow_up_is_named(user, clock):
+    user.grask("record", add_question(), "--pick", "a")
+    clock.advance(days=4)
+    user.model.reply("verify", UNANSWERABLE)
+    assert user.end(quiet()) == ["triage", "probe", "verify"]
+    assert user.reason() == "unverified"
+
+
+def test_a_pause_outranks_older_news_until_it_ends(user, clock):
+    add_question(days_old=8)
+    user.grask("pause", "2h")
+    assert user.reason() == "paused"
+    clock.advance(hours=2)
+    assert user.reason() == "expired"
+
+
+@pytest.mark.parametrize(("days_old", "reason"), [(8, "expired"), (30, "returned")])
+def test_someone_who_was_away_learns_that_capture_had_stopped(user, clock, days_old, reason):
+    for _ in range(3):
+        add_question(days_old=days_old)
+    assert user.current().reason == "away"
+    for _ in range(2):
+        reply = user.serve()
+        assert reply["reason"] == reason
+        assert "on again" in reply["note"] and "grask capture" in reply["note"]
+    clock.advance(minutes=1)
+    user.end(quiet())
+    assert "on again" not in user.serve()["note"]
