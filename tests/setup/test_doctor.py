@@ -126,6 +126,12 @@ def test_a_hook_and_skill_whose_program_is_gone(tmp_path):
     assert_finding("skill", "fail", "does not run", "grask install")
 
 
+def test_an_install_path_that_no_permission_rule_can_name(tmp_path):
+    run(*install_at(tmp_path / "tools (old)"), "install")
+    assert_finding("hook", "ok")
+    assert_finding("skill", "note", "parenthesis")
+
+
 def test_the_entry_of_grask_0_1(programs):
     put(settings_path(), {"hooks": {"SessionEnd": [GRASK_0_1_GROUP]}})
     assert_finding("hook", "note", "grask install")

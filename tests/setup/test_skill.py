@@ -71,7 +71,7 @@ def test_its_commands_run_with_no_grask_on_path_and_an_objection_stays_data(tmp_
     reject = reject.replace(" ID ", f" {probe_id} ").replace("REASON", "\n ".join(lines))
     assert run("/bin/sh", "-c", reject, PATH="/nowhere").returncode == 0
     (stored,) = column("SELECT objection FROM asks")
-    assert [line.strip() for line in stored.split("\n")] == lines
+    assert stored.split("\n") == lines
     assert [path.name for path in home.iterdir()] == [".claude"]
 
 

@@ -104,6 +104,10 @@ def _installed_skill(path: str, text: str) -> Check:
     # Another version's text can be judged only by that version.
     if version in (None, __version__) and text != skill.rendered(words):
         return Check("skill", "fail", f"{path} is stale: it is not this version's.", _rewire())
+    if ")" in "".join(words):
+        # Claude Code ends a rule in allowed-tools at its first closing parenthesis.
+        detail = f"/grask will ask for permission, because of the parenthesis in {words[-1]}."
+        return Check("skill", "note", detail, "Install grask-tui at a path without one.")
     return Check("skill", "ok", path)
 
 
