@@ -173,3 +173,14 @@ def test_two_answers_in_one_record_are_two_turns(read, said):
     session = answered({"How?": "no idea", "When?": "no idea"})
     assert said(session) == ["no idea", "no idea"]
     assert len({mark.identity for mark in read(session).turns}) == 2
+
+
+@pytest.mark.parametrize("name", ["/grask", "/grask:grask"])
+def test_a_command_to_grask_is_no_turn(said, name):
+    assert said(Session().unlabelled(command("pause 2h").replace("/tidy", name))) == []
+
+
+def test_text_typed_into_grasks_own_picker_is_no_turn(said):
+    question = {"question": "How many?", "header": "grask", "options": [{"label": "a"}]}
+    outcome = {"questions": [question], "answers": {"How many?": "/wrong it is zsh"}}
+    assert said(Session().call("AskUserQuestion", {}).result(toolUseResult=outcome)) == []

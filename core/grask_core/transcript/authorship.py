@@ -27,6 +27,9 @@ _MACHINE_OPENINGS = (
     "Unknown skill: ",
 )
 _COMMAND_TAGS = ("<command-name>", "<command-message>", "<command-args>")
+# Talking to grask is not coding, and must not cost a triage call.
+_OWN_COMMAND = re.compile(r"<command-name>/?(?:grask:)?grask</command-name>")
+_OWN_PICKER = "grask"
 _LOCAL_TAGS = ("<command-name>", "<local-command-", "<bash-")
 _INSERTION = re.compile(
     r"<(?:pasted_content(?P<id> id=[^<>]{1,80})"
@@ -137,6 +140,8 @@ def _own_words(text: str, record: Record) -> str:
     text = text.strip()
     if "<" in text:
         if text.startswith(_COMMAND_TAGS):
+            if _OWN_COMMAND.search(text.partition("<command-args>")[0]):
+                return ""
             text = text.partition("<command-args>")[2].rpartition("</command-args>")[0]
         text = _without_insertions(text)
         if _MACHINE_TAG.match(text) and record.get("promptSource") not in _TYPED_SOURCES:
@@ -189,6 +194,8 @@ def _refusal_reason(result: Record) -> str:
 def _typed_answers(outcome: Record) -> list[str]:
     said = []
     for question in map(mapping, sequence(outcome.get("questions"))):
+        if question.get("header") == _OWN_PICKER:
+            continue
         asked = string(question.get("question"))
         answer = mapping(outcome.get("answers")).get(asked)
         notes = string(mapping(mapping(outcome.get("annotations")).get(asked)).get("notes")).strip()
