@@ -55,7 +55,12 @@ def vote(db: Database, probe_id: int, worth: bool) -> None:
             raise QuestionGone(f"There is no question {probe_id}.")
         if queue.outcome_of(db, probe_id) not in VOTABLE:
             raise GraskError(f"Question {probe_id} can be voted on only after a pick or a skip.")
-        db.run("INSERT OR REPLACE INTO votes VALUES (?, ?, ?)", probe_id, worth, clock.stamp())
+        db.run(
+            "INSERT OR REPLACE INTO votes (probe_id, worth, voted_at) VALUES (?, ?, ?)",
+            probe_id,
+            worth,
+            clock.stamp(),
+        )
         holds.review_skips(db)
         if topic_id := schedule.topic_of_probe(db, probe_id):
             schedule.reconsider(db, topic_id)

@@ -20,4 +20,4 @@ def read(db: Database, name: str, default: Any = None) -> Any:
 
 
 def write(db: Database, name: str, value: object) -> None:
-    db.run("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, json.dumps(value))
+    db.run("INSERT OR REPLACE INTO settings (name, value) VALUES (?, ?)", name, json.dumps(value))
