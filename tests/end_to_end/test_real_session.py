@@ -2,9 +2,10 @@
 
 import json
 import sqlite3
+import time
 from contextlib import closing
 
-from grask_core import paths
+from grask_core import limits, paths
 from tests.support.fake_claude import ANSWER, DISTRACTORS, EXPLANATION, HYPOTHESIS, QUESTION
 from tests.support.mock_api import ApiError, Text, ToolUse
 from tests.support.real_cli import wait_until
@@ -67,9 +68,12 @@ def test_a_session_ends_and_its_question_is_answered_in_the_inbox(real_cli):
     assert not inbox.shows(EXPLANATION)
 
     def picked():
-        # The inbox ignores a key that arrives together with the question.
+        if inbox.shows("Correct"):
+            return True
+        # The inbox drops a key that closely follows the question's arrival, or a dropped key.
+        time.sleep(limits.ARRIVAL_GUARD_SECONDS * 1.5)
         inbox.press("abcd"[options.index(ANSWER)])
-        return inbox.shows("Correct")
+        return False
 
     wait_until(picked, inbox.screen)
     inbox.wait_for(EXPLANATION)
