@@ -150,7 +150,7 @@ def _claim(
     )
     for earlier in found.turns.unread_in:
         turns.release(db, earlier)
-    _remember(db, transcript, found.withheld, capture_id)
+    _remember(db, transcript, found, capture_id)
     return capture_id
 
 
@@ -161,7 +161,7 @@ def _record_skip(db: Database, transcript: Transcript, ending: Ending, found: Su
         elif found.excluded_folder:
             turns.mark_excluded(db, _identities(transcript), found.excluded_folder)
         elif found.skip == "seen":
-            _remember(db, transcript, found.withheld, None)
+            _remember(db, transcript, found, None)
         if (
             found.skip in ("no_turns", "seen")
             and not found.withheld
@@ -179,12 +179,10 @@ def _typed_before_resuming(db: Database, transcript: Transcript, ending: Ending)
     return (mark.identity for mark in transcript.turns if (mark.typed_at or "") < over_at)
 
 
-def _remember(
-    db: Database, transcript: Transcript, withheld: Collection[int], capture_id: int | None
-) -> None:
+def _remember(db: Database, transcript: Transcript, found: Survey, capture_id: int | None) -> None:
     """Record every turn by identity, so that a fork of this session treats it the same way."""
-    turns.withhold(db, (transcript.turns[turn].identity for turn in withheld))
-    turns.claim(db, _identities(transcript), capture_id)
+    turns.withhold(db, (transcript.turns[turn].identity for turn in found.withheld))
+    turns.claim(db, found.turns.unclaimed_identities(), capture_id)
 
 
 def _mark(db: Database, transcript: Transcript, ending: Ending, verdict: str) -> None:

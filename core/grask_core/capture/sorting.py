@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import contextlib
 from array import array
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from grask_core.errors import GraskError
@@ -17,12 +18,19 @@ PARENTS_TRIED = 3
 
 
 class Sorted(NamedTuple):
-    """`seen_in` are the captures that hold the seen turns, and `unread_in` some of the new."""
+    """`seen_in` are the captures that hold the seen turns, and `unread_in` some of the new.
+
+    `unclaimed` holds identities joined in batches, which takes far less room than a list.
+    """
 
     new: Sequence[int] = ()
     withheld: Collection[int] = ()
     seen_in: Collection[int] = ()
     unread_in: Collection[int] = ()
+    unclaimed: Sequence[str] = ()
+
+    def unclaimed_identities(self) -> Iterator[str]:
+        return chain.from_iterable(map(str.split, self.unclaimed))
 
 
 def sort_turns(
@@ -38,21 +46,26 @@ def sort_turns(
     closed = [(start, end or "~") for start, end in holds.pauses(db)]
     closed += [("", forgotten_at)] if forgotten_at else []
     new, withheld, seen_in, unread_in = array("i"), set(), set(), set()
+    unclaimed = []
     for marks in turns.batches(transcript.turns):
+        unrecorded = []
         on_record = turns.known(db, [mark.identity for mark in marks])
         for turn, identity, stamped in marks:
             known, typed_at = on_record.get(identity), stamped or ended_at
             if (known and known.withheld) or (closed and _is_within(typed_at, closed)):
                 withheld.add(turn)
             elif known is None:
+                unrecorded.append(identity)
                 if typed_at > read_until and identity not in inherited:
                     new.append(turn)
             elif known.capture_id and known.unread and catching_up:
+                unrecorded.append(identity)
                 new.append(turn)
                 unread_in.add(known.capture_id)
             elif known.capture_id:
                 seen_in.add(known.capture_id)
-    return Sorted(new, withheld, seen_in, unread_in)
+        unclaimed.append(" ".join(unrecorded))
+    return Sorted(new, withheld, seen_in, unread_in, unclaimed)
 
 
 def inherited_from_grask_0_1(db: Database, transcript: Transcript) -> set[str]:

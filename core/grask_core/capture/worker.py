@@ -15,6 +15,8 @@ from grask_core.storage import captures, holds
 from grask_core.storage.database import Database, open_database
 from grask_core.types import Model
 
+_BUFFER_BYTES = 1 << 16
+
 
 def main(note_path: str, transcript_fd: int) -> None:
     try:
@@ -50,4 +52,4 @@ def _sets_off_work(ending: Ending, result: int | str) -> bool:
 def _regular_file(descriptor: int) -> BinaryIO | None:
     if descriptor < 0 or not stat.S_ISREG(os.fstat(descriptor).st_mode):
         return None
-    return open(descriptor, "rb")
+    return open(descriptor, "rb", buffering=_BUFFER_BYTES)

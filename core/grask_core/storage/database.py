@@ -181,7 +181,8 @@ def _prepare_files(path: str) -> None:
 def _explain(path: str, error: Exception) -> str:
     # Python 3.9 exposes no SQLite error codes, so the text is all there is to go by.
     said = (getattr(error, "strerror", None) or str(error)).lower()
-    if isinstance(error, UnicodeDecodeError) or said.startswith("malformed database schema"):
+    # Python 3.9 gives no text at all when it cannot decode SQLite's.
+    if isinstance(error, UnicodeDecodeError) or not said or "malformed database schema" in said:
         said = "malformed database schema"
     elif "unable to open" in said and not all(map(_is_writable, (path, os.path.dirname(path)))):
         said = "read-only"

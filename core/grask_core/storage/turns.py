@@ -43,9 +43,11 @@ def known(db: Database, batch: list[str]) -> dict[str, Known]:
 
 def claim(db: Database, identities: Iterable[str], capture_id: int | None) -> None:
     """Record turns as seen. One that is already on record stays as it is."""
-    db.run_for_each(
-        "INSERT OR IGNORE INTO turns VALUES (?, ?, 0)", ((each, capture_id) for each in identities)
-    )
+    for batch in batches(identities):
+        listed = f"VALUES {', '.join(['(?)'] * len(batch))}"
+        db.run(
+            f"INSERT OR IGNORE INTO turns SELECT column1, ?, 0 FROM ({listed})", capture_id, *batch
+        )
 
 
 def release(db: Database, capture_id: int) -> None:
