@@ -207,7 +207,9 @@ def test_a_stopped_process_takes_the_screen_again_when_continued():
         os.waitpid(terminal.process.pid, os.WUNTRACED)
         termios.tcsetattr(terminal.slave, termios.TCSANOW, terminal.modes_before)
         terminal.process.send_signal(signal.SIGCONT)
-        terminal.wait_for(PAINTED, times=3)
+        terminal.wait_for("\x1b[?1049h", times=2)
+        terminal.output = terminal.output.rpartition(b"\x1b[?1049h")[2]
+        terminal.wait_for(PAINTED)
         terminal.send("b")
         terminal.wait_for("Correct")
 
@@ -226,6 +228,8 @@ def test_a_write_that_changes_nothing_shown_causes_no_output():
     add_question()
     with Pty(INBOX) as terminal:
         wait_for_textual(terminal)
+        terminal.send("j")
+        terminal.wait_for("▌")
         while terminal.read(limits.POLL_SECONDS):
             pass
         add_question(stem="A newer one?")

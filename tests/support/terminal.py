@@ -70,7 +70,7 @@ class Pty:
     def wait_for(self, text, times=1):
         deadline = time.monotonic() + WAIT_SECONDS
         while self.output.count(text.encode()) < times:
-            assert time.monotonic() < deadline, f"{text!r} never came: {self.output!r}"
+            assert time.monotonic() < deadline, f"{text!r} never came: {self.output[-2000:]!r}"
             self.read(0.1)
 
     def wait_until_read(self):
@@ -83,7 +83,7 @@ class Pty:
                 pass
             return self.process.poll() is not None
 
-        wait_until(ended, lambda: repr(self.output))
+        wait_until(ended, lambda: repr(self.output[-2000:]))
         ended()
         return self.process.returncode
 
