@@ -93,6 +93,8 @@ def _step(db: Database, capture: Capture, work: Work, model: Model) -> Outcome |
         return Outcome("silent", "its folder was excluded")
     if topics.is_muted(db, memory.topic_of(work)):
         return Outcome("silent", "its topic was muted")
+    if reason := second_look.why_unwanted(db, capture):
+        return Outcome("silent", reason)
 
     def advance() -> Outcome | None:
         outcome = Pipeline(model, memory).step(work)

@@ -11,7 +11,7 @@ def listing(db: Database) -> list[str]:
 
 
 def add(db: Database, path: str) -> None:
-    db.run("INSERT OR IGNORE INTO exclusions VALUES (?)", path)
+    db.run("INSERT OR IGNORE INTO exclusions (path) VALUES (?)", path)
 
 
 def remove(db: Database, path: str) -> None:

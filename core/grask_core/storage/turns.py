@@ -46,7 +46,9 @@ def claim(db: Database, identities: Iterable[str], capture_id: int | None) -> No
     for batch in batches(identities):
         listed = f"VALUES {', '.join(['(?)'] * len(batch))}"
         db.run(
-            f"INSERT OR IGNORE INTO turns SELECT column1, ?, 0 FROM ({listed})", capture_id, *batch
+            f"""INSERT OR IGNORE INTO turns (identity, capture_id, withheld)
+                SELECT column1, ?, 0 FROM ({listed})""",
+            *(capture_id, *batch),
         )
 
 
@@ -56,7 +58,7 @@ def release(db: Database, capture_id: int) -> None:
 
 def withhold(db: Database, identities: Iterable[str]) -> None:
     db.run_for_each(
-        """INSERT INTO turns VALUES (?, NULL, 1)
+        """INSERT INTO turns (identity, withheld) VALUES (?, 1)
            ON CONFLICT (identity) DO UPDATE SET withheld = 1""",
         zip(identities),
     )
@@ -65,7 +67,8 @@ def withhold(db: Database, identities: Iterable[str]) -> None:
 def mark_excluded(db: Database, identities: Iterable[str], folder: str) -> None:
     name = digest(folder)
     db.run_for_each(
-        "INSERT OR REPLACE INTO excluded_turns VALUES (?, ?)", ((each, name) for each in identities)
+        "INSERT OR REPLACE INTO excluded_turns (identity, folder) VALUES (?, ?)",
+        ((each, name) for each in identities),
     )
 
 
@@ -118,7 +121,11 @@ _READ_BY_0_1 = f"""{_ONLY_0_1} AND (
 
 def mark_forgotten(db: Database, name: str) -> None:
     """`name` is a session id, a project's path or EVERYTHING."""
-    db.run("INSERT OR REPLACE INTO forgotten VALUES (?, ?)", digest(name), clock.stamp())
+    db.run(
+        "INSERT OR REPLACE INTO forgotten (digest, forgotten_at) VALUES (?, ?)",
+        digest(name),
+        clock.stamp(),
+    )
 
 
 def forgotten_at(db: Database, names: Iterable[str]) -> str | None:
