@@ -19,13 +19,11 @@ from textual.driver import Driver
 from textual.geometry import Size
 from textual.message import Message
 
+from grask_core import limits
 from grask_tui.terminal import INPUT, Terminal
 
 if TYPE_CHECKING:
     from textual.app import App
-
-# Longer than the gap between the repeats of a held key, and shorter than a second tap takes.
-REPEAT_SECONDS = 0.12
 
 
 class Burst(events.Event):
@@ -122,7 +120,7 @@ class HandOverDriver(Driver):
         self._held = [*self._held[:1], key]
         if self._release_timer:
             self._release_timer.cancel()
-        self._release_timer = self._loop.call_later(REPEAT_SECONDS, self._release)
+        self._release_timer = self._loop.call_later(limits.REPEAT_SECONDS, self._release)
 
     def _release(self) -> None:
         held, self._held = self._held, []

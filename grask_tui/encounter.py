@@ -10,9 +10,6 @@ from grask_core.delivery.inbox import Inbox
 from grask_core.errors import AlreadyAnswered, GraskError, QuestionGone, StorageError
 from grask_core.types import Empty, Question, Result
 
-# How long a pane says that its question expired or was erased, before it moves on.
-PARTING_SECONDS = 5
-
 _PARTINGS = {
     "answered": "This question was answered somewhere else, and that answer stands.",
     "expired": f"This question expired unanswered after {limits.QUESTION_DAYS} days.",
@@ -152,7 +149,7 @@ class Encounter:
         self.result, self.refusal = None, ""
         if state == "gone":
             self.question = None
-        self._rest(limits.REST_SECONDS if state == "answered" else PARTING_SECONDS)
+        self._rest(limits.REST_SECONDS if state == "answered" else limits.PARTING_SECONDS)
 
     def _rest(self, seconds: float) -> None:
         self._rest_until = clock.now() + timedelta(seconds=seconds)

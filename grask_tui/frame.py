@@ -11,13 +11,6 @@ from grask_core.delivery.result import LETTERS
 from grask_tui.pages import GUTTER, Page, PageLine, Piece
 from grask_tui.view import View
 
-# From these sizes up there is room for side margins, a gap under the top rule, and spaced options.
-WIDE_COLUMNS = 60
-TALL_ROWS = 16
-ROOMY_ROWS = 32
-# On a screen this wide, the keys stay near the text instead of at the foot.
-CARD_COLUMNS = 100
-
 _RULES_AND_KEYS = 3
 
 # A key, what it does, and the same for a narrow screen.
@@ -28,15 +21,15 @@ class Frame:
     def __init__(self, view: View, width: int, height: int) -> None:
         self._view = view
         self._width = width
-        margins = 4 * GUTTER if width >= WIDE_COLUMNS else GUTTER + 1
+        margins = 4 * GUTTER if width >= limits.WIDE_COLUMNS else GUTTER + 1
         columns = max(min(width - margins, limits.MEASURE_COLUMNS), 1)
         self._left = max((width - columns) // 2 - GUTTER, 0)
         self._span = min(columns + 2 * GUTTER, width)
         self._height = height
-        self.page = Page(view, columns, height >= ROOMY_ROWS).lines
-        spare = max(height - ROOMY_ROWS, 0) if width >= CARD_COLUMNS else 0
+        self.page = Page(view, columns, height >= limits.ROOMY_ROWS).lines
+        spare = max(height - limits.ROOMY_ROWS, 0) if width >= limits.CARD_COLUMNS else 0
         self._above = spare // 3
-        self._inside = 1 if height >= TALL_ROWS else 0
+        self._inside = 1 if height >= limits.TALL_ROWS else 0
         most = height - self._above - self._inside - _RULES_AND_KEYS
         usual = most - (spare - self._above)
         self.room = max(min(max(len(self.page), usual), most), 1)

@@ -12,9 +12,6 @@ from grask_tui import keys
 if TYPE_CHECKING:
     from textual.events import Key
 
-# More answers than this in one read of the terminal are a word, not a slip of the finger.
-ANSWERS_AT_ONCE = 2
-
 
 class Guard:
     """Drops keys for a moment after the screen changes by itself."""
@@ -49,4 +46,4 @@ def is_text(burst: Sequence[Key]) -> bool:
     if len(burst) < 2 or burst[0].key in keys.OBJECTING:
         return False
     foreign = any(key.is_printable and key.key not in keys.BOUND for key in burst)
-    return foreign or len({key.key for key in burst} & keys.ANSWERING) > ANSWERS_AT_ONCE
+    return foreign or len({key.key for key in burst} & keys.ANSWERING) > limits.ANSWERS_AT_ONCE

@@ -50,5 +50,6 @@ FAILURES = {
     "cli_error": "the claude command failed",
     "budget": "the daily budget was reached",
     "held": "grask was paused or backing off",
+    "unread": "a session ended without reaching the database",
     "interrupted": "its worker was interrupted",
 }

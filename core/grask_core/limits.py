@@ -7,6 +7,8 @@ EXPIRED_NOTICE_DAYS = 7
 PICKER_OPTIONS = 4
 STORED_OPTIONS = (2, 5)
 OBJECTION_CHARS = 2_000
+# How far back the empty inbox looks for a discard, since captures have no index by verdict.
+DISCARD_CAPTURES = 50
 
 # The inbox
 POLL_SECONDS = 0.5
@@ -14,6 +16,21 @@ RECHECK_SECONDS = 5
 ARRIVAL_GUARD_SECONDS = 0.5
 REST_SECONDS = 3_600
 MEASURE_COLUMNS = 76
+# Piped text that is not an answer may never end, as from `yes`.
+PIPED_ATTEMPTS = 3
+PANE_COLUMNS = 46
+# How long a pane says that its question expired or was erased, before it moves on.
+PARTING_SECONDS = 5
+# Longer than the gap between the repeats of a held key, and shorter than a second tap takes.
+REPEAT_SECONDS = 0.12
+# More answers than this in one read of the terminal are a word, not a slip of the finger.
+ANSWERS_AT_ONCE = 2
+# From these sizes up there is room for side margins, a gap under the top rule, and spaced options.
+WIDE_COLUMNS = 60
+TALL_ROWS = 16
+ROOMY_ROWS = 32
+# On a screen this wide, the keys stay near the text instead of at the foot.
+CARD_COLUMNS = 100
 
 # Reading a transcript
 LINE_BYTES = 8_000_000
@@ -23,6 +40,15 @@ REPLY_CHARS = 4_000
 EXCHANGE_REPLIES = 6
 DIFF_CHARS = 3_000
 EXCHANGE_EDITS = 8
+MASK_MARGIN_CHARS = 600
+# A line longer than this has the middle of each long string cut out before it is parsed.
+WHOLE_LINE_BYTES = 1_000_000
+STRING_END_BYTES = 100_000
+LINE_VALUES = 400_000
+QUEUED_MESSAGES = 200
+PATH_CHARS = 500
+# How many of grask 0.1's sessions are opened in search of the one that a fork came from.
+PARENTS_TRIED = 3
 
 # Model calls
 CALL_SECONDS = 300
@@ -30,15 +56,24 @@ CALL_OUTPUT_BYTES = 1_000_000
 CALLS_AT_ONCE = 2
 DAILY_BUDGET_USD = 3.0
 UNREPORTED_CALL_USD = 0.10
+# The CLI's own default keeps retrying a refused request for three minutes.
+CALL_RETRIES = 2
+CHILD_POLL_SECONDS = 0.05
+FAILURE_DETAIL_CHARS = 400
+# Only this much of each end of an error message is searched for its cause.
+FAILURE_SCAN_CHARS = 4_000
 
 # Storage
 BUSY_SECONDS = 3.0
 WORKER_BUSY_SECONDS = 30.0
 LOG_BYTES = 1_000_000
+LOG_LINE_CHARS = 1_000
 
 # Triage
 TRIAGE_CHARS = 24_000
-TRIAGE_CANDIDATE_TURNS = 2_000
+TRIAGE_CANDIDATE_TURNS = 1_000
+# With more exchanges than this, each is cut to what a prompt has room for before it is masked.
+WHOLE_EXCHANGES = 100
 TRIAGE_TURN_CHARS = (120, 2_500)
 EARLIER_TURNS = 4
 EARLIER_TURN_CHARS = 300
@@ -96,3 +131,10 @@ IDLE_EXCERPT_DAYS = 30
 SKIPS_BEFORE_QUIET = 3
 QUIET_DAYS = 7
 UNSEEN_BEFORE_AWAY = 3
+
+# Set-up
+# Claude Code's default of 1.5 s can pass on a loaded machine, and it then kills the worker too.
+HOOK_TIMEOUT_SECONDS = 10
+CHECK_SECONDS = 20
+DOCTOR_CAPTURES = 10
+DOCTOR_FAILURES_IN_A_ROW = 3

@@ -11,12 +11,10 @@ from grask_core import clock, limits, paths
 from grask_core.text import clip, one_line
 from grask_core.transcript.masking import mask
 
-LOG_LINE_CHARS = 1_000
-
 
 def note(message: str) -> None:
     # A message can name a file, and a file can be named anything.
-    line = f"{clock.stamp()} {clip(mask(one_line(message)), LOG_LINE_CHARS)}\n"
+    line = f"{clock.stamp()} {clip(mask(one_line(message)), limits.LOG_LINE_CHARS)}\n"
     # The log is where failures are reported, so its own failure has nowhere to go.
     with contextlib.suppress(OSError):
         path = os.path.join(paths.private_dir(paths.data_dir()), paths.LOG)

@@ -40,9 +40,15 @@ def clip(text: str, limit: int) -> str:
     """Shorten from the middle: people put their own point first or last."""
     if len(text) <= limit:
         return text
+    head, tail = clip_ends(limit)
+    return text[:head] + GAP + text[len(text) - tail :]
+
+
+def clip_ends(limit: int) -> tuple[int, int]:
+    """How much of the start and of the end `clip` keeps."""
     kept = max(limit - len(GAP), 0)
     tail = kept * 2 // 5
-    return text[: kept - tail] + GAP + text[len(text) - tail :]
+    return kept - tail, tail
 
 
 def counted(number: int, noun: str) -> str:

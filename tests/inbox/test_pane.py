@@ -9,7 +9,6 @@ from grask_core import limits, paths
 from grask_core.delivery.inbox import Inbox
 from grask_core.storage import holds
 from grask_core.storage.database import open_database
-from grask_tui.encounter import PARTING_SECONDS
 from tests.inbox.user import answer_elsewhere, opened
 from tests.support.questions import add_question, add_session, column, outcomes
 
@@ -144,7 +143,7 @@ async def test_expiry_is_noticed_at_the_next_poll_and_said_before_moving_on(cloc
         assert "a-d pick" in await user.after_a_poll()
         clock.advance(seconds=0.1)
         assert "This question expired" in await user.after_a_poll()
-        clock.advance(seconds=PARTING_SECONDS)
+        clock.advance(seconds=limits.PARTING_SECONDS)
         assert "A newer one?" in await user.after_a_poll()
 
 
@@ -157,7 +156,7 @@ async def test_erased_data_leaves_the_screen_and_is_not_created_again(keys, cloc
             os.unlink(os.path.join(paths.data_dir(), name))
         assert "has been erased" in await user.after_a_poll()
         assert "pipeline" not in user.text
-        clock.advance(seconds=PARTING_SECONDS)
+        clock.advance(seconds=limits.PARTING_SECONDS)
         assert "No question yet." in await user.after_a_poll()
         await user.press("q")
     assert os.listdir(paths.data_dir()) == []

@@ -12,7 +12,6 @@ from textual.events import Key
 
 from grask_core import limits
 from grask_core.version import __version__
-from grask_tui.driver import REPEAT_SECONDS
 from grask_tui.guard import is_text
 from tests.support.questions import add_question, outcomes, rows
 from tests.support.terminal import INBOX, Pty, Tmux, wait_until
@@ -47,7 +46,7 @@ def wait_for_textual(terminal):
 
 def settle():
     """Let a held-back Enter or an unfinished escape sequence take effect, if it is going to."""
-    time.sleep(2 * REPEAT_SECONDS)
+    time.sleep(2 * limits.REPEAT_SECONDS)
 
 
 def is_restored(terminal):

@@ -55,8 +55,13 @@ def test_the_working_directory_is_private_and_left_empty(claude, tmp_path, monke
     assert list(folder.iterdir()) == []
 
 
-def test_without_memory_files_the_instructions_go_in_a_file_that_is_removed(claude, monkeypatch):
+@pytest.mark.parametrize("missing", ["memfd_create", "/proc"])
+def test_instructions_arrive_and_leave_no_file_on_any_system(claude, monkeypatch, missing):
+    is_folder = os.path.isdir
     monkeypatch.delattr(os, "memfd_create", raising=False)
+    monkeypatch.setattr(
+        os.path, "isdir", lambda path: not str(path).startswith(missing) and is_folder(path)
+    )
     Claude()(REQUEST)
     (call,) = claude.calls
     assert call.system == REQUEST.system

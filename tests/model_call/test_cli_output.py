@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grask_core import limits
-from grask_core.capture.cli_output import FAILURE_DETAIL_CHARS, Output, read_reply
+from grask_core.capture.cli_output import Output, read_reply
 from grask_core.errors import FAILURES, CallFailed
 from tests.support.fake_claude import result_record
 
@@ -181,7 +181,7 @@ def test_an_unreported_cost_is_zero_only_where_no_model_ran():
 def test_the_detail_is_one_short_printable_line():
     detail = failure("", "\x1b[31mboom\n" + "x" * 100_000, 1).detail
     assert detail.startswith("boom x")
-    assert len(detail) <= FAILURE_DETAIL_CHARS
+    assert len(detail) <= limits.FAILURE_DETAIL_CHARS
 
 
 JSON = st.recursive(

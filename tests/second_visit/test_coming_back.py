@@ -217,7 +217,6 @@ def test_a_deferred_follow_up_is_seen_to_have_lost_its_point(dev, deferred, chan
         assert second_look.why_unwanted(db, capture)
 
 
-@pytest.mark.xfail(strict=True, reason="the runner does not ask second_look.why_unwanted")
 @pytest.mark.parametrize("change", CHANGES)
 def test_a_deferred_follow_up_that_has_lost_its_point_spends_nothing(dev, deferred, change):
     CHANGES[change](dev)

@@ -235,6 +235,8 @@ class Pane:
         """The program's exit status."""
 
         def status():
+            # tmux can miss the signal that a pane ended. Any other child's exit makes it look.
+            self._cli.tmux("run-shell", "true")
             return self._tmux("display-message", "-p", "#{pane_dead_status}").strip()
 
         return int(wait_until(status, self.screen))

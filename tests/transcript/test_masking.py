@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grask_core.transcript.masking import is_secret_file, mask
+from tests.support.transcripts import Session
 
 RANDOM = "q7Xv2LmZ9aKd4TfB1nWc8RyH3sJe6UgP0oVi5NbM"
 HEX = "9f86d081884c7d659a2feaa0c55ad015"
@@ -203,3 +204,19 @@ def test_secret_files_are_known_by_name(name):
 @pytest.mark.parametrize("name", ["env.py", ".env/lib/a.py", "id_rsa.pub", "secrets.py", "keys.ts"])
 def test_other_files_are_not_secret(name):
     assert not is_secret_file(name)
+
+
+@pytest.mark.parametrize("offset", range(0, 1_200, 97))
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "eyJ" + "Qx7" * 300 + "." + "Qx7" * 300 + "." + "Qx7" * 20,
+        "db_password = 'Qx7Qx7 Qx7Qx7'",
+        "-----BEGIN " + "PRIVATE KEY-----\n" + ("Qx7" * 21 + "\n") * 40,
+    ],
+    ids=["a long token", "an assignment", "a key with no end"],
+)
+def test_no_part_of_a_secret_survives_wherever_a_long_turn_is_cut(read, secret, offset):
+    near, far = "so. " * (offset // 4), "so. " * 2_000
+    for typed in (f"{near}{secret} {far}", f"{far}{secret} {near}"):
+        assert "Qx7" not in read(Session().user(typed)).words(0, 700)

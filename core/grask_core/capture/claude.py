@@ -20,9 +20,6 @@ from grask_core.errors import CallFailed
 from grask_core.text import well_formed
 from grask_core.types import Reply, Request
 
-# The CLI's own default keeps retrying a refused request for three minutes.
-CALL_RETRIES = 2
-CHILD_POLL_SECONDS = 0.05
 # The working directory. It is always the same one, so that a killed call leaves nothing behind.
 CALLS_FOLDER = "calls"
 
@@ -53,7 +50,7 @@ _SWITCHES = {
     "CLAUDE_CODE_DISABLE_ATTACHMENTS": "1",
     "CLAUDE_CODE_DISABLE_CLAUDE_MDS": "1",
     "CLAUDE_CODE_DISABLE_AUTO_MEMORY": "1",
-    "CLAUDE_CODE_MAX_RETRIES": str(CALL_RETRIES),
+    "CLAUDE_CODE_MAX_RETRIES": str(limits.CALL_RETRIES),
 }
 # These tie a process to the session that just ended. Some CLIs refuse to start under CLAUDECODE.
 _SESSION_VARIABLES = (
@@ -167,13 +164,14 @@ def _milliseconds_since(started: float) -> int:
 def _private_file(text: str, folder: str) -> Iterator[str]:
     """A path to `text`. Where /proc exists the file has no name, so a kill leaves nothing."""
     descriptors = f"/proc/{os.getpid()}/fd"
-    nameless = os.path.isdir(descriptors)
-    # WSL cannot reopen a deleted file on a Windows drive, so this one lives in memory.
-    with (
-        open(os.memfd_create("instructions"), "wb")
-        if nameless and hasattr(os, "memfd_create")
-        else tempfile.NamedTemporaryFile(dir=folder)
-    ) as file:
+    with contextlib.ExitStack() as stack:
+        file: IO[bytes]
+        if not os.path.isdir(descriptors):
+            file = stack.enter_context(tempfile.NamedTemporaryFile(dir=folder))
+        elif hasattr(os, "memfd_create"):
+            file = stack.enter_context(open(os.memfd_create("instructions"), "wb"))
+        else:
+            file = stack.enter_context(tempfile.TemporaryFile(dir=folder))
         file.write(well_formed(text).encode())
         file.flush()
         yield file.name if isinstance(file.name, str) else f"{descriptors}/{file.fileno()}"
@@ -223,7 +221,7 @@ def _exchange(
         selector.register(child.stderr, selectors.EVENT_READ, stderr)
         while True:
             exited = child.poll() is not None
-            ready = selector.select(0 if exited else CHILD_POLL_SECONDS)
+            ready = selector.select(0 if exited else limits.CHILD_POLL_SECONDS)
             if exited and not ready:
                 return stdout, stderr
             if time.monotonic() > deadline:

@@ -13,10 +13,6 @@ from grask_core.errors import CallFailed
 from grask_core.text import clip, one_line, well_formed
 from grask_core.types import Reply
 
-FAILURE_DETAIL_CHARS = 400
-# Only this much of each end of an error message is searched for its cause.
-FAILURE_SCAN_CHARS = 4_000
-
 _KIND_BY_MARKER = {
     "usage_limit_reached": "usage_limit",
     "no_credential": "no_login",
@@ -195,7 +191,7 @@ def _failure(
     from_model = result.get("is_error") is False and not _is_notice(text)
     parts = ["" if from_model else text, *(errors if isinstance(errors, list) else [])]
     message = "\n".join(str(part) for part in [*parts, output.stderr] if part)
-    kind = _kind(result, clip(message, 2 * FAILURE_SCAN_CHARS))
+    kind = _kind(result, clip(message, 2 * limits.FAILURE_SCAN_CHARS))
     # 126 and 127 come from a launcher that could not start the real program.
     if kind == "cli_error" and output.status in (126, 127):
         kind = "no_cli"
@@ -223,4 +219,4 @@ def _kind(result: dict[str, Any], message: str) -> str:
 
 
 def _detail(message: str) -> str:
-    return clip(one_line(clip(message, FAILURE_SCAN_CHARS)), FAILURE_DETAIL_CHARS)
+    return clip(one_line(clip(message, limits.FAILURE_SCAN_CHARS)), limits.FAILURE_DETAIL_CHARS)

@@ -32,10 +32,18 @@ class Material(NamedTuple):
 def gather(transcript: Transcript, new: Sequence[int], withheld: Collection[int] = ()) -> Material:
     shown = _choose_turns(transcript, new)
     earlier = [turn for turn in range(new[0]) if turn not in withheld][-limits.EARLIER_TURNS :]
-    reach = range(-limits.EXCHANGES_BEFORE, limits.EXCHANGES_AFTER + 1)
+    after = limits.EXCHANGES_AFTER if len(shown) == len(new) else 1
+    reach = range(-limits.EXCHANGES_BEFORE, after + 1)
     wanted = {*earlier, *(turn + step for turn in shown for step in reach)}
+
+    def limit(turn: int) -> int:
+        """Masking is the slow part, so a long session gives up what no prompt has room for."""
+        if len(wanted) <= limits.WHOLE_EXCHANGES:
+            return limits.TURN_CHARS
+        return limits.TRIAGE_TURN_CHARS[1] if turn in shown else limits.NEARBY_REPLIES_CHARS
+
     exchanges = {
-        turn: _shrunk(transcript.exchange(turn), transcript.cwd)
+        turn: _shrunk(transcript.exchange(turn, limit(turn)), transcript.cwd)
         for turn in sorted(wanted)
         if 0 <= turn < len(transcript.turns) and turn not in withheld
     }
@@ -55,9 +63,9 @@ def fair_share(lengths: Sequence[int], budget: int) -> int:
 
 def _choose_turns(transcript: Transcript, new: Sequence[int]) -> list[int]:
     """Every turn if they fit; otherwise the likeliest turn from each stretch of the session."""
-    floor, ceiling = limits.TRIAGE_TURN_CHARS
+    floor, _ = limits.TRIAGE_TURN_CHARS
     candidates = [stretch[-1] for stretch in _stretches(new, limits.TRIAGE_CANDIDATE_TURNS)]
-    words = {turn: clip(transcript.words(turn), ceiling) for turn in candidates}
+    words = {turn: transcript.words(turn, 2 * floor) for turn in candidates}
 
     def fits(turns: Sequence[int]) -> bool:
         return (
@@ -65,7 +73,7 @@ def _choose_turns(transcript: Transcript, new: Sequence[int]) -> list[int]:
         )
 
     def promise(turn: int) -> tuple[bool, int]:
-        return language.asks_something(clip(words[turn], 2 * floor)), min(len(words[turn]), floor)
+        return language.asks_something(words[turn]), min(len(words[turn]), floor)
 
     if fits(candidates):
         return candidates

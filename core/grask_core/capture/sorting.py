@@ -8,13 +8,11 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from grask_core import limits
 from grask_core.errors import GraskError
 from grask_core.storage import holds, turns
 from grask_core.storage.database import Database
 from grask_core.transcript.reader import Transcript, open_transcript
-
-# How many of grask 0.1's sessions are opened in search of the one that a fork came from.
-PARENTS_TRIED = 3
 
 
 class Sorted(NamedTuple):
@@ -76,7 +74,7 @@ def inherited_from_grask_0_1(db: Database, transcript: Transcript) -> set[str]:
     if turns.read_by_grask_0_1(db, transcript.session_id):
         return set()
     for path, read_at in turns.read_by_grask_0_1_since(
-        db, transcript.cwd, first.typed_at, PARENTS_TRIED
+        db, transcript.cwd, first.typed_at, limits.PARENTS_TRIED
     ):
         with contextlib.suppress(GraskError), open_transcript(path) as parent:
             read = {mark.identity for mark in parent.turns if (mark.typed_at or "") <= read_at}

@@ -15,17 +15,14 @@ from grask_core import clock, limits, log, paths
 from grask_core.capture import intake, slots
 from grask_core.capture.intake import Ending
 from grask_core.errors import GraskError, StorageError
-from grask_core.storage import holds
+from grask_core.storage import holds, notes
 from grask_core.storage.database import Database
 from grask_core.transcript.reader import open_transcript
-
-# GRASK_HOME may be a folder with other things in it, so only the hook's own names are touched.
-_NOTE_NAME = "[0-9]*-[0-9]*"
 
 
 def unattended() -> Iterator[str]:
     """Notes whose worker died or could not store them. Each is locked until the next is taken."""
-    for path in _files(".json"):
+    for path in notes.listing(paths.data_dir()):
         with contextlib.suppress(FileNotFoundError, PermissionError), open(path, "rb") as note:
             if slots.try_lock(note.fileno()) and os.path.exists(path):
                 yield path
@@ -33,7 +30,7 @@ def unattended() -> Iterator[str]:
 
 def endings() -> dict[str, Ending]:
     """Every readable note, by its path."""
-    return {path: ending for path in _files(".json") if (ending := read_note(path))}
+    return {path: ending for path in notes.listing(paths.data_dir()) if (ending := read_note(path))}
 
 
 def read_note(path: str) -> Ending | None:
@@ -84,7 +81,7 @@ def clear_unsendable(db: Database) -> None:
             waited = f"still unread after {limits.QUESTION_DAYS} days"
             log.note(f"session {session_id(ending.path)}: not captured: {waited}")
             discard(path)
-    for draft in _files(".part"):
+    for draft in notes.listing(paths.data_dir(), ".part"):
         with contextlib.suppress(FileNotFoundError):
             if time.time() - os.path.getmtime(draft) > 60 * limits.CAPTURE_STALE_MINUTES:
                 os.unlink(draft)
@@ -106,11 +103,6 @@ def located(path: str) -> str:
     folder, name = os.path.split(path)
     pattern = os.path.join(glob.escape(os.path.dirname(folder)), "*", glob.escape(name))
     return max(filter(os.path.isfile, glob.glob(pattern)), key=os.path.getmtime, default=path)
-
-
-def _files(suffix: str) -> list[str]:
-    folder = glob.escape(os.path.join(paths.data_dir(), paths.SPOOL))
-    return sorted(glob.glob(os.path.join(folder, _NOTE_NAME + suffix)))
 
 
 def _take_in(db: Database, ending: Ending, kept_open: BinaryIO | None) -> int | str:

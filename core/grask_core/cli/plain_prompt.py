@@ -17,9 +17,6 @@ from grask_core.delivery.result import LETTERS, beside_question
 from grask_core.errors import AlreadyAnswered, QuestionGone, StorageError
 from grask_core.types import Empty, Question, Result
 
-# Piped text that is not an answer may never end, as from `yes`.
-PIPED_ATTEMPTS = 3
-
 _WRONG = "/wrong"
 _KEY_BYTES = 4_096
 _UNWIRED = "Capture is not set up, so no questions will come. Run `grask install`."
@@ -69,7 +66,7 @@ def _take_answer(inbox: Inbox, question: Question) -> Result | None:
     keys = {key: index for index, letter in enumerate(letters) for key in (letter, str(index + 1))}
     print(f"\npick a-{letters[-1]} · Enter skips · {_WRONG} [reason] rejects the premise")
     attempts = 0
-    while sys.stdin.isatty() or attempts < PIPED_ATTEMPTS:
+    while sys.stdin.isatty() or attempts < limits.PIPED_ATTEMPTS:
         attempts += 1
         typed = _read_line("> ")
         if typed is None:

@@ -12,11 +12,9 @@ import shlex
 import shutil
 from argparse import ArgumentParser
 
-from grask_core import paths
+from grask_core import limits, paths
 from grask_core.errors import GraskError
 from grask_core.setup import programs
-
-PANE_COLUMNS = 46
 
 _LINES = """
 # grask: prefix g opens the inbox in a popup, prefix G in a side pane. Needs tmux 3.2.
@@ -33,7 +31,7 @@ def tmux(parser: ArgumentParser, argv: list[str]) -> int:
     print(
         _LINES.format(
             popup=_for_tmux(_command([*inbox, "--popup"])),
-            columns=PANE_COLUMNS,
+            columns=limits.PANE_COLUMNS,
             pane=_for_tmux(_command(inbox)),
             status=_for_tmux(f" #({mark})"),
         )

@@ -9,7 +9,7 @@ from grask_core import clock, limits
 from grask_core.delivery import reasons
 from grask_core.delivery.result import LETTERS, grade, result_of
 from grask_core.errors import GraskError, QuestionGone
-from grask_core.storage import holds, queue
+from grask_core.storage import holds, notes, queue
 from grask_core.storage.database import IN_MEMORY, Database, database_path
 from grask_core.text import one_line, printable
 from grask_core.types import Empty, Question, Result
@@ -80,6 +80,7 @@ class Inbox:
         return (
             self._opened_file,
             db.value("PRAGMA data_version"),
+            self._path != IN_MEMORY and notes.listing(os.path.dirname(self._path)),
             int(time.time() // limits.RECHECK_SECONDS),
         )
 

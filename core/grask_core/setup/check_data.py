@@ -5,19 +5,15 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from grask_core import clock, paths
-from grask_core.capture import spool
+from grask_core import clock, limits, paths
 from grask_core.delivery import reasons
 from grask_core.errors import StorageError
 from grask_core.setup.check import Check
-from grask_core.storage import holds, queue
+from grask_core.storage import holds, notes, queue
 from grask_core.storage.database import Database, database_path
 from grask_core.storage.reports import recent_captures
 from grask_core.storage.spend import daily_cap, spent_today
 from grask_core.text import counted, one_line
-
-DOCTOR_CAPTURES = 10
-DOCTOR_FAILURES_IN_A_ROW = 3
 
 _VERDICTS = {
     "ask": "gave a question",
@@ -53,7 +49,7 @@ def database() -> Iterator[Check]:
 
 
 def spooled() -> Iterator[Check]:
-    if count := len(list(spool.unattended())):
+    if count := notes.tally(paths.data_dir()).unattended:
         detail = (
             f"{counted(count, 'session')} ended without reaching the database. "
             "Work resumes after a later session ends, or with `grask retry --go`."
@@ -69,7 +65,9 @@ def _integrity(db: Database) -> Check:
     for place in (db.path, os.path.dirname(db.path)):
         if not os.access(place, os.W_OK):
             return Check("database", "fail", f"{place} is read-only.", _UNWRITABLE)
-    return Check("database", "ok", db.path)
+    # Taking the write lock is the only way to learn that another program is sitting on it.
+    with db.transaction():
+        return Check("database", "ok", db.path)
 
 
 def _activity(db: Database) -> Iterator[Check]:
@@ -77,15 +75,18 @@ def _activity(db: Database) -> Iterator[Check]:
     unfinished = queue.unfinished(db)
     if unfinished.running:
         yield Check("running", "ok", f"{counted(unfinished.running, 'capture')} under way.")
-    if unfinished.waiting_for:
-        yield Check("waiting", "note", reasons.describe_waiting(unfinished.waiting_for))
+    # Unread sessions have a check of their own, which needs no database.
+    if waiting_for := tuple(kind for kind in unfinished.waiting_for if kind != "unread"):
+        yield Check("waiting", "note", reasons.describe_waiting(waiting_for))
     if hold := holds.current(db):
         yield Check("hold", "note", reasons.describe_hold(hold))
     yield _spend(db)
 
 
 def _last_captures(db: Database) -> Check:
-    rows = [row for row in recent_captures(db, DOCTOR_CAPTURES) if row["state"] == "finished"]
+    rows = [
+        row for row in recent_captures(db, limits.DOCTOR_CAPTURES) if row["state"] == "finished"
+    ]
     if not rows:
         return Check("captures", "ok", "None has finished yet.")
     rows.sort(key=lambda row: str(row["updated_at"]), reverse=True)
@@ -99,7 +100,10 @@ def _last_captures(db: Database) -> Check:
     if "error" not in verdicts:
         return Check("captures", "ok", detail)
     cause = rows[verdicts.index("error")]["detail"] or "no cause was stored"
-    broken = verdicts[:DOCTOR_FAILURES_IN_A_ROW].count("error") == DOCTOR_FAILURES_IN_A_ROW
+    broken = (
+        verdicts[: limits.DOCTOR_FAILURES_IN_A_ROW].count("error")
+        == limits.DOCTOR_FAILURES_IN_A_ROW
+    )
     log = os.path.join(paths.data_dir(), paths.LOG)
     return Check(
         "captures",

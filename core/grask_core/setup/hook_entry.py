@@ -6,11 +6,9 @@ import os
 import shlex
 from typing import Any, NamedTuple
 
+from grask_core import limits
 from grask_core.setup import json_edit
 from grask_core.setup.settings_file import BOM, parse, section
-
-# Claude Code's default of 1.5 s can pass on a loaded machine, and it then kills the worker too.
-HOOK_TIMEOUT_SECONDS = 10
 
 PROGRAM = "grask-hook"
 ISOLATING_FLAGS = ("-I", "-E")
@@ -32,7 +30,9 @@ def command_for(words: list[str]) -> str:
 
 
 def group_for(command: str) -> dict[str, Any]:
-    return {"hooks": [{"type": "command", "command": command, "timeout": HOOK_TIMEOUT_SECONDS}]}
+    return {
+        "hooks": [{"type": "command", "command": command, "timeout": limits.HOOK_TIMEOUT_SECONDS}]
+    }
 
 
 def find(values: dict[str, Any]) -> list[Entry]:

@@ -8,11 +8,10 @@ import sys
 import sysconfig
 from collections.abc import Iterator
 
+from grask_core import limits
 from grask_core.errors import GraskError
 from grask_core.setup.hook_entry import ISOLATING_FLAGS
 from grask_core.version import __version__
-
-CHECK_SECONDS = 20
 
 
 def invocation(program: str) -> list[str]:
@@ -45,7 +44,7 @@ def output_of(command: list[str], environment: dict[str, str] | None = None) -> 
             stderr=subprocess.DEVNULL,
             cwd="/",
             env=environment,
-            timeout=CHECK_SECONDS,
+            timeout=limits.CHECK_SECONDS,
         )
     except (OSError, ValueError, subprocess.TimeoutExpired):
         return None

@@ -9,12 +9,10 @@ from sqlite3 import Row
 from typing import NamedTuple
 
 from grask_core import clock, limits
-from grask_core.storage.database import Database
+from grask_core.storage import notes
+from grask_core.storage.database import IN_MEMORY, Database
 from grask_core.text import printable
 from grask_core.types import Probe
-
-# How far back the empty inbox looks for a discard, since captures have no index by verdict.
-DISCARD_CAPTURES = 50
 
 _SELECT = """
     SELECT p.id, p.question, p.options, p.correct_idx, p.explanation, p.reasons, p.unchecked,
@@ -89,6 +87,8 @@ def close_answered(db: Database) -> bool:
 
 
 def unfinished(db: Database) -> Unfinished:
+    # A session moves from its note to a row, so looking in that order cannot miss it.
+    noted = notes.Tally() if db.path == IN_MEMORY else notes.tally(os.path.dirname(db.path))
     fresh = clock.ago(minutes=limits.CAPTURE_STALE_MINUTES)
     rows = db.rows(
         """SELECT state, pid, waiting_for, updated_at FROM captures INDEXED BY captures_open
@@ -106,7 +106,8 @@ def unfinished(db: Database) -> Unfinished:
            AND NOT EXISTS (SELECT 1 FROM captures c WHERE c.session_id = n.session_id)""",
         fresh,
     )
-    return Unfinished(len(active) + marked_by_grask_0_1, tuple(waiting_for))
+    waiting_for += ["unread"] * noted.unattended
+    return Unfinished(noted.attended + len(active) + marked_by_grask_0_1, tuple(waiting_for))
 
 
 def latest_session(db: Database, verdict: str) -> str:
@@ -119,7 +120,7 @@ def latest_discard(db: Database) -> str:
     of_a_capture = db.value(
         """SELECT max(updated_at) FROM captures
            WHERE id > (SELECT max(id) FROM captures) - ? AND verdict = 'unverified'""",
-        DISCARD_CAPTURES,
+        limits.DISCARD_CAPTURES,
     )
     return max(latest_session(db, "unverified"), of_a_capture or "")
 

@@ -14,17 +14,13 @@ from typing import Any, BinaryIO, Callable
 from grask_core import limits
 from grask_core.errors import GraskError
 
-# A line longer than this has the middle of each long string cut out before it is parsed.
-WHOLE_LINE_BYTES = 1_000_000
-STRING_END_BYTES = 100_000
-LINE_VALUES = 400_000
 _BUFFER_BYTES = 1 << 18
 _SKIMMED_LINE_BYTES = 1_200
 
 UNPARSEABLE = "cut or not a JSON object"
 TOO_LONG = f"longer than {limits.LINE_BYTES:,} bytes"
 TOO_DEEP = f"nested deeper than {limits.NESTING_DEPTH} levels"
-TOO_MANY_VALUES = f"more than {LINE_VALUES:,} values"
+TOO_MANY_VALUES = f"more than {limits.LINE_VALUES:,} values"
 
 Record = dict[str, Any]
 
@@ -89,12 +85,12 @@ def records(
     """Each record from `start` on, with its offset. `skim` may stand in for parsing a line."""
     following = stream.seek(start)
     read_line = stream.readline
-    while line := read_line(WHOLE_LINE_BYTES):
+    while line := read_line(limits.WHOLE_LINE_BYTES):
         offset = following
         size = len(line)
         following += size
         try:
-            if size == WHOLE_LINE_BYTES and not line.endswith(b"\n"):
+            if size == limits.WHOLE_LINE_BYTES and not line.endswith(b"\n"):
                 try:
                     line = _long_line(stream, line, offset)
                 finally:
@@ -224,7 +220,7 @@ def _shortened(line: bytearray) -> bytes:
         opening = line.find(b'"', at)
         between = line[at:opening] if opening >= 0 else line[at:]
         values += 1 + len(between) - len(between.translate(None, b",[{"))
-        if values > LINE_VALUES:
+        if values > limits.LINE_VALUES:
             raise _Skipped(TOO_DEEP if b"[" * limits.NESTING_DEPTH in line else TOO_MANY_VALUES)
         if opening < 0:
             return b"".join([*pieces, line[copied:]])
@@ -233,9 +229,11 @@ def _shortened(line: bytearray) -> bytes:
             raise _Skipped(UNPARSEABLE)
         at = closing + 1
         # The words between two pastes can be anywhere, so such a string stays whole.
-        if closing - opening > 3 * STRING_END_BYTES and not _holds_paste(line, opening, closing):
-            pieces += [line[copied : _cut_point(line, opening + STRING_END_BYTES)], b"\\n"]
-            copied = _cut_point(line, closing - STRING_END_BYTES)
+        if closing - opening > 3 * limits.STRING_END_BYTES and not _holds_paste(
+            line, opening, closing
+        ):
+            pieces += [line[copied : _cut_point(line, opening + limits.STRING_END_BYTES)], b"\\n"]
+            copied = _cut_point(line, closing - limits.STRING_END_BYTES)
 
 
 def _holds_paste(line: bytearray, start: int, end: int) -> bool:
@@ -245,7 +243,7 @@ def _holds_paste(line: bytearray, start: int, end: int) -> bool:
 
 def _cut_point(line: bytearray, near: int) -> int:
     """A position from `near` on that is inside no escape sequence, and if possible no word."""
-    found = _WORD_START.search(line, near, near + STRING_END_BYTES // 4)
+    found = _WORD_START.search(line, near, near + limits.STRING_END_BYTES // 4)
     if found:
         return found.start()
     backslash = line.rfind(b"\\", near - 6, near)

@@ -36,6 +36,9 @@ _TOKEN = re.compile(
     re.ASCII,
 )
 _LONG_WORD = re.compile(r"[\w.+/=:-]{15,}", re.ASCII)
+# The same test on bytes, which rules out plain prose many times faster than the search does.
+_WORD_SHAPE = bytes(b" w"[bool(_LONG_WORD.match(chr(byte) * 15))] for byte in range(256))
+_SHORTEST_TOKEN = b"w" * 15
 _AWS_SECRET = re.compile(r"(?<![\w/+-])[A-Za-z0-9/+]{40}(?![\w/+=-])", re.ASCII)
 
 # In each of these the one group is the secret. The word before it spares most texts the search.
@@ -135,6 +138,8 @@ def _replaced(text: str, spans: Iterable[Span]) -> str:
 
 
 def _tokens(text: str, lowered: str) -> Iterator[Span]:
+    if _SHORTEST_TOKEN not in text.encode("ascii", "replace").translate(_WORD_SHAPE):
+        return
     about_aws = "aws" in lowered or "AKIA" in text or "ASIA" in text
     for word in _LONG_WORD.finditer(text):
         for token in _TOKEN.finditer(text, *word.span()):

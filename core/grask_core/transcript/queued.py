@@ -9,12 +9,12 @@ from __future__ import annotations
 from collections import Counter
 from typing import NamedTuple
 
+from grask_core import limits
 from grask_core.transcript import authorship
 from grask_core.transcript.fields import mapping, string
 from grask_core.transcript.lines import Record
 from grask_core.transcript.marks import Turns, sample
 
-QUEUED_MESSAGES = 200
 _REMEMBERED_MESSAGES = 10_000
 _DELIVERED = (None, "absorbed_mid_turn")
 
@@ -47,9 +47,9 @@ class Queue:
         operation, body = record.get("operation"), record.get("content")
         message = _Message(sample(authorship.queued_words(body)), offset, time)
         if operation == "enqueue":
-            self._waiting = [*self._waiting[1 - QUEUED_MESSAGES :], message]
+            self._waiting = [*self._waiting[1 - limits.QUEUED_MESSAGES :], message]
         elif operation == "dequeue":
-            self._dequeued = self._dequeued[-QUEUED_MESSAGES:]
+            self._dequeued = self._dequeued[-limits.QUEUED_MESSAGES :]
             self._dequeued += [self._waiting.pop(0).words] if self._waiting else [""]
         elif operation == "popAll":
             if self._take(message.words) is None:

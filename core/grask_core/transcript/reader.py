@@ -22,7 +22,7 @@ from grask_core.transcript.masking import is_secret_file, mask
 from grask_core.transcript.subagents import index_subagents, load_records
 from grask_core.types import Edit, Exchange, TurnMark
 
-PATH_CHARS = 500
+_UNBROKEN = "".join(map(chr, range(ord("!"), ord("~") + 1)))
 WITHHELD = "[content withheld: this kind of file holds secrets]"
 
 
@@ -101,18 +101,18 @@ class Transcript:
     def close(self) -> None:
         self._opened.close()
 
-    def words(self, turn: int) -> str:
+    def words(self, turn: int, limit: int = limits.TURN_CHARS) -> str:
         turns, mark = self._index.turns, self._turns[turn]
         record = self._load(turns.sources[mark])
         said = authorship.developer_turns(record)
         if turns.parts[mark] >= len(said):
             raise GraskError(f"Cannot read {self._path}: it was rewritten while it was being read.")
-        return _shown(said[turns.parts[mark]], limits.TURN_CHARS)
+        return _shown(said[turns.parts[mark]], limit)
 
-    def exchange(self, turn: int) -> Exchange:
+    def exchange(self, turn: int, limit: int = limits.TURN_CHARS) -> Exchange:
         turn = range(len(self._turns))[turn]
         landed = tuple(map(self._edit, self._edits.shown_in(turn)))
-        return Exchange(turn, self.words(turn), self._replies_to(turn), landed)
+        return Exchange(turn, self.words(turn, limit), self._replies_to(turn, limit), landed)
 
     def _load(self, offset: int) -> lines.Record:
         try:
@@ -120,7 +120,7 @@ class Transcript:
         except OSError as error:
             raise lines.unreadable(self._path, error) from error
 
-    def _replies_to(self, turn: int) -> tuple[str, ...]:
+    def _replies_to(self, turn: int, limit: int) -> tuple[str, ...]:
         offsets, lengths = self._reply_offsets, self._index.replies.lengths
         first = bisect_left(offsets, self._starts[turn])
         is_last = turn + 1 == len(self._starts)
@@ -132,10 +132,11 @@ class Transcript:
             longest = nlargest(room, chosen[1:-1], key=lambda i: lengths[self._replies[i]])
             chosen = [first, *sorted(longest), end - 1]
         replies = (authorship.agent_reply(self._load(offsets[i])) for i in chosen)
-        return tuple(_shown(reply, limits.REPLY_CHARS) for reply in replies if reply)
+        limit = min(limit, limits.REPLY_CHARS)
+        return tuple(_shown(reply, limit) for reply in replies if reply)
 
     def _edit(self, edit: Landed) -> Edit:
-        path = _shown(edit.path, PATH_CHARS)
+        path = _shown(edit.path, limits.PATH_CHARS)
         if is_secret_file(edit.path):
             return Edit(path, WITHHELD)
         offsets = (edit.call, edit.result)
@@ -149,10 +150,14 @@ class Transcript:
 
 def _shown(raw: str, limit: int) -> str:
     """Text as it may leave this package: printable, masked, and only then clipped."""
-    if len(raw) > 4 * limit:
-        # Only the ends will be kept. Each is masked with a margin, so no secret is seen in half.
-        head, tail = _cleaned(raw[: 2 * limit]), _cleaned(raw[-2 * limit :])
-        if min(len(head), len(tail)) > 3 * limit // 2:
+    margin = limits.MASK_MARGIN_CHARS
+    head_size, tail_size = text.clip_ends(limit)
+    # Only the ends will be kept, so each is masked alone, with a margin for the word that marks a
+    # secret. A private key can outrun any margin.
+    if len(raw) > limit + 2 * margin and "PRIVATE KEY" not in raw:
+        head = _cleaned(raw[: head_size + margin].rstrip(_UNBROKEN))
+        tail = _cleaned(raw[-tail_size - margin :].lstrip(_UNBROKEN))
+        if min(len(head) - head_size, len(tail) - tail_size) >= margin // 2:
             return text.clip(head + tail, limit)
     return text.clip(_cleaned(raw), limit)
 
