@@ -34,12 +34,13 @@ def test_a_script_starts_at_the_next_call_and_its_last_reply_repeats(programs):
     assert replies == [({"n": 1}, fake.COST_USD), ({"n": 2}, None), ({"n": 2}, None)]
 
 
-@pytest.mark.parametrize("kind", sorted(FAILURES.keys() - {"budget", "held", "interrupted"}))
+@pytest.mark.parametrize("kind", fake.FAILURE_KINDS)
 def test_each_scripted_failure_arrives_as_its_kind(programs, kind):
     fake.FakeClaude(programs).reply("probe", fake.failure(kind))
     with pytest.raises(CallFailed) as caught:
         ask("probe")
     assert caught.value.kind == kind
+    assert kind in FAILURES
 
 
 def test_a_blocked_call_ends_when_released(programs):

@@ -44,6 +44,7 @@ _FAILURES = {
     "server_error": {"result": "API Error: 500 Internal server error", "api_error_status": 500},
     "too_long": {"result": "Prompt is too long", "terminal_reason": "prompt_too_long"},
 }
+FAILURE_KINDS = (*_FAILURES, "bad_reply", "cli_error", "no_cli")
 
 
 class Step(NamedTuple):
