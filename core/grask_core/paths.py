@@ -9,6 +9,8 @@ LOG = "grask.log"
 OLD_LOG = "grask.log.1"
 SPOOL = "spool"
 LOCKS = "locks"
+# Every model call runs in this one folder, so that a killed call leaves nothing behind.
+CALLS = "calls"
 
 
 def _from_environment(name: str) -> str | None:

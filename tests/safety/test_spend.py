@@ -143,3 +143,9 @@ def test_two_calls_run_at_once_and_never_three(real):
     ]
     assert (len(calls), max(at_once)) == (6, limits.CALLS_AT_ONCE)
     assert verdicts() == ["silent"] * 6
+
+
+def test_catch_up_does_not_read_our_own_prompts_as_saved_by_an_old_cli(loop):
+    loop.write(Session(loop.data / "calls").unlabelled("<turn>why a lock?</turn>"))
+    assert "0 sessions to read" in loop.grask("capture", "--recent", "1", "--go").out
+    assert loop.model.requests == []

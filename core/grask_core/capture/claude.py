@@ -20,9 +20,6 @@ from grask_core.errors import CallFailed
 from grask_core.text import well_formed
 from grask_core.types import Reply, Request
 
-# The working directory. It is always the same one, so that a killed call leaves nothing behind.
-CALLS_FOLDER = "calls"
-
 _INSTALL_FOLDERS = (".local/bin", ".claude/local", ".npm-global/bin", ".bun/bin", ".volta/bin")
 
 _SYSTEM_FILE = "--system-prompt-file"
@@ -106,7 +103,7 @@ class Claude:
         return read_reply(output, _milliseconds_since(started), _restore_mentions)
 
     def _run_with_known_flags(self, program: str, request: Request, deadline: float) -> Output:
-        folder = os.path.join(paths.private_dir(paths.data_dir()), CALLS_FOLDER)
+        folder = os.path.join(paths.private_dir(paths.data_dir()), paths.CALLS)
         paths.private_dir(folder)
         environment = _environment(request.stage, folder)
         with _private_file(request.system, folder) as system_file:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from grask_core import clock, log
 from grask_core.capture import exclusion, material, sorting
 from grask_core.capture.work import Work
+from grask_core.paths import CALLS, data_dir
 from grask_core.storage import captures, holds, turns
 from grask_core.storage.database import Database
 from grask_core.text import well_formed
@@ -67,7 +68,7 @@ def survey(
     folder = exclusion.Excluded(db, also_excluded).holding(paths)
     if folder or _was_excluded(db, transcript, paths):
         return Survey("excluded", excluded_folder=folder)
-    if ending.headless or not transcript.turns:
+    if ending.headless or not transcript.turns or _is_our_own_call(transcript):
         return Survey("no_turns")
     found = _sort_turns(db, transcript, ending, paths)
     return Survey(None if found.new else "seen", found, paths)
@@ -102,6 +103,12 @@ def take_in(db: Database, transcript: Transcript, ending: Ending) -> int | str:
 
 def ending_of_past(path: str, transcript: Transcript) -> Ending:
     return Ending(path, transcript.last_activity or clock.stamp(), live=False)
+
+
+def _is_our_own_call(transcript: Transcript) -> bool:
+    """Old CLIs save our prompts as transcripts, with nothing to say that no person typed them."""
+    ours = os.path.join(data_dir(), CALLS)
+    return transcript.cwd in (ours, os.path.realpath(ours))
 
 
 def _was_excluded(db: Database, transcript: Transcript, paths: Sequence[str]) -> bool:

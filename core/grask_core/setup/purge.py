@@ -7,7 +7,6 @@ import os
 import re
 
 from grask_core import paths
-from grask_core.capture.claude import CALLS_FOLDER
 from grask_core.capture.slots import try_lock
 from grask_core.errors import GraskError
 from grask_core.setup import settings_file
@@ -21,7 +20,7 @@ _FILES = (
 _FOLDERS = {
     paths.SPOOL: r"\d{10,}-\d+\.(json|part)",
     paths.LOCKS: r"slot-\d+",
-    CALLS_FOLDER: r"tmp\w{8}",
+    paths.CALLS: r"tmp\w{8}",
 }
 _SHIM_OF_GRASK_0_1 = "grask"
 
