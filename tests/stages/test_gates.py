@@ -32,6 +32,15 @@ def test_a_plain_question_passes_every_gate():
         "What must hold of the payload, and how would you find out if it stopped?",
         "If the lock is lost, which write wins, and why?",
         "Which write wins and why?",
+        "What does `f()` return and what does it print?",
+        "How many rows are updated and which error is raised?",
+        "what is returned? is the lock released?",
+        "What is locked, and when?",
+        "¿Qué devuelve la función y cuántas filas se borran?",
+        "ماذا تُرجع الدالة ولماذا؟",
+        "무엇을 반환하고 왜 그런가요?",
+        "फ़ंक्शन क्या लौटाता है और क्यों?",
+        "Τι επιστρέφει η συνάρτηση και γιατί;",
         "Does it retry, and if so, how often?",
         "What is logged, and does the loop stop?",
         "¿Qué devuelve la función? ¿Por qué?",
@@ -64,6 +73,15 @@ def test_two_questions_in_one_are_never_kept(stem):
         'The dialog says "Are you sure?" and blocks. Which thread waits?',
         "The cache is cold, and when a request arrives it fills. What is read next?",
         "When the pool is full, and when a timeout is set, what does `acquire` do?",
+        "It retries, which doubles the load, and when the server recovers, how many charges exist?",
+        "What decides between the cached row and what the replica returns?",
+        "A server answers 5 requests and caches the first answer for 300 s. What is sent next?",
+        "どれか一つの Promise が失敗すると、`Promise.all` はどうなりますか？",
+        "どちらかのリクエストが失敗した場合、何が起きますか？",
+        "何回リトライしても失敗する場合、最終的に何が返りますか？",
+        "A test asserts how many rows exist, and when it runs twice the count doubles. Why?",
+        "何回かリトライした後、何が返りますか？",
+        "何件の行があっても、このクエリは何を返しますか？",
         "If the cache is cold, and the pool is full, what happens?",
         "Why does it fail when the lock is held and the owner dies?",
         "```sql\nSELECT ?, ?\n```\nHow many values are bound?",
@@ -100,6 +118,12 @@ def test_one_question_is_not_mistaken_for_two(stem):
         "Aucune des réponses ci-dessus",
         "Keine der oben genannten",
         "위의 모두",
+        "None of the listed",
+        "Todas las respuestas son correctas",
+        "Все варианты верны",
+        "Όλα τα παραπάνω",
+        "ถูกทุกข้อ",
+        "Yukarıdakilerin hepsi",
     ],
 )
 def test_an_option_about_the_other_options_is_never_kept(option):
@@ -146,7 +170,8 @@ def test_a_question_that_cannot_be_graded_is_never_kept(draft, reason):
     assert reason in gates.defects(draft)[0]
 
 
-def test_code_that_differs_only_in_case_is_two_options():
+def test_code_that_differs_only_in_case_or_spacing_is_two_options():
+    assert gates.defects(probe(options=("`a b`", "`a  b`", "`ab`"))) == []
     assert gates.defects(probe(options=("`True`", "`true`", "`TRUE`"))) == []
 
 
@@ -156,6 +181,10 @@ def test_code_that_differs_only_in_case_is_two_options():
         (("Returns the row as last committed before it", *OPTIONS[1:]), "clearly longer"),
         (("更新前のコミット済みの行をそのまま返す", "待機する", "行を飛ばす"), "clearly longer"),
         (("Reads, then returns", *OPTIONS[1:]), "second clause"),
+        (("Waits since it is held", *OPTIONS[1:]), "second clause"),
+        (("It waits. Rows lock", *OPTIONS[1:]), "second clause"),
+        (("Espera ya que hay uno", *OPTIONS[1:]), "second clause"),
+        (("古いので返す", "待機してから返す", "行を飛ばす"), "second clause"),
         (("読んで、返す", "待機してから返す", "行を飛ばす"), "second clause"),
     ],
 )
@@ -237,6 +266,18 @@ def test_the_shuffle_changes_no_tell(order, options):
 )
 def test_a_question_is_told_from_a_statement(quote, is_question, asks):
     assert (language.is_question(quote), language.asks_something(quote)) == (is_question, asks)
+
+
+@pytest.mark.parametrize(
+    "account",
+    [
+        "what happens is the lock makes it atomic",
+        "Entiendo por qué: el lock lo hace atómico",
+        "これは冪等なんで、二重課金は起きない",
+    ],
+)
+def test_an_account_that_holds_a_question_word_keeps_its_rank(account):
+    assert not language.is_question(account)
 
 
 def flagged_share(name):

@@ -12,6 +12,8 @@ from collections.abc import Sequence
 
 from grask_core import limits
 from grask_core.capture import language
+from grask_core.text import fold
+from grask_core.transcript.assignments import MASK
 from grask_core.types import Probe
 
 _ABOUT_THE_OTHERS = re.compile(
@@ -31,14 +33,21 @@ _ABOUT_THE_OTHERS = re.compile(
     r"|^(?:いずれ|どれ)(?:でもない|も(?:正しくない|当てはまらない|該当しない))|^(?:すべて|全て)正しい"
     r"|(?:^以上|上述)(?:选项|選項|答案|说法)?(?:都|皆|均|全)"
     r"|위의? ?(?:모두|모든 것|어느 것도)|(?:كل|جميع|لا شيء م)\S* ?ما سبق|مما سبق"
+    r"|^\W*(?:all|none) of (?:the|those) (?:listed|given|mentioned|preceding|foregoing)\W*$"
+    r"|\b(?:todas|ninguna de) (?:las|estas) (?:respuestas|opciones) (?:son|es) (?:correct|ciert)"
+    r"|\b(?:все (?:варианты|ответы)|ни один (?:из )?(?:вариант|ответ))|\bπαραπάνω\W*$"
+    r"|ทุกข้อ|ไม่มีข้อ(?:ใด)?ถูก|yukar[ıi]daki\w* (?:hepsi|hiçbiri)|bovenstaande|powyższ"
+    r"|tất cả (?:các )?(?:đáp án|phương án|ý) trên|semua (?:jawaban )?di atas|כל התשובות"
     r"|(?:उपरोक्त|उपर्युक्त|इनमें) (?:सभी|में से कोई|से कोई)",
     re.IGNORECASE,
 )
 _OPTION_WORD = "options?|answers?|choices?|opci[oó]n(?:es)?|respuestas?|réponses?|antwort|вариант"
 _NAMED_OPTION = re.compile(
-    rf"\b(?i:{_OPTION_WORD})\s+(?:\(?[A-EА-Г]\b(?![-+#])|\(?[a-e]\)|[b-d]\b|[1-5](?![\w.]))"
+    rf"\b(?i:{_OPTION_WORD})\s+(?:\(?[A-EА-Г]\b(?![-+#]| records?\b)|\(?[a-e]\)|[b-d]\b)"
+    r"|\b(?i:options?|choices?|opci[oó]n|вариант) [1-5](?![\w.])"
     r"|(?:選択肢|选项|選項|보기) ?[A-Ea-e1-5](?![A-Za-z0-9])"
-    r"|\b(?i:(?:first|second|third|fourth|last) (?:answer|choice)|same as [A-E]\W*$)"
+    r"|\b(?i:same as [A-E]\W*$"
+    r"|(?:first|second|third|fourth|last) (?:answer|choice|option) is (?:right|correct|wrong))"
 )
 _LETTER = r"\(?[A-EА-Г]\)?"
 _ONLY_LETTERS = re.compile(
@@ -57,7 +66,8 @@ def defects(probe: Probe, asked_before: Sequence[Probe] = ()) -> list[str]:
         return found
     options = [_plain(option) for option in probe.options]
     if len({_identity(option) for option in probe.options}) < len(options):
-        found.append("two options are the same")
+        masked = " once anything shaped like a secret is masked" * (MASK in "".join(probe.options))
+        found.append(f"two options are the same{masked}")
     if language.is_two_questions(probe.stem):
         found.append("it asks two questions; ask exactly one")
     if any(_ABOUT_THE_OTHERS.search(option) for option in options):
@@ -138,9 +148,9 @@ def _plain(text: str) -> str:
 
 
 def _identity(option: str) -> str:
-    # `None` and `none` are different answers, so case counts inside an option that holds code.
-    text = " ".join(option.split()).rstrip(".。")
-    return text.replace("`", "") if "`" in text else text.casefold()
+    # `None` and `none` are different answers, so case and spacing count where there is code.
+    text = option.strip().rstrip(".。")
+    return text.replace("`", "") if "`" in text else fold(text)
 
 
 def _repeats(probe: Probe, earlier: Probe) -> bool:

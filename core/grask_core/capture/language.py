@@ -16,11 +16,13 @@ _AUXILIARY = (
     r"(?:is|are|was|were|do|does|did|can|could|will|would|should|has|have)(?:n['’]?t)?"
     r"|can['’]?t|won['’]?t"
 )
+_SUBJECT = "(?:it|that|this|the|you|they|there)"
 _WH = "what|why|how|which|when|where|who"
 _WH_ELSEWHERE = (
     "por ?qué|para qué|qué|cómo|cuál(?:es)?|cuándo|dónde|quién|cuánt[oa]s?"
     "|pourquoi|comment|quel(?:le)?s?|warum|wieso|weshalb|wie|was|welche[rsn]?"
     "|por qu[eê]|o que|qual|perché|cosa|почему|зачем|как|что|како[йе]"
+    "|γιατί|πώς|τι|ποι[οα]"
 )
 _WH_UNSPACED = (
     "なぜ|何故|なんで|どうして(?!も)|どう(?:な|い|す|や|変)|どのよう|どちら(?!も)|どれ(?!も)"
@@ -30,12 +32,12 @@ _WH_UNSPACED = (
 _OPENING = r"(?:^|[.!,;:\n—]\s*)(?:(?:ok|okay|so|but|and|wait|hmm+|then|also|y|pero)\b[\s,]*){0,4}"
 _ASKS = re.compile(
     r"[¿？؟]|(?<![=(,<>\s])\s?\?(?![.\w=])"
-    rf"|{_OPENING}(?:why|how come|what(?:['’]?s| if| happens| about)"
-    rf"|(?:{_WH})(?: \w+)? (?:{_AUXILIARY}) (?:i|we|you|it|this|that|the|there)"
+    rf"|{_OPENING}(?:why|how come|what(?:['’]?s| if| happens(?! is)| about)"
+    rf"|(?:{_WH})(?: (?!happens)\w+)? (?:{_AUXILIARY}) (?:i|we|you|it|this|that|the|there)"
     rf"|(?:how|what) (?:{_AUXILIARY})"
     rf"|(?!do |don|have )(?:{_AUXILIARY}) (?:i|we|you|it|this|that|the|there)|do (?:i|we|you)"
-    r"|por que|cómo|qué|cuál|pourquoi|warum|wieso|weshalb|почему|зачем)\b"
-    r"|\bpor qué\b|なぜ(?!なら)|何故(?!なら)|なんで(?!も|す)|どうして(?!も)|为什么|為什麼|왜(?!냐)"
+    r"|por qu[eé]|cómo|qué|cuál|pourquoi|warum|wieso|weshalb|почему|зачем)\b"
+    r"|なぜ(?!なら)|何故(?!なら)|なんで(?![もす、])|どうして(?!も)|为什么|為什麼|왜(?!냐)"
     r"|(?:です|ます|の|でしょう|ません)か(?![らもど])|(?:かな|っけ|吗|呢)(?:[。\s]|$)",
     re.IGNORECASE,
 )
@@ -50,28 +52,40 @@ _WANTS_TO_KNOW = re.compile(
 
 # An ASCII mark ends a question only where a sentence can end, unlike `id = ?` or `user?.name`.
 _QUESTION_END = re.compile(
-    r"[？؟]+|(?<![=(,<>\s])\s?\?+(?=\s*$|\s+(?![a-z])|\s+(?:and|or|y|why|what|how)\b|[^\x00-\x7f])"
-    r"|か。"
+    r"[？؟]+|か。|(?<![=(,<>\s])\s?\?+(?=\s*$|\s+(?![a-z])|[^\x00-\x7f]"
+    rf"|\s+(?:and|or|y|why|what|how|which|(?:{_AUXILIARY}) {_SUBJECT})\b)"
 )
 _SENTENCE_END = re.compile(r"[。！？؟\n]|[.!?:]\s")
 _FIRST_QUESTION = re.compile(
     rf"¿|(?:^|, )\s*(?:\w+ )?(?:which|who|{_WH_ELSEWHERE})\b(?<! was)"
     rf"|(?:^|, )\s*(?:when |where )?(?:{_AUXILIARY})\b"
-    r"|\b(?:what|why|how)\b",
+    r"|\b(?:what|why|how|ماذا|ما|كيف|كم|أي|هل)\b|क्या|कौन|कितन|कैसे",
     re.IGNORECASE,
 )
+# With no comma to mark it, a second question must be shaped like one, and not like a clause.
 _SECOND_QUESTION = re.compile(
-    rf"[,;—–]\s*(?:and|but|y|e|et|und|и)\s+(?:then |if so,? |also |\w{{2,4}} )?"
-    rf"(?:{_WH}|{_WH_ELSEWHERE})\b(?<! was)"
-    rf"|[,;—–]\s*(?:and|but) (?:{_AUXILIARY}) (?:it|that|this|the|you|they|there)\b"
-    r"|\s(?:and why|y (?:por qué|qué|cómo|cuál|cuándo|dónde)|und warum|et pourquoi|и почему)\b",
+    r"[,;—–]\s*(?:and|but|y|e|et|und|и|και)\s+(?:then |if so,? |also |\w{2,4} )?"
+    rf"(?:what|why|how|which|who|(?:when|where)(?= (?:{_AUXILIARY})\b|\W*$)"
+    rf"|{_WH_ELSEWHERE})\b(?<! was)"
+    rf"|[,;—–]\s*(?:and|but) (?:{_AUXILIARY}) {_SUBJECT}\b"
+    rf"|\sand (?:why|how (?:many|much|long|often)|(?:what|which)(?: \w+){{0,2}} (?:{_AUXILIARY})"
+    rf"|what happens|(?:how|when|where|who) (?:{_AUXILIARY}))\b"
+    r"|\sy (?:por qué|qué|cómo|cuál(?:es)?|cuándo|dónde|cuánt[oa]s?)\b"
+    r"|\s(?:und warum|et pourquoi|e perché|e por qu[eê]|и почему|και γιατί)\b"
+    r"|\sو(?:لماذا|كيف|ماذا|كم)|\sऔर (?:क्यों|कैसे|क्या)",
     re.IGNORECASE,
+)
+# "Some times" and "however many" are built on the same words as questions are.
+_INDEFINITE = re.compile(
+    r"(?:何\w?|どれ|どちら|どこ)か(?![、，]|\W*$)|(?:何|どの|どんな)[^、，]{0,20}?[てで]も"
 )
 _TWO_UNSPACED = re.compile(
-    rf"(?:{_WH_UNSPACED}|ますか|ですか)[^、，,]*[、，,].*?(?:{_WH_UNSPACED}|理由は)"
+    rf"(?:{_WH_UNSPACED}|ますか|ですか)[^、，,]*(?:[、，,]|[고며] ).*?(?:{_WH_UNSPACED}|理由は)"
 )
 _CLAUSE_BREAK = re.compile(
-    r"[;；،、，（(—–]|,(?!\d)|\s-{1,2}\s|\b(?:because|porque|so that|parce que|weil)\b",
+    r"[;；،、，（(—–]|,(?!\d)|\s-{1,2}\s|[a-z]{2}\. [A-Z][a-z]|。.|ので|ため(?![のに])|因为|때문에"
+    r"|\b(?:because|since (?:it|the|they|a|no)|so (?:that|it|the|they)|porque|ya que|puesto que"
+    r"|parce que|weil|потому что)\b",
     re.IGNORECASE,
 )
 
@@ -97,7 +111,7 @@ def is_two_questions(stem: str) -> bool:
         first = _FIRST_QUESTION.search(sentence)
         if first and _SECOND_QUESTION.search(sentence, first.end()):
             return True
-        if _TWO_UNSPACED.search(sentence):
+        if _TWO_UNSPACED.search(_INDEFINITE.sub("", sentence)):
             return True
     return False
 
