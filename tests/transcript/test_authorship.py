@@ -184,3 +184,8 @@ def test_text_typed_into_grasks_own_picker_is_no_turn(said):
     question = {"question": "How many?", "header": "grask", "options": [{"label": "a"}]}
     outcome = {"questions": [question], "answers": {"How many?": "/wrong it is zsh"}}
     assert said(Session().call("AskUserQuestion", {}).result(toolUseResult=outcome)) == []
+
+
+@pytest.mark.parametrize(("typed", "turns"), [("opus", []), ("keep the why", ["keep the why"])])
+def test_a_built_in_commands_setting_is_no_turn_and_its_sentence_is(said, typed, turns):
+    assert said(Session().unlabelled(command(typed), rowSource="local")) == turns

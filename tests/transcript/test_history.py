@@ -106,6 +106,15 @@ def test_turns_before_a_compaction_stand(said):
     assert said(session) == ["first", "second", "third"]
 
 
+def test_a_rewind_followed_by_a_typed_compact_is_seen(said):
+    session, start = started()
+    boundary = {"type": "system", "subtype": "compact_boundary", "logicalParentUuid": start}
+    session.user("rewound").agent("two")
+    session.record({**boundary, "parentUuid": None, "compactMetadata": {"trigger": "manual"}})
+    session.unlabelled("summary", isCompactSummary=True).user("third")
+    assert said(session) == ["first", "third"]
+
+
 @pytest.mark.parametrize("suffix", ["", "-again"])
 def test_a_replay_counts_once_and_keeps_its_identity(read, said, suffix):
     session = started()[0].user("second").edit("/shop/a.py", "", "x").agent("two")

@@ -220,3 +220,24 @@ def test_no_part_of_a_secret_survives_wherever_a_long_turn_is_cut(read, secret, 
     near, far = "so. " * (offset // 4), "so. " * 2_000
     for typed in (f"{near}{secret} {far}", f"{far}{secret} {near}"):
         assert "Qx7" not in read(Session().user(typed)).words(0, 700)
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        '{"name": "DB_PASSWORD", "value": "%s"}',
+        '{\n+  "name": "DB_PASSWORD",\n+  "value": "%s"\n+}',
+        '<add key="DbPassword" value="%s"/>',
+        "password: |\n  %s\n",
+        "+password: >-\n+  %s\n",
+        'source.setPassword("%s");',
+        "Server=db;Password=%s w0rd!;Pooling=true",
+    ],
+)
+def test_a_password_set_apart_from_its_name_is_masked(form):
+    assert mask(form % "S3cr3tPw9") == form.replace(" w0rd!", "") % "[masked]"
+
+
+@pytest.mark.parametrize("code", ['getToken("checkout-2024")', 'hasPassword("account1")'])
+def test_a_lookup_named_after_a_secret_is_left_alone(code):
+    assert mask(code) == code

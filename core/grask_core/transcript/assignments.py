@@ -16,7 +16,9 @@ _HINTS = ("pass", "pwd", "secret", "token", "key", "credential", "auth", "contra
 _ASSIGNMENT = re.compile(
     r"(?P<word>pass(?:word|wd|phrase)?|pwd|secret|token|key|credentials?|auth|contraseña|パスワード)"
     r"(?P<suffix>[a-z0-9_]{0,24})"
-    r"(?P<sign>[\\\"'`\]*]{0,3}[ \t]{0,40}"
+    r"(?P<sign>\\?[\"'](?:,[\s+-]{0,40}\\?[\"']value\\?[\"'] ?:|[ ]value=)"
+    r"|:[ ][|>][+-]?\r?\n[+-]?[ ]|\((?=[\"'])"
+    r"|[\\\"'`\]*]{0,3}[ \t]{0,40}"
     r"(?::[ ]?(?:str|string|&str|Final|SecretStr)[ ]?=|string =|:=|=>|[?]?=(?![=~])|:(?!:)|：)"
     r"|[\"'],(?=[ ]?[\"'])|[\"']?\n[ +-]{1,40}value:|[ ]is:?(?=[ ])|(?=[ ]))"
     r"(?P<gap>[ \t]{0,40})",
@@ -29,7 +31,9 @@ _QUOTED = {quote: re.compile(rf"(?:[^{quote}\\\n]|\\.){{0,4096}}") for quote in 
 _BARE = re.compile(rf"(?:[^\s\"'`\\]|\\(?![nrt\"'])){{1,{_VALUE_CHARS}}}")
 _BARE_REST = re.compile(r"[^\s\"'`\\]*")
 _NEXT_FIELD = re.compile(r"[&;,](?=[\w.-]{1,40}[=:]|User |Initial |Data )")
+_TO_SEMICOLON = re.compile(r" [^;=\n\"']{1,64}(?=;)")
 _LINE_END = re.compile(r"[ \t]{0,40}(?:\Z|\r?\n|\\n|#)")
+_SETTING_METHOD = re.compile(r"(?i)(?:^|\.)(?:set|with)")
 _SETTER = re.compile(
     r"(?i)(?:setenv|putenv|define|setProperty|setdefault|getenv|environ\.get)\([\"']$"
 )
@@ -97,6 +101,8 @@ def _secret_after(text: str, found: re.Match[str]) -> Span | None:
         return None
     if sign.endswith(",") and not _SETTER.search(before):
         return None
+    if sign == "(" and not _SETTING_METHOD.search(prefix):
+        return None
     certainty = _certainty(prefix, found["word"], found["suffix"])
     if certainty is None:
         return None
@@ -127,6 +133,9 @@ def _secret_after(text: str, found: re.Match[str]) -> Span | None:
         literal = _is_secret_word(value, certainty, name, setting, ends_line)
     if not literal:
         return None
+    # In a connection string a password runs to the next semicolon, spaces and all.
+    if before.endswith(";") and (rest := _TO_SEMICOLON.match(text, end)):
+        return start, rest.end()
     return start, end + len(_matched(_BARE_REST, text, end)) if len(value) > 190 else end
 
 

@@ -143,6 +143,9 @@ def _own_words(text: str, record: Record) -> str:
             if _OWN_COMMAND.search(text.partition("<command-args>")[0]):
                 return ""
             text = text.partition("<command-args>")[2].rpartition("</command-args>")[0]
+            # A built-in command's one word, as in `/model opus`, is a setting.
+            if record.get("rowSource") == "local" and text.isascii() and len(text.split()) == 1:
+                return ""
         text = _without_insertions(text)
         if _MACHINE_TAG.match(text) and record.get("promptSource") not in _TYPED_SOURCES:
             return ""

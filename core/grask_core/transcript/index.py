@@ -174,7 +174,11 @@ class Index:
             node = chain.add(record.get("uuid"), record.get("parentUuid"), WORK)
             self._queue.attachment(record, offset, node, time, self._after())
         elif kind == "system" and record.get("subtype") == "compact_boundary":
-            chain.add(record.get("uuid"), record.get("logicalParentUuid"), WORK)
+            # Only a typed /compact is sure to follow the live branch, and so can show a rewind.
+            typed = mapping(record.get("compactMetadata")).get("trigger") == "manual"
+            chain.add(
+                record.get("uuid"), record.get("logicalParentUuid"), PROMPT if typed else WORK
+            )
             # A fork made after a compaction starts here, without the prompts before it.
             self._last_prompt = {**self._last_prompt, "uuid": record.get("uuid"), "timestamp": ""}
             self._queue.start_afresh()
