@@ -126,6 +126,9 @@ class InboxApp(App[None], inherit_bindings=False):
             # Words follow, and the n of a late "/wrong" must not be taken for a vote.
             self._guard.raise_()
         else:
+            if event.is_printable and name not in keys.BOUND:
+                # This is text for another pane, and the s of `git status` must not skip.
+                self._guard.raise_(limits.TYPING_GAP_SECONDS)
             view.skip_offered = view.skip_offered and name == "enter"
             await super().on_event(event)
             if self.return_code is None and not (view.entry or self.encounter.refusal):

@@ -14,23 +14,24 @@ if TYPE_CHECKING:
 
 
 class Guard:
-    """Drops keys for a moment after the screen changes by itself."""
+    """Drops keys for a moment after the screen changes by itself, or someone types text."""
 
     def __init__(self) -> None:
         self._until = float("-inf")
+        self._seconds = 0.0
 
     @property
     def is_up(self) -> bool:
         return now() < self._until
 
-    def raise_(self) -> None:
-        self._until = now() + limits.ARRIVAL_GUARD_SECONDS
+    def raise_(self, seconds: float = limits.ARRIVAL_GUARD_SECONDS) -> None:
+        self._until, self._seconds = now() + seconds, seconds
 
     def drops_key(self) -> bool:
         """A dropped key keeps the guard up, so the rest of a word or a held key goes too."""
         if not self.is_up:
             return False
-        self.raise_()
+        self.raise_(self._seconds)
         return True
 
 

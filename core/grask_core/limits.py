@@ -14,6 +14,7 @@ DISCARD_CAPTURES = 50
 POLL_SECONDS = 0.5
 RECHECK_SECONDS = 5
 ARRIVAL_GUARD_SECONDS = 0.5
+TYPING_GAP_SECONDS = 0.3
 REST_SECONDS = 3_600
 MEASURE_COLUMNS = 76
 # Piped text that is not an answer may never end, as from `yes`.

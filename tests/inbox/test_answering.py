@@ -216,3 +216,15 @@ async def test_the_third_skip_mentions_the_quiet_week_and_a_yes_calls_it_off():
             if number == 3:
                 await user.press("y")
                 assert "quiet week" not in user.text
+
+
+async def test_typing_meant_for_another_pane_is_no_answer(stopwatch):
+    add_question()
+    async with opened() as user:
+        for key in [*"git", "space", *"status", "enter"]:
+            await user.press(key)
+            stopwatch.advance(limits.TYPING_GAP_SECONDS / 2)
+        assert outcomes() == []
+        stopwatch.advance(limits.TYPING_GAP_SECONDS)
+        await user.press("b")
+    assert outcomes() == ["passed"]
