@@ -263,3 +263,9 @@ def test_a_deleted_working_directory(tmp_path):
     install()
     os.rmdir(tmp_path)
     assert [check for check in run_checks() if check.status != "ok"] == []
+
+
+def test_a_matcher_that_narrows_the_hook_is_pointed_out():
+    put(settings_path(), {"hooks": {"SessionEnd": [{**GRASK_0_1_GROUP, "matcher": "clear"}]}})
+    install()
+    assert_finding("hook", "note", "'clear'", "matcher")

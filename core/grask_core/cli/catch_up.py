@@ -24,6 +24,13 @@ from grask_core.types import SIGNALS
 _Found = TypeVar("_Found")
 _AGAIN = "the same command"
 
+_LEFT_OUT = {
+    "paused": "ended during a pause",
+    "excluded": "excluded",
+    "no_turns": "nothing typed",
+    "seen": "no new turns",
+}
+
 
 def capture(parser: ArgumentParser, argv: list[str]) -> int:
     args = _parse(parser, argv)
@@ -93,7 +100,7 @@ def _print_plan(plan: Plan, listed: bool) -> None:
             new = counted(len(past.new_turns), "new turn") if past.new_turns else "unfinished"
             print(f"  {_label(past)}  {new}")
     for reason, count in plan.skipped.items():
-        print(f"Left out {count}: {intake.SKIPS[reason]}.")
+        print(f"Left out {counted(count, 'session')} ({_LEFT_OUT[reason]}).")
 
 
 def _print_estimate(db: Database, sessions: int, triage_only: bool) -> None:

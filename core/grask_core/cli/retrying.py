@@ -54,7 +54,7 @@ def _run(db: Database) -> bool:
         for stored in seeds:
             if capture_id := second_look.queue_retry(db, stored.id):
                 tried.add(capture_id)
-                print(f"{_seed_label(stored.session_id)}: ", end="", flush=True)
+                print(f"{one_line(stored.session_id)}  tried again: ", end="", flush=True)
                 _report(run(capture_id))
     return bool(tried)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from grask_core import clock, limits, paths
 from grask_core.delivery import reasons
-from grask_core.errors import StorageError
+from grask_core.errors import FAILURES, StorageError
 from grask_core.setup.check import Check
 from grask_core.storage import holds, notes, queue
 from grask_core.storage.database import Database, database_path
@@ -105,11 +105,13 @@ def _last_captures(db: Database) -> Check:
         == limits.DOCTOR_FAILURES_IN_A_ROW
     )
     log = os.path.join(paths.data_dir(), paths.LOG)
+    calls_failed = any(failure in cause for failure in FAILURES.values())
+    first = "Check that `claude -p hello` answers, then run" if calls_failed else "Run"
     return Check(
         "captures",
         "fail" if broken else "note",
         f"{detail} The latest failure: {cause}.",
-        f"Check that `claude -p hello` answers, then run `grask retry`. The log is {log}.",
+        f"{first} `grask retry`. The log is {log}.",
     )
 
 

@@ -23,6 +23,7 @@ class Entry(NamedTuple):
     path: tuple[str | int, ...]
     command: str
     words: list[str]
+    matcher: object
 
 
 def command_for(words: list[str]) -> str:
@@ -38,7 +39,7 @@ def group_for(command: str) -> dict[str, Any]:
 def find(values: dict[str, Any]) -> list[Entry]:
     """Entries written by any install of grask, 0.1 included, wherever its program was."""
     return [
-        Entry((*_EVENT, outer, "hooks", inner), hook["command"], words)
+        Entry((*_EVENT, outer, "hooks", inner), hook["command"], words, group.get("matcher"))
         for outer, group in _objects(section(values, "hooks").get("SessionEnd"))
         for inner, hook in _objects(group.get("hooks"))
         if (words := _our_words(hook.get("command")))
