@@ -112,6 +112,16 @@ def test_a_session_that_has_ended_but_is_not_stored_yet_is_erased(loop, session,
     assert loop.end(session.fork()) == []
 
 
+def test_a_session_that_ended_in_a_quiet_week_is_forgotten_too(loop, session, forget):
+    for _ in range(limits.SKIPS_BEFORE_QUIET):
+        loop.grask("record", add_question(), "--skip")
+    assert loop.end(session) == []
+    forget()
+    loop.grask("resume")
+    assert loop.end(session.user(OTHER)) == ALL_STAGES
+    assert "halvorsen" not in loop.model.sent.lower()
+
+
 def test_the_ledger_and_the_settings_survive(loop, session, forget):
     loop.grask("budget", "2")
     loop.end(session)

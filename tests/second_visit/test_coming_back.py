@@ -166,6 +166,28 @@ def test_lapsing_behind_the_budget_is_not_a_failed_attempt(dev):
     assert dev.follow_up_after(8) == "locks"
 
 
+def test_lapsing_behind_a_usage_limit_is_not_a_failed_attempt(dev):
+    dev.settles("locks", "failed")
+    dev.model.reply("probe", CallFailed("usage_limit", cost_usd=0.0))
+    for _ in range(limits.FOLLOW_UP_FAILURES + 1):
+        assert dev.follow_up_after(8) is None
+    dev.model.reply("probe", dev.probe)
+    assert dev.follow_up_after(8) == "locks"
+
+
+def test_an_ignored_project_stays_unsent_once_it_is_deleted(dev, tmp_path):
+    project = tmp_path / "client"
+    project.mkdir()
+    dev.settles("locks", "failed", cwd=str(project))
+    (project / ".graskignore").touch()
+    assert dev.follow_up_after(4) is None
+    shutil.rmtree(project)
+    assert dev.follow_up_after(1) is None
+    assert "locks" not in dev.model.prompts("triage")[-1]
+    project.mkdir()
+    assert dev.follow_up_after(1) == "locks"
+
+
 @pytest.mark.parametrize("control", ["pause", "exclude /home/dev/acme", "forget --all"])
 def test_the_controls_apply(dev, control):
     dev.settles("locks", "failed", cwd="/home/dev/acme")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Iterator
 
-from grask_core.storage import captures, exclusions
+from grask_core.storage import captures, exclusions, turns
 from grask_core.storage.database import Database
 
 IGNORE_FILE = ".graskignore"
@@ -15,11 +15,10 @@ _GIT_FILE_BYTES = 4_096
 class Folders:
     """A set of folders. Answers are cached, so make a new one for each decision."""
 
-    def __init__(self, folders: Iterable[str], ignore_files: bool = False) -> None:
+    def __init__(self, folders: Iterable[str]) -> None:
         self._names = {name for folder in folders for name in _spellings(folder)}
         # The same folder can also be reached through a bind mount, or in another letter case.
         self._identities = set(filter(None, map(_identity, self._names)))
-        self._ignore_files = ignore_files
         self._verdicts: dict[str, bool] = {}
 
     def holding(self, paths: Iterable[str]) -> str | None:
@@ -34,18 +33,30 @@ class Folders:
         return None
 
     def _is_member(self, folder: str) -> bool:
-        if folder in self._names or (self._identities and _identity(folder) in self._identities):
-            return True
-        return self._ignore_files and os.path.lexists(os.path.join(folder, IGNORE_FILE))
+        return folder in self._names or (
+            bool(self._identities) and _identity(folder) in self._identities
+        )
 
 
 class Excluded(Folders):
     """The folders excluded by command or by a `.graskignore`, as of now."""
 
     def __init__(self, db: Database, also: Iterable[str] = ()) -> None:
-        super().__init__([*exclusions.listing(db), *also], ignore_files=True)
+        super().__init__([*exclusions.listing(db), *also])
         self._db = db
         self._sessions: dict[str, bool] = {}
+        self._once_ignored = exclusions.ignored_folders(db)
+
+    def _is_member(self, folder: str) -> bool:
+        """Deleting the file lifts an exclusion. Deleting the whole folder does not."""
+        name = turns.digest(folder)
+        known = name in self._once_ignored
+        ignored = os.path.lexists(os.path.join(folder, IGNORE_FILE)) or (
+            known and not os.path.isdir(folder)
+        )
+        if ignored != known:
+            exclusions.note_ignored(self._db, name, ignored)
+        return ignored or super()._is_member(folder)
 
     def has_session(self, session_id: str) -> bool:
         if session_id not in self._sessions:

@@ -87,6 +87,7 @@ def take_in(db: Database, transcript: Transcript, ending: Ending) -> int | str:
         # A pause that began after the session ended only delays it.
         hold = holds.current(db)
         if hold and hold.reason != "paused":
+            turns.mark_passed_over(db, transcript.turns[0].identity)
             return "held"
         work = Work(offers_slot=ending.live)
         work.material = material.gather(transcript, found.new, found.withheld)
@@ -126,8 +127,9 @@ def _sort_turns(
     db: Database, transcript: Transcript, ending: Ending, paths: Sequence[str]
 ) -> sorting.Sorted:
     wholesale = turns.forgotten_at(db, [turns.EVERYTHING, *_folders(paths)])
-    # A session that ends after its project was forgotten is new work, whenever it began.
-    if ending.live and wholesale and wholesale <= ending.at:
+    # A session that first ends after its project was forgotten is new work, whenever it began.
+    is_first_ending = not turns.was_passed_over(db, transcript.turns[0].identity)
+    if ending.live and wholesale and wholesale <= ending.at and is_first_ending:
         wholesale = None
     by_name = turns.forgotten_at(db, [transcript.session_id])
     return sorting.sort_turns(

@@ -98,7 +98,9 @@ def _include(db: Database, path: str) -> None:
         exclusions.remove(db, entry)
     still = Excluded(db).holding([path])
     if still:
-        by_file = os.path.lexists(os.path.join(still, IGNORE_FILE))
+        by_file = still not in exclusions.listing(db) and (
+            os.path.lexists(os.path.join(still, IGNORE_FILE)) or not os.path.exists(still)
+        )
         cause = os.path.join(still, IGNORE_FILE) if by_file else f"the exclusion of {still}"
         raise GraskError(f"{path} is still excluded, by {cause}.")
     if not stored:

@@ -109,13 +109,14 @@ def visits_by_topic(db: Database, only: Collection[int] | None = None) -> dict[i
 def standings(db: Database, only: Collection[int] | None = None) -> dict[int, Standing]:
     """The standing of each topic that has had a question. A muted topic is never due."""
     failures = defaultdict(list)
-    # A follow-up that lapsed behind a pause or the budget made no call, and was no attempt.
+    # A follow-up that lapsed behind a pause, the budget or an outage cost nothing: no attempt.
     for topic_id, time in db.rows(
         f"""SELECT o.topic_id, c.updated_at FROM occurrences o
             CROSS JOIN captures c ON c.session_id = o.session_id AND c.seed_id = o.seed_id
             WHERE {_among("o.topic_id", only)} AND c.kind = 'follow_up'
             AND c.verdict IN ('error', 'unverified')
-            AND EXISTS (SELECT 1 FROM calls l WHERE l.capture_id = c.id)"""
+            AND EXISTS (SELECT 1 FROM calls l WHERE l.capture_id = c.id
+                        AND (l.failure IS NULL OR l.cost_usd > 0 OR c.faults))"""
     ):
         failures[topic_id].append(time)
     muted = set(db.column(f"SELECT id FROM topics WHERE muted AND {_among('id', only)}"))

@@ -134,6 +134,15 @@ def forgotten_at(db: Database, names: Iterable[str]) -> str | None:
     return max(filter(None, (db.value(query, digest(name)) for name in names)), default=None)
 
 
+def mark_passed_over(db: Database, first_turn: str) -> None:
+    """Note that a session ended unread, so that forgetting its project covers it as well."""
+    mark_forgotten(db, f"passed over {first_turn}")
+
+
+def was_passed_over(db: Database, first_turn: str) -> bool:
+    return forgotten_at(db, [f"passed over {first_turn}"]) is not None
+
+
 def digest(name: str) -> str:
     return hashlib.sha256(name.encode("utf-8", "replace")).hexdigest()[:32]
 
