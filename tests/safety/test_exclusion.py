@@ -81,6 +81,23 @@ def test_excluding_a_link_excludes_its_target(loop, project, tmp_path):
     assert loop.end(asking(cwd=project)) == []
 
 
+@pytest.mark.parametrize("layout", ["ordinary", "separate git directory"])
+@pytest.mark.parametrize(("named", "used"), [(0, 1), (1, 0), (1, 2)])
+def test_excluding_any_checkout_excludes_that_folder_in_the_others(
+    loop, project, tmp_path, layout, named, used
+):
+    if layout != "ordinary":
+        git = ["git", "init", "--separate-git-dir", tmp_path / "store", project]
+        subprocess.run(git, check=True, capture_output=True)
+    checkouts = [project, *(worktree_of(project, tmp_path / name) for name in ("one", "two"))]
+    session = asking(PRIVATE, checkouts[used] / "src")
+    loop.grask("exclude", checkouts[named] / "src")
+    assert loop.end(session) == []
+    assert loop.end(quiet(cwd=checkouts[used])) == ["triage"]
+    assert loop.grask("exclude", "--undo", checkouts[named] / "src").code == 0
+    assert loop.end(session) == ALL_STAGES
+
+
 @pytest.mark.parametrize("deleted", ["worktree", "both"])
 def test_exclusion_outlives_the_folder_that_showed_it(loop, project, tmp_path, exclude, deleted):
     worktree = worktree_of(project, tmp_path / "feature")

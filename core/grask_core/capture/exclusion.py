@@ -16,7 +16,7 @@ class Folders:
     """A set of folders. Answers are cached, so make a new one for each decision."""
 
     def __init__(self, folders: Iterable[str]) -> None:
-        self._names = {name for folder in folders for name in _spellings(folder)}
+        self._names = {name: folder for folder in folders for name in every_name(folder)}
         # The same folder can also be reached through a bind mount, or in another letter case.
         self._identities = set(filter(None, map(_identity, self._names)))
         self._verdicts: dict[str, bool] = {}
@@ -29,7 +29,7 @@ class Folders:
                     if folder not in self._verdicts:
                         self._verdicts[folder] = self._is_member(folder)
                     if self._verdicts[folder]:
-                        return folder
+                        return self._names.get(folder, folder)
         return None
 
     def _is_member(self, folder: str) -> bool:
@@ -66,13 +66,15 @@ class Excluded(Folders):
 
 
 def every_name(path: str) -> list[str]:
-    """The path as written, with links resolved, and where it sits in a worktree's main checkout."""
+    """The path as written, with links resolved, and as every checkout of its repository knows it.
+
+    That last name is its place under the shared git directory, which need not exist on disk.
+    """
     names = _spellings(path)
     for name in list(names):
         for folder in lineage(name):
-            checkout = _main_checkout(folder)
-            if checkout:
-                names += _spellings(os.path.join(checkout, os.path.relpath(name, folder)))
+            for root in _other_roots(folder):
+                names += _spellings(os.path.join(root, os.path.relpath(name, folder)))
     return list(dict.fromkeys(names))
 
 
@@ -99,17 +101,17 @@ def _identity(path: str) -> tuple[int, int] | None:
     return found.st_dev, found.st_ino
 
 
-def _main_checkout(folder: str) -> str | None:
-    """A linked worktree's `.git` is a file that points into the repository that it came from."""
-    pointer = _small_file(os.path.join(folder, ".git"))
+def _other_roots(folder: str) -> list[str]:
+    """For the top of a checkout: a worktree's main checkout, and the git directory they share."""
+    git = os.path.join(folder, ".git")
+    pointer = _small_file(git)
     if not pointer.startswith("gitdir:"):
-        return None
-    private = os.path.normpath(os.path.join(folder, pointer.removeprefix("gitdir:").strip()))
-    worktrees = os.path.dirname(private)
-    if os.path.basename(worktrees) != "worktrees":
-        return None
-    repository = os.path.dirname(worktrees)
-    return os.path.dirname(repository) if os.path.basename(repository) == ".git" else repository
+        return [git] if os.path.isdir(git) else []
+    git = os.path.normpath(os.path.join(folder, pointer.removeprefix("gitdir:").strip()))
+    if os.path.basename(os.path.dirname(git)) != "worktrees":
+        return [git]
+    shared = os.path.dirname(os.path.dirname(git))
+    return [os.path.dirname(shared), shared] if os.path.basename(shared) == ".git" else [shared]
 
 
 def _small_file(path: str) -> str:

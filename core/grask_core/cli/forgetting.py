@@ -40,7 +40,7 @@ def forget(parser: ArgumentParser, argv: list[str]) -> int:
             sessions, marks, again = _every_session(db), [turns.EVERYTHING], ["--all"]
         elif args.project:
             path = os.path.abspath(os.path.expanduser(args.project))
-            sessions, marks = _in_project(db, path), [path, os.path.realpath(path)]
+            sessions, marks = _in_project(db, path), exclusion.every_name(path)
             again = ["--project", path]
         else:
             sessions, marks = _one_session(db, args.session or args.named_session), []
