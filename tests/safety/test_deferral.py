@@ -258,3 +258,15 @@ def test_not_logged_in_with_exit_0_is_deferred(real, as_error):
     assert captures() == [("deferred", "triage", "no_login")]
     assert "not logged in" in real.current().note
     assert "--bare" not in real.claude.calls[0].argv
+
+
+def test_a_capture_that_always_fails_does_not_hold_up_the_others(loop):
+    loop.grask("budget", 0)
+    loop.end(asking("Why does the poisoned prompt fail?"))
+    loop.end(asking())
+    loop.grask("budget", 3)
+    failure = CallFailed("server_error", cost_usd=0.0)
+    loop.model.reply("triage", lambda request: failure if "poisoned" in request.prompt else None)
+    for _ in range(2):
+        loop.grask("retry", "--go")
+    assert loop.model.stages == ["triage", *ALL_STAGES, "triage"]

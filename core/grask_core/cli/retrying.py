@@ -47,7 +47,7 @@ def _run(db: Database) -> bool:
             spool.take_in(db, note)
         seeds = second_look.retriable(db)
         # Finishing one capture can queue a follow-up, so the list is read afresh each time.
-        while capture := next((c for c in captures.unfinished(db) if c.id not in tried), None):
+        while capture := _least_tried(db, tried):
             tried.add(capture.id)
             print(f"{_label(capture)}: ", end="", flush=True)
             _report(run(capture.id))
@@ -57,6 +57,11 @@ def _run(db: Database) -> bool:
                 print(f"{one_line(stored.session_id)}  tried again: ", end="", flush=True)
                 _report(run(capture_id))
     return bool(tried)
+
+
+def _least_tried(db: Database, done: set[int]) -> captures.Capture | None:
+    waiting = [capture for capture in captures.unfinished(db) if capture.id not in done]
+    return min(waiting, key=lambda capture: capture.attempts, default=None)
 
 
 def _report(report: Report | None) -> None:

@@ -99,11 +99,14 @@ def unfinished(db: Database) -> list[Capture]:
 
 
 def next_queued(db: Database) -> int | None:
-    """Fresh work goes first: how it fares says whether deferred work is worth an attempt."""
+    """Fresh work goes first: how it fares says whether deferred work is worth an attempt.
+
+    Then the least tried, so that one capture that always fails cannot hold up the rest.
+    """
     found: int | None = db.value(
         f"""SELECT id {_OPEN} AND state = 'queued' AND (waiting_for IS NULL OR NOT EXISTS
                 (SELECT 1 {_OPEN} AND state = 'running' AND waiting_for IS NULL))
-            ORDER BY waiting_for IS NOT NULL, id LIMIT 1"""
+            ORDER BY CASE WHEN waiting_for IS NULL THEN -1 ELSE attempts END, id LIMIT 1"""
     )
     return found
 
