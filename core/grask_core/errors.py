@@ -51,5 +51,5 @@ FAILURES = {
     "budget": "the daily budget was reached",
     "held": "grask was paused or backing off",
     "unread": "a session ended without reaching the database",
-    "interrupted": "its worker was interrupted",
+    "interrupted": "a worker was interrupted",
 }

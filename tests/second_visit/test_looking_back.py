@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from grask_core.storage.database import open_database
 from grask_core.types import SIGNALS
 from tests.second_visit.developer import DISCARD
 from tests.support.fake_claude import HYPOTHESIS
@@ -92,3 +93,12 @@ def test_every_rate_has_its_n_and_none_is_about_the_developer(dev, used):
         *("voted worth asking", "asked_why", "premise rejected", "skipped")
     ]
     assert "%" not in dev.grask("topics").out + dev.grask("history").out
+
+
+def test_a_discard_by_grask_0_1_still_counts_once_it_is_retried(dev):
+    add_question()
+    with open_database() as db:
+        db.run("DELETE FROM probes")
+        db.run("UPDATE sessions SET verdict = 'unverified', discard_reason = 'two true options'")
+    dev.grask("retry", "--go")
+    assert (dev.stats()["discards"], dev.stats()["questions"]) == (1, 1)

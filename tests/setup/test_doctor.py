@@ -27,6 +27,7 @@ from tests.setup.helpers import (
     skill_path,
 )
 from tests.support.fake_claude import FakeClaude, failure
+from tests.support.loop import Loop, asking
 from tests.support.questions import add_question, add_session, column
 from tests.support.real_cli import wait_until
 from tests.support.transcripts import Session
@@ -269,3 +270,12 @@ def test_a_matcher_that_narrows_the_hook_is_pointed_out():
     put(settings_path(), {"hooks": {"SessionEnd": [{**GRASK_0_1_GROUP, "matcher": "clear"}]}})
     install()
     assert_finding("hook", "note", "'clear'", "matcher")
+
+
+def test_a_backlog_does_not_hide_the_captures_that_finished(home):
+    loop = Loop(home)
+    loop.end(asking())
+    loop.grask("budget", 0)
+    for _ in range(12):
+        loop.end(asking())
+    assert_finding("captures", "ok", "1 gave a question")

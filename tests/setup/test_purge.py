@@ -69,3 +69,9 @@ def test_purge_follows_no_link_and_says_so(tmp_path, capsys):
     main(["uninstall", "--purge"])
     assert target.exists()
     assert "synced.db yourself" in capsys.readouterr().out
+
+
+def test_a_plugin_user_is_told_that_the_controls_went_too(capsys):
+    put(settings_path(), {"enabledPlugins": {"grask@grask-tui": True}})
+    assert main(["uninstall", "--purge"]) == 0
+    assert "pause, exclusions and budget went" in capsys.readouterr().out

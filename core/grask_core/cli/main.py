@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import io
 import os
 import sys
@@ -25,6 +26,9 @@ def main(argv: list[str] | None = None) -> int:
         code = _dispatch(sys.argv[1:] if argv is None else argv)
         sys.stdout.flush()
     except GraskError as error:
+        # In a pipe, what was printed before the failure would otherwise arrive after it.
+        with contextlib.suppress(OSError):
+            sys.stdout.flush()
         print(f"grask: {printable(str(error))}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

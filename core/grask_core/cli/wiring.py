@@ -30,6 +30,11 @@ def uninstall(parser: ArgumentParser, argv: list[str]) -> int:
     _say(*wiring.uninstall())
     if args.purge:
         _say(*purge.purge())
+        if plugin.is_running() or plugin.enabled():
+            _say(
+                "Your pause, exclusions and budget went with the data. Remove the plugin before "
+                "another session ends, this one included."
+            )
     elif os.path.exists(os.path.join(paths.data_dir(), paths.DATABASE)):
         _say(f"Your data stays in {paths.data_dir()}. `grask uninstall --purge` deletes it.")
     return 0

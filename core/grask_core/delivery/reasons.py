@@ -87,7 +87,8 @@ def describe_hold(hold: holds.Hold) -> str:
 
 
 def describe_waiting(waiting_for: tuple[str, ...]) -> str:
-    causes = " and ".join(FAILURES.get(kind, str(kind)) for kind in dict.fromkeys(waiting_for))
+    *others, last = (FAILURES.get(kind, str(kind)) for kind in dict.fromkeys(waiting_for))
+    causes = f"{', '.join(others)} and {last}" if others else last
     count = len(waiting_for)
     return (
         f"{counted(count, 'capture')} {'is' if count == 1 else 'are'} waiting because {causes}. "

@@ -11,7 +11,7 @@ from grask_core.errors import FAILURES, StorageError
 from grask_core.setup.check import Check
 from grask_core.storage import holds, notes, queue
 from grask_core.storage.database import Database, database_path
-from grask_core.storage.reports import recent_captures
+from grask_core.storage.reports import last_finished
 from grask_core.storage.spend import daily_cap, spent_today
 from grask_core.text import counted, one_line
 
@@ -84,9 +84,7 @@ def _activity(db: Database) -> Iterator[Check]:
 
 
 def _last_captures(db: Database) -> Check:
-    rows = [
-        row for row in recent_captures(db, limits.DOCTOR_CAPTURES) if row["state"] == "finished"
-    ]
+    rows = last_finished(db, limits.DOCTOR_CAPTURES)
     if not rows:
         return Check("captures", "ok", "None has finished yet.")
     rows.sort(key=lambda row: str(row["updated_at"]), reverse=True)

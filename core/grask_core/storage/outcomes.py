@@ -134,8 +134,9 @@ def _update_session(
             capture.session_id,
         )
     elif capture.kind == "retry" and found.probe:
+        # The reason stays, as it does in grask 0.1: it is the only record of a discard of 0.1's.
         db.run(
-            """UPDATE sessions SET verdict = 'ask', discard_reason = NULL
+            """UPDATE sessions SET verdict = 'ask'
                WHERE session_id = ? AND verdict IN ('error', 'unverified')""",
             capture.session_id,
         )

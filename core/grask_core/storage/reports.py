@@ -37,9 +37,9 @@ def stats(db: Database) -> dict[str, Any]:
     }
 
 
-def recent_captures(db: Database, count: int) -> list[Row]:
+def last_finished(db: Database, count: int) -> list[Row]:
     return db.rows(
-        """SELECT id, kind, state, stage, verdict, waiting_for, detail, updated_at FROM captures
+        """SELECT verdict, detail, updated_at FROM captures WHERE state = 'finished'
            ORDER BY id DESC LIMIT ?""",
         count,
     )
@@ -102,7 +102,8 @@ def _discards(db: Database) -> int:
     return int(
         db.value(
             """SELECT (SELECT count(*) FROM captures WHERE verdict = 'unverified')
-               + (SELECT count(*) FROM sessions n WHERE verdict = 'unverified' AND NOT EXISTS
+               + (SELECT count(*) FROM sessions n WHERE (verdict = 'unverified'
+                  OR verdict = 'ask' AND discard_reason IS NOT NULL) AND NOT EXISTS
                   (SELECT 1 FROM captures c WHERE c.session_id = n.session_id
                    AND kind = 'session'))"""
         )
