@@ -9,20 +9,15 @@ from grask_core.delivery.inbox import Inbox
 from grask_core.storage.database import IN_MEMORY
 
 _STEM = (
-    "`charge()` creates one idempotency key, then sends it with each retry. A double click calls "
-    "`charge()` twice for the same order. What does the gateway do?"
+    "`charge()` creates an idempotency key, then sends it with every attempt. A double click calls "
+    "`charge()` twice for one order. Both responses are lost, so each call retries once. How many "
+    "times is the card charged?"
 )
 _OPTIONS = {
-    "Charges once, because both requests name the same order": (
-        "The gateway compares keys; it does not look for a repeated order."
-    ),
-    "Charges twice, because each call creates its own key": "Two calls make two different keys.",
-    "Charges once, because the first key is still active": (
-        "An active key blocks only requests that carry that same key."
-    ),
-    "Refuses both, because two keys conflict on one order": (
-        "Different keys are unrelated requests, so nothing conflicts."
-    ),
+    "Once": "The gateway compares keys; it does not look for a repeated order.",
+    "Twice": "Two calls make two keys, and each retry reuses its own.",
+    "Three times": "The second call's retry carries that call's key, so it is not charged again.",
+    "Four times": "A retry carries a key that the gateway has seen, so it is not charged again.",
 }
 _EXPLANATION = (
     "A gateway treats two requests as one only when they carry the same key. A key made inside "
