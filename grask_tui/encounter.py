@@ -75,6 +75,7 @@ class Encounter:
             changed = self.inbox.revision() != self._revision
         except StorageError:
             changed = True
+        # Expiry and a worker's death write nothing, so a quiet file is reread now and then.
         if changed or waited >= limits.RECHECK_SECONDS or self._is_overdue():
             self.refresh()
             return True

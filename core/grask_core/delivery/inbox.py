@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import time
 
 from grask_core import clock, limits
 from grask_core.delivery import reasons
@@ -70,18 +69,14 @@ class Inbox:
         return "expired" if stored.created_at < clock.ago(days=limits.QUESTION_DAYS) else "pending"
 
     def revision(self) -> object:
-        """A cheap value that changes when another process writes to, or replaces, the database.
-
-        Expiry and a worker's death write nothing, so it also changes every few seconds.
-        """
+        """A cheap value that changes when another process writes to, or replaces, the database."""
         db = self._existing()
         if db is None:
             return None
         return (
             self._opened_file,
-            db.value("PRAGMA data_version"),
+            db.revision(),
             self._path != IN_MEMORY and notes.listing(os.path.dirname(self._path)),
-            int(time.time() // limits.RECHECK_SECONDS),
         )
 
     def question(self, probe_id: int) -> Question:
