@@ -22,8 +22,8 @@ from tests.setup.helpers import end_session, run, session_end_commands, skill_pa
 from tests.support.fake_claude import QUESTION, FakeClaude
 from tests.support.places import ORIGINAL_ENVIRONMENT, PUBLIC_DATA, needs_public_data
 from tests.support.questions import add_question, column, outcomes
-from tests.support.real_cli import wait_until
 from tests.support.transcripts import Session
+from tests.support.waiting import wait_until
 
 
 @pytest.fixture

@@ -15,9 +15,10 @@ from tests.setup.helpers import end_session, files_under, run, session_end_comma
 from tests.support.fake_claude import QUESTION, FakeClaude
 from tests.support.places import ORIGINAL_ENVIRONMENT, REPOSITORY
 from tests.support.questions import column, outcomes
-from tests.support.real_cli import skip_or_fail, wait_until
+from tests.support.real_cli import skip_or_fail
 from tests.support.terminal import Pty
 from tests.support.transcripts import Session
+from tests.support.waiting import wait_until
 
 BUILT_FROM = ("core", "grask_tui", "hooks", "pyproject.toml", "README.md", "LICENSE", ".gitignore")
 

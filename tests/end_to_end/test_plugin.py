@@ -15,7 +15,7 @@ from tests.setup.helpers import copy_plugin, install_at, put
 from tests.support.fake_claude import ANSWER, QUESTION
 from tests.support.mock_api import Text, ToolUse
 from tests.support.questions import STEM, add_question, column, outcomes
-from tests.support.real_cli import wait_until
+from tests.support.waiting import wait_until
 
 KEY_GAP_SECONDS = 1
 ODD_FOLDER = "Ana's tools, é"

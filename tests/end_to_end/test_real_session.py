@@ -8,7 +8,7 @@ from contextlib import closing
 from grask_core import limits, paths
 from tests.support.fake_claude import ANSWER, DISTRACTORS, EXPLANATION, HYPOTHESIS, QUESTION
 from tests.support.mock_api import ApiError, Text, ToolUse
-from tests.support.real_cli import wait_until
+from tests.support.waiting import wait_until
 
 WHY = "why is the idempotency key made outside the loop?"
 BECAUSE = "Every attempt has to carry the same key."

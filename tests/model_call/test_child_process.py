@@ -13,7 +13,7 @@ from grask_core.capture.claude import Claude
 from grask_core.errors import CallFailed
 from grask_core.types import Request
 from tests.support import fake_claude as fake
-from tests.support.real_cli import wait_until
+from tests.support.waiting import wait_until
 
 REQUEST = Request("probe", "Reply in JSON.", "The material.")
 WORKER = """

@@ -4,11 +4,9 @@ import ctypes
 import os
 import resource
 import sys
-import time
 
 import pytest
 
-from tests.support.loop import PATIENCE_SECONDS
 from tests.support.questions import column, rows
 
 _PR_CAPBSET_DROP = 24
@@ -30,13 +28,6 @@ def verdicts():
 
 def count(table):
     return column(f"SELECT count(*) FROM {table}")[0]
-
-
-def wait_until(condition):
-    give_up = time.monotonic() + PATIENCE_SECONDS
-    while not condition():
-        assert time.monotonic() < give_up, "the condition never held"
-        time.sleep(0.02)
 
 
 def obeying_file_modes():

@@ -11,11 +11,12 @@ import pytest
 
 from grask_core import limits
 from grask_core.storage.database import database_path, open_database
-from tests.safety.helpers import captures, count, verdicts, wait_until
+from tests.safety.helpers import captures, count, verdicts
 from tests.support.fake_claude import blocked, default
 from tests.support.loop import ALL_STAGES, asking, quiet
 from tests.support.places import REPOSITORY
 from tests.support.questions import column
+from tests.support.waiting import wait_until
 
 
 def assert_whole():

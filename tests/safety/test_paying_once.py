@@ -4,11 +4,12 @@ import pytest
 
 from grask_core.capture import material
 from grask_core.errors import CallFailed
-from tests.safety.helpers import count, verdicts, wait_until
+from tests.safety.helpers import count, verdicts
 from tests.support.fake_claude import blocked
 from tests.support.loop import ALL_STAGES, DEFAULT, asking, quiet
 from tests.support.places import REPOSITORY
 from tests.support.questions import column, rows
+from tests.support.waiting import wait_until
 
 LATER = "Why does pagination repeat entries?"
 

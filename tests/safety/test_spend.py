@@ -5,11 +5,12 @@ import pytest
 from grask_core import limits
 from grask_core.errors import CallFailed
 from grask_core.types import Reply
-from tests.safety.helpers import captures, count, verdicts, wait_until
+from tests.safety.helpers import captures, count, verdicts
 from tests.support.fake_claude import blocked
 from tests.support.loop import ALL_STAGES, DEFAULT, asking, quiet
 from tests.support.questions import rows
 from tests.support.transcripts import Session
+from tests.support.waiting import wait_until
 
 
 def defer_one(loop, clock):

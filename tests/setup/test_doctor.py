@@ -29,8 +29,8 @@ from tests.setup.helpers import (
 from tests.support.fake_claude import FakeClaude, failure
 from tests.support.loop import Loop, asking
 from tests.support.questions import add_question, add_session, column
-from tests.support.real_cli import wait_until
 from tests.support.transcripts import Session
+from tests.support.waiting import wait_until
 
 
 @pytest.fixture(autouse=True)

@@ -13,8 +13,8 @@ from tests.setup.helpers import (
 )
 from tests.support.fake_claude import FakeClaude, blocked
 from tests.support.questions import add_question, column
-from tests.support.real_cli import wait_until
 from tests.support.transcripts import Session
+from tests.support.waiting import wait_until
 
 SHIM = '#!/bin/sh\nexec env PYTHONPATH="/plugins/grask/src" python3 -m grask.cli "$@"\n'
 

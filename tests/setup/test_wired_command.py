@@ -25,8 +25,8 @@ from tests.setup.helpers import (
 from tests.support.fake_claude import FakeClaude
 from tests.support.places import REPOSITORY
 from tests.support.questions import column
-from tests.support.real_cli import wait_until
 from tests.support.transcripts import Session
+from tests.support.waiting import wait_until
 
 SILENT = (0, "")
 HOOKS = json.loads((REPOSITORY / "hooks" / "hooks.json").read_text())["hooks"]

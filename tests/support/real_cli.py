@@ -18,16 +18,15 @@ import socket
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import pytest
 
 from tests.support.mock_api import STAGE_HEADER, MockApi
 from tests.support.places import COMMANDS, ORIGINAL_ENVIRONMENT, REPOSITORY
+from tests.support.waiting import WAIT_SECONDS, wait_until
 
 API_KEY = "sk-ant-made-up-for-the-mock-api-0000000000"
-WAIT_SECONDS = 90
 
 # Runs in the new namespace: brings loopback up, hands back a listener, and stays until we leave.
 _NAMESPACE_KEEPER = """
@@ -64,14 +63,6 @@ def find_real_claude():
         if os.access(candidate, os.X_OK):
             return candidate
     raise Unavailable("Claude Code not found: run .ci/run once, or set GRASK_TEST_CLAUDE")
-
-
-def wait_until(condition, describe=lambda: "", seconds=WAIT_SECONDS):
-    give_up = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < give_up, f"gave up waiting\n{describe()}"
-        time.sleep(0.05)
-    return result
 
 
 def _tool(name):

@@ -11,11 +11,13 @@ import subprocess
 import tempfile
 import termios
 import time
+from functools import partial
 
 import pytest
 from rich.console import Console
 from rich.text import Text
 
+from tests.support import waiting
 from tests.support.places import COMMANDS
 
 WAIT_SECONDS = 30
@@ -23,12 +25,7 @@ INBOX = str(COMMANDS / "grask-tui")
 _CONSOLE = Console()
 
 
-def wait_until(condition, describe=lambda: ""):
-    deadline = time.monotonic() + WAIT_SECONDS
-    while not (found := condition()):
-        assert time.monotonic() < deadline, f"gave up waiting\n{describe()}"
-        time.sleep(0.02)
-    return found
+wait_until = partial(waiting.wait_until, seconds=WAIT_SECONDS)
 
 
 class Pty:
