@@ -29,7 +29,7 @@ def test_a_plain_question_passes_every_gate():
     [
         "What does it return? And how would you notice?",
         "What does it return? why?",
-        "What must hold of the payload, and how would you find out if it stopped?",
+        "What keeps the cache warm, and how would a cold one show in the logs?",
         "If the lock is lost, which write wins, and why?",
         "Which write wins and why?",
         "What does `f()` return and what does it print?",
