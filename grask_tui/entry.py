@@ -7,9 +7,8 @@ the start of a quickly typed reason could be taken for a pick.
 from __future__ import annotations
 
 from grask_core import limits
+from grask_core.delivery.result import WRONG_COMMAND
 from grask_core.text import printable
-
-COMMAND = "/wrong"
 
 
 class Entry:
@@ -28,7 +27,7 @@ class Entry:
         if not self.is_command:
             return self.text
         command, _, reason = self.text.strip().partition(" ")
-        return reason if command.lower() == COMMAND else None
+        return reason if command.lower() == WRONG_COMMAND else None
 
     def insert(self, text: str) -> None:
         room = limits.OBJECTION_CHARS - len(self.text)

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from grask_core.delivery import layout
 from grask_core.delivery.layout import Row
-from grask_core.delivery.result import beside_question
+from grask_core.delivery.result import WRONG_COMMAND, beside_question
 from grask_core.types import Question, Result
-from grask_tui.entry import COMMAND, Entry
+from grask_tui.entry import Entry
 from grask_tui.keys import KEYS
 from grask_tui.view import View
 
@@ -146,9 +146,11 @@ class Page:
 
     def _entry(self, entry: Entry) -> None:
         if entry.refused:
-            self._warn(f"The only command is {COMMAND}, with a reason if you like.", "prompt")
+            self._warn(f"The only command is {WRONG_COMMAND}, with a reason if you like.", "prompt")
         elif entry.is_command:
-            self._say(f"{COMMAND} rejects the premise. A reason may follow.", "accent", "prompt")
+            self._say(
+                f"{WRONG_COMMAND} rejects the premise. A reason may follow.", "accent", "prompt"
+            )
         else:
             self._say("What is wrong with the premise? Optional.", "accent", "prompt")
         # One line that follows the cursor, as in any input field.

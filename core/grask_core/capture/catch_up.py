@@ -17,6 +17,7 @@ from grask_core.errors import GraskError, StorageError
 from grask_core.storage import captures
 from grask_core.storage.database import Database
 from grask_core.transcript.reader import Transcript, open_transcript
+from grask_core.transcript.subagents import is_agent_file
 from grask_core.types import Model, Moment
 
 
@@ -39,13 +40,19 @@ class Plan(NamedTuple):
     unmatched: list[str]
 
 
+def filed_transcripts(session_id: str | None = None) -> list[str]:
+    """What Claude Code keeps in its project folders: everything, or one session's files."""
+    projects = glob.escape(os.path.join(paths.claude_config_dir(), "projects"))
+    name = "*" if session_id is None else glob.escape(session_id)
+    return glob.glob(os.path.join(projects, "*", f"{name}.jsonl"))
+
+
 def recent_transcripts(days: float) -> list[str]:
     """Newest first. Subagents' files, which older CLIs keep beside the sessions, are left out."""
-    projects = glob.escape(os.path.join(paths.claude_config_dir(), "projects"))
     since = clock.now().timestamp() - days * 86_400
     dated = []
-    for path in glob.glob(os.path.join(projects, "*", "*.jsonl")):
-        if os.path.isfile(path) and not os.path.basename(path).startswith("agent-"):
+    for path in filed_transcripts():
+        if os.path.isfile(path) and not is_agent_file(os.path.basename(path)):
             # Claude Code deletes old transcripts at any time.
             with contextlib.suppress(FileNotFoundError):
                 dated.append((os.path.getmtime(path), path))
@@ -69,8 +76,7 @@ def plan(
             break
         try:
             with open_transcript(path) as transcript:
-                if transcript.skipped and not transcript.records:
-                    raise GraskError(f"{path} is not a transcript: it has no JSON records.")
+                transcript.require_records()
                 matched = _exclusions_matching(transcript, excluded)
                 found.unmatched[:] = [name for name in found.unmatched if name not in matched]
                 if is_full:

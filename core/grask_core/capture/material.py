@@ -66,17 +66,12 @@ def _choose_turns(transcript: Transcript, new: Sequence[int]) -> list[int]:
     floor, _ = limits.TRIAGE_TURN_CHARS
     candidates = [stretch[-1] for stretch in _stretches(new, limits.TRIAGE_CANDIDATE_TURNS)]
     words = {turn: transcript.words(turn, 2 * floor) for turn in candidates}
-
-    def fits(turns: Sequence[int]) -> bool:
-        return (
-            sum(min(len(words[turn]), floor) + _TAG_CHARS for turn in turns) <= limits.TRIAGE_CHARS
-        )
+    if sum(min(len(said), floor) + _TAG_CHARS for said in words.values()) <= limits.TRIAGE_CHARS:
+        return candidates
 
     def promise(turn: int) -> tuple[bool, int]:
         return language.asks_something(words[turn]), min(len(words[turn]), floor)
 
-    if fits(candidates):
-        return candidates
     room = limits.TRIAGE_CHARS // (floor + _TAG_CHARS) - 2
     best = [max(stretch, key=promise) for stretch in _stretches(candidates, room)]
     return sorted({new[0], *best, new[-1]})

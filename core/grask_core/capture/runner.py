@@ -11,7 +11,7 @@ from grask_core.capture import second_look
 from grask_core.capture.exclusion import Excluded
 from grask_core.capture.memory import StoredMemory
 from grask_core.capture.metering import metered
-from grask_core.capture.pipeline import NO_CALL_MADE, PASSING, Outcome, Pipeline, give_up
+from grask_core.capture.pipeline import NO_CALL_MADE, WORTH_WAITING, Outcome, Pipeline, give_up
 from grask_core.capture.work import Work, unpack
 from grask_core.errors import FAILURES, CallFailed, StorageError
 from grask_core.storage import captures, outcomes, topics
@@ -113,7 +113,7 @@ def _step(db: Database, capture: Capture, work: Work, model: Model) -> Outcome |
 def _defer(db: Database, capture: Capture, work: Work, failure: CallFailed) -> Report:
     capture = capture._replace(
         attempts=capture.attempts + (failure.kind not in NO_CALL_MADE),
-        faults=capture.faults + (failure.kind not in (*PASSING, "server_error")),
+        faults=capture.faults + (failure.kind not in WORTH_WAITING),
     )
     if (
         capture.attempts >= limits.PASSING_FAILURE_ATTEMPTS

@@ -17,7 +17,7 @@ from grask_core.capture.intake import Ending
 from grask_core.errors import GraskError, StorageError
 from grask_core.storage import holds, notes
 from grask_core.storage.database import Database
-from grask_core.transcript.reader import open_transcript
+from grask_core.transcript.reader import open_transcript, session_id_of
 
 
 def unattended() -> Iterator[str]:
@@ -54,7 +54,7 @@ def take_in(db: Database, note_path: str, kept_open: BinaryIO | None = None) -> 
     ending = read_note(note_path)
     result: int | str = "unreadable"
     if ending:
-        name = session_id(ending.path)
+        name = session_id_of(ending.path)
         try:
             result = _take_in(db, ending, kept_open)
             if isinstance(result, str):
@@ -79,7 +79,7 @@ def clear_unsendable(db: Database) -> None:
             take_in(db, path)
         elif ending.at < clock.ago(days=limits.QUESTION_DAYS):
             waited = f"still unread after {limits.QUESTION_DAYS} days"
-            log.note(f"session {session_id(ending.path)}: not captured: {waited}")
+            log.note(f"session {session_id_of(ending.path)}: not captured: {waited}")
             discard(path)
     for draft in notes.listing(paths.data_dir(), ".part"):
         with contextlib.suppress(FileNotFoundError):
@@ -90,10 +90,6 @@ def clear_unsendable(db: Database) -> None:
 def discard(note_path: str) -> None:
     with contextlib.suppress(FileNotFoundError):
         os.unlink(note_path)
-
-
-def session_id(transcript_path: str) -> str:
-    return os.path.basename(transcript_path).removesuffix(".jsonl")
 
 
 def located(path: str) -> str:

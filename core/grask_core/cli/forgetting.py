@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import glob
 import os
 import re
 import shlex
@@ -11,13 +10,14 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Iterable
 
-from grask_core import log, paths
+from grask_core import log
 from grask_core.capture import exclusion, spool
+from grask_core.capture.catch_up import filed_transcripts
 from grask_core.errors import GraskError, StorageError
 from grask_core.storage import captures, erasure, turns
 from grask_core.storage.database import Database, open_database
-from grask_core.text import counted, one_line, well_formed
-from grask_core.transcript.reader import open_transcript
+from grask_core.text import counted, one_line
+from grask_core.transcript.reader import open_transcript, session_id_of
 
 _SHORTEST_PREFIX = 4
 
@@ -67,7 +67,7 @@ def _erase(db: Database, sessions: Sessions, marks: list[str]) -> list[str]:
     relatives = erasure.relatives(db, sessions, _withhold_turns(db, sessions.values()))
     erasure.erase(db, list(sessions), marks)
     for note, ending in spool.endings().items():
-        if _name(ending.path) in sessions:
+        if session_id_of(ending.path) in sessions:
             spool.discard(note)
     log.erase()
     return relatives
@@ -91,13 +91,13 @@ def _identities(path: str) -> list[str]:
 
 def _every_session(db: Database) -> Sessions:
     """A session can have ended without reaching the database yet."""
-    noted = {_name(ending.path): ending.path for ending in spool.endings().values()}
+    noted = {session_id_of(ending.path): ending.path for ending in spool.endings().values()}
     return {**noted, **erasure.transcripts(db)}
 
 
 def _in_project(db: Database, path: str) -> Sessions:
     project = exclusion.Folders([path])
-    noted = {_name(ending.path): ending.cwd for ending in spool.endings().values()}
+    noted = {session_id_of(ending.path): ending.cwd for ending in spool.endings().values()}
     # All that grask 0.1 kept of a session that crashed is the folder that Claude Code filed it in.
     filed_under = {re.sub("[^A-Za-z0-9]", "-", name) for name in exclusion.every_name(path)}
     sessions = {}
@@ -115,10 +115,11 @@ def _in_project(db: Database, path: str) -> Sessions:
 
 
 def _one_session(db: Database, given: str) -> Sessions:
-    name, known = _name(given), _every_session(db)
+    name, known = session_id_of(given), _every_session(db)
     if os.path.isfile(given) and (given.endswith(".jsonl") or name in known):
         return {name: os.path.abspath(given)}
-    transcript = known.get(name) or _still_unread(name)
+    # A session that is open, or that ended before grask was installed, is only on disk.
+    transcript = known.get(name) or min(filed_transcripts(name), default="")
     if transcript or turns.forgotten_at(db, [name]):
         return {name: transcript}
     matches = [each for each in known if len(name) >= _SHORTEST_PREFIX and each.startswith(name)]
@@ -130,18 +131,6 @@ def _one_session(db: Database, given: str) -> Sessions:
         )
         raise GraskError(f"There is no session {given}. {hint}")
     return {matches[0]: known[matches[0]]}
-
-
-def _still_unread(session_id: str) -> str:
-    """The transcript of a session that is open, or that ended before grask was installed."""
-    projects = glob.escape(os.path.join(paths.claude_config_dir(), "projects"))
-    return min(
-        glob.glob(os.path.join(projects, "*", f"{glob.escape(session_id)}.jsonl")), default=""
-    )
-
-
-def _name(transcript: str) -> str:
-    return well_formed(spool.session_id(transcript))
 
 
 def _confirmed(count: int) -> bool:

@@ -7,7 +7,6 @@ import sys
 import textwrap
 from argparse import ArgumentParser
 
-from grask_core.errors import GraskError
 from grask_core.text import counted, one_line, printable
 from grask_core.transcript.masking import mask
 from grask_core.transcript.reader import Transcript, open_transcript
@@ -20,8 +19,7 @@ def inspect(parser: ArgumentParser, argv: list[str]) -> int:
     )
     args = parser.parse_args(argv)
     with open_transcript(args.file) as transcript:
-        if transcript.skipped and not transcript.records:
-            raise GraskError(f"{args.file} is not a transcript: it has no JSON records.")
+        transcript.require_records()
         (_print_json if args.json else _print_text)(transcript)
         for reason, lines in transcript.skipped.items():
             print(f"grask: skipped {counted(lines, 'line')}: {reason}", file=sys.stderr)

@@ -13,11 +13,10 @@ import unicodedata
 from grask_core import limits
 from grask_core.delivery import layout
 from grask_core.delivery.inbox import Inbox
-from grask_core.delivery.result import LETTERS, beside_question
+from grask_core.delivery.result import LETTERS, WRONG_COMMAND, beside_question
 from grask_core.errors import AlreadyAnswered, QuestionGone, StorageError
 from grask_core.types import Empty, Question, Result
 
-_WRONG = "/wrong"
 _KEY_BYTES = 4_096
 _UNWIRED = "Capture is not set up, so no questions will come. Run `grask install`."
 
@@ -64,7 +63,7 @@ def _encounter(inbox: Inbox, question: Question) -> None:
 def _take_answer(inbox: Inbox, question: Question) -> Result | None:
     letters = LETTERS[: len(question.options)]
     keys = {key: index for index, letter in enumerate(letters) for key in (letter, str(index + 1))}
-    print(f"\npick a-{letters[-1]} · Enter skips · {_WRONG} [reason] rejects the premise")
+    print(f"\npick a-{letters[-1]} · Enter skips · {WRONG_COMMAND} [reason] rejects the premise")
     attempts = 0
     while sys.stdin.isatty() or attempts < limits.PIPED_ATTEMPTS:
         attempts += 1
@@ -73,7 +72,7 @@ def _take_answer(inbox: Inbox, question: Question) -> Result | None:
             # At a terminal that is still there, this was Ctrl-D. Anywhere else, nobody decided.
             return inbox.skip(question) if sys.stdin.isatty() else None
         word, *reason = typed.split(maxsplit=1) or [""]
-        if _as_key(word) == _WRONG:
+        if _as_key(word) == WRONG_COMMAND:
             given = reason[0] if reason else _read_line("What did it get wrong? (optional) ")
             return inbox.reject(question, given)
         key = _as_key(typed)
@@ -83,7 +82,9 @@ def _take_answer(inbox: Inbox, question: Question) -> Result | None:
             return inbox.skip(question)
         if key == "q":
             break
-        _say(f"Type a letter from a to {letters[-1]}, Enter to skip, {_WRONG}, or q to leave.")
+        _say(
+            f"Type a letter from a to {letters[-1]}, Enter to skip, {WRONG_COMMAND}, or q to leave."
+        )
     return None
 
 

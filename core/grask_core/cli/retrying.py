@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from argparse import ArgumentParser
 
-from grask_core import clock, limits
+from grask_core import clock, limits, paths
 from grask_core.capture import dispatch, second_look, spool
 from grask_core.capture.claude import Claude
 from grask_core.capture.runner import Report
 from grask_core.cli import spending
 from grask_core.errors import FAILURES
-from grask_core.storage import captures
+from grask_core.storage import captures, notes
 from grask_core.storage.database import Database, open_database
 from grask_core.text import counted, one_line
 
@@ -31,9 +31,12 @@ def retry(parser: ArgumentParser, argv: list[str]) -> int:
 def _list(db: Database) -> bool:
     dispatch.tidy(db)
     lines = [_label(capture) for capture in captures.unfinished(db)]
-    lines += [_seed_label(stored.session_id) for stored in second_look.retriable(db)]
-    if notes := len(list(spool.unattended())):
-        lines.append(f"{counted(notes, 'session')} ended without reaching the database")
+    lines += [
+        f"{one_line(stored.session_id)}  has a seed with no question"
+        for stored in second_look.retriable(db)
+    ]
+    if unread := notes.tally(paths.data_dir()).unattended:
+        lines.append(f"{counted(unread, 'session')} ended without reaching the database")
     for line in lines:
         print(line)
     return bool(lines)
@@ -73,7 +76,3 @@ def _label(capture: captures.Capture) -> str:
     why = FAILURES.get(capture.waiting_for or "")
     state = f"stopped at {capture.stage} because {why}" if why else f"unfinished at {capture.stage}"
     return f"{clock.local(capture.created_at)}  {one_line(capture.session_id)}  {state}"
-
-
-def _seed_label(session_id: str) -> str:
-    return f"{one_line(session_id)}  has a seed with no question"

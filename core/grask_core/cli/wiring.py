@@ -30,7 +30,7 @@ def uninstall(parser: ArgumentParser, argv: list[str]) -> int:
     _say(*wiring.uninstall())
     if args.purge:
         _say(*purge.purge())
-        if plugin.is_running() or plugin.enabled():
+        if plugin.in_use():
             _say(
                 "Your pause, exclusions and budget went with the data. Remove the plugin before "
                 "another session ends, this one included."

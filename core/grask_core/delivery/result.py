@@ -7,6 +7,7 @@ from grask_core.text import one_line, printable
 from grask_core.types import Line, Probe, Result
 
 LETTERS = "abcde"
+WRONG_COMMAND = "/wrong"
 _FILES = "From "
 _UNCHECKED = "The key was not checked: the call that verifies it failed."
 

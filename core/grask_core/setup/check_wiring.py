@@ -89,9 +89,9 @@ def standalone_skill() -> Iterator[Check]:
     path = skill.path_in()
     text = settings_file.read_text(path)
     if skill.is_foreign(path):
-        fix = "Use /grask:grask." if _has_plugin() else "Move it away and run `grask install`."
+        fix = "Use /grask:grask." if plugin.in_use() else "Move it away and run `grask install`."
         yield Check("skill", "note", f"{path} is not grask's, and takes the name /grask.", fix)
-    elif text is None and _has_plugin():
+    elif text is None and plugin.in_use():
         yield Check("skill", "ok", "The plugin provides it.")
     elif text is None:
         yield Check("skill", "fail", f"{path} is missing, so there is no /grask.", _INSTALL)
@@ -112,10 +112,6 @@ def _installed_skill(path: str, text: str) -> Check:
         detail = f"/grask will ask for permission, because of the parenthesis in {words[-1]}."
         return Check("skill", "note", detail, "Install grask-tui at a path without one.")
     return Check("skill", "ok", path)
-
-
-def _has_plugin() -> bool:
-    return plugin.is_running() or bool(plugin.enabled())
 
 
 def _rewire() -> str:

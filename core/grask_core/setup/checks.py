@@ -13,7 +13,7 @@ __all__ = ["Check", "capture_is_wired", "run_checks"]
 
 def capture_is_wired() -> bool:
     """Whether a plugin, or a hook whose program still exists, is set to run. Starts no process."""
-    if plugin.is_running() or plugin.enabled():
+    if plugin.in_use():
         return True
     return any(
         all(os.path.exists(word) for word in entry.words if os.path.isabs(word))

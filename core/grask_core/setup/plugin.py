@@ -28,6 +28,10 @@ def enabled() -> list[str]:
     return [key for key, on in switches.items() if on and key.startswith(f"{NAME}@")]
 
 
+def in_use() -> bool:
+    return is_running() or bool(enabled())
+
+
 def folder(key: str) -> str | None:
     """Where Claude Code put its copy of a plugin, if its records say."""
     record = os.path.join(paths.claude_config_dir(), "plugins", "installed_plugins.json")

@@ -95,19 +95,22 @@ def is_headless(record: Record) -> bool:
 
 def is_local(record: Record) -> bool:
     """A built-in command, a shell command or the output of one, which the agent does not answer."""
-    opening = "".join(texts(content(record))[:1]).lstrip()
-    return opening.startswith(_LOCAL_TAGS) and _origin(record) != "human"
+    return _opening(record).startswith(_LOCAL_TAGS) and _origin(record) != "human"
 
 
 def starts_a_turn(record: Record) -> bool:
     """Whether the developer could rewind to this prompt, although it has no words of theirs."""
-    opening = "".join(texts(content(record))[:1]).lstrip()
+    opening = _opening(record)
     if record.get("promptSource") == "suggestion_accepted" or opening.startswith(_COMMAND_TAGS):
         return True
     if opening.startswith("<ide_"):
         return True
     machine = _MACHINE_TAG.match(opening) or opening.startswith(_INTERRUPTIONS + _MACHINE_OPENINGS)
     return not machine and is_from_a_person(record)
+
+
+def _opening(record: Record) -> str:
+    return "".join(texts(content(record))[:1]).lstrip()
 
 
 def prompt_words(record: Record, body: object) -> str:

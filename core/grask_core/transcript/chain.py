@@ -1,8 +1,9 @@
 """The `parentUuid` tree of a transcript, and which of its records a rewind abandoned.
 
-A rewind leaves two prompts that follow the same record. Only that counts as evidence: parallel
-tool calls, local commands, compaction and lost lines also fork or break the chain, and there
-every turn is real. Records are numbered in file order and held in arrays, 17 bytes each.
+A rewind leaves two prompts that follow the same record; a typed /compact counts as a prompt.
+Nothing else is evidence: parallel tool calls, local commands, automatic compaction and lost lines
+also fork or break the chain, and there every turn is real. Records are numbered in file order and
+held in arrays, 17 bytes each.
 """
 
 from __future__ import annotations

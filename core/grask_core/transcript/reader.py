@@ -26,6 +26,10 @@ _UNBROKEN = "".join(map(chr, range(ord("!"), ord("~") + 1)))
 WITHHELD = "[content withheld: this kind of file holds secrets]"
 
 
+def session_id_of(path: str) -> str:
+    return text.well_formed(os.path.basename(path).removesuffix(".jsonl"))
+
+
 def open_transcript(path: str, stream: BinaryIO | None = None) -> Transcript:
     """Index the transcript at `path`. A `stream` is read in its place, and is left open."""
     path = os.fspath(path)
@@ -71,7 +75,7 @@ class Transcript:
     def __init__(self, path: str, stream: BinaryIO, opened: ExitStack) -> None:
         self._path = path
         self._stream = stream
-        self.session_id = text.well_formed(os.path.basename(path).removesuffix(".jsonl"))
+        self.session_id = session_id_of(path)
         skipped: Counter[str] = Counter()
         self._index = index = Index(stream, skipped)
         self._turns, self._replies, dropped = index.standing()
@@ -100,6 +104,11 @@ class Transcript:
 
     def close(self) -> None:
         self._opened.close()
+
+    def require_records(self) -> None:
+        """Refuse some other kind of file. An empty one is a session in which nothing happened."""
+        if self.skipped and not self.records:
+            raise GraskError(f"{self._path} is not a transcript: it has no JSON records.")
 
     def words(self, turn: int, limit: int = limits.TURN_CHARS) -> str:
         turns, mark = self._index.turns, self._turns[turn]

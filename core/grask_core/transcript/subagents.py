@@ -44,21 +44,21 @@ def _subagent_files(path: str, session_ids: Collection[str]) -> list[str]:
         os.path.join(folder, name)
         for folder, _, names in os.walk(os.path.join(path.removesuffix(".jsonl"), "subagents"))
         for name in names
-        if _is_agent_file(name)
+        if is_agent_file(name)
     ]
     project, own_name = os.path.split(path)
-    if _is_agent_file(own_name):
+    if is_agent_file(own_name):
         return []
     try:
         beside = [
-            os.path.join(project, name) for name in filter(_is_agent_file, os.listdir(project))
+            os.path.join(project, name) for name in filter(is_agent_file, os.listdir(project))
         ]
     except (OSError, ValueError):
         beside = []
     return sorted(found + [file for file in beside if _session_of(file) in session_ids])
 
 
-def _is_agent_file(name: str) -> bool:
+def is_agent_file(name: str) -> bool:
     return name.startswith("agent-") and name.endswith(".jsonl")
 
 
