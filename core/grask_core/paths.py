@@ -5,6 +5,10 @@ from __future__ import annotations
 import os
 
 DATABASE = "grask.db"
+# An empty file beside a database that has been set up. SQLite alone takes a file that has lost all
+# its bytes for a new one.
+SET_UP_SUFFIX = "-made"
+SPARE_CONTROLS = "controls.json"
 LOG = "grask.log"
 OLD_LOG = "grask.log.1"
 SPOOL = "spool"

@@ -132,6 +132,7 @@ DAMAGE = {
     "text": lambda whole: b"not a database at all\n" * 100,
     "cut": lambda whole: whole[: len(whole) // 3],
     "pages": lambda whole: whole[:100] + b"\xff" * (len(whole) - 100),
+    "emptied": lambda whole: b"",
     "schema": lambda whole: whole.replace(
         b"CREATE TABLE settings", b"CREATE \xff\xfe\xfdLE settings"
     ),
@@ -207,6 +208,38 @@ def test_a_session_that_ends_meanwhile_is_kept_until_the_database_is_mended(real
     stored.write_bytes(whole)
     real.end(quiet())
     assert sorted(verdicts()) == ["ask", "silent"]
+
+
+@pytest.mark.parametrize("control", ["exclude /home/dev/shop", "pause", "budget 0"])
+def test_the_controls_outlive_a_database_that_is_moved_aside(loop, clock, control):
+    loop.grask(*control.split())
+    clock.advance(minutes=1)
+    loop.leave_note(asking())
+    os.rename(database_path(), f"{database_path()}.old")
+    clock.advance(minutes=1)
+    assert loop.grask("resume").code == 0
+    loop.grask("retry", "--go")
+    loop.grask("capture", "--recent", 1, "--go")
+    assert loop.model.requests == []
+
+
+def test_a_control_that_was_undone_stays_undone_in_a_new_database(loop, clock):
+    for command in ("exclude /home/dev/shop", "pause", "resume", "exclude --undo /home/dev/shop"):
+        loop.grask(*command.split())
+    os.unlink(database_path())
+    clock.advance(minutes=1)
+    assert loop.end(asking()) == ALL_STAGES
+
+
+def test_no_database_is_started_without_controls_that_cannot_be_read(loop):
+    loop.grask("pause")
+    os.unlink(database_path())
+    (loop.data / "controls.json").write_text("{")
+    for _ in range(2):
+        ran = loop.grask("budget")
+        assert (ran.code, "controls.json" in ran.err) == (1, True)
+    (loop.data / "controls.json").unlink()
+    assert loop.grask("budget").code == 0
 
 
 @pytest.mark.parametrize("fault", ["read-only", "full"])

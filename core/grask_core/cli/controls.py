@@ -10,7 +10,7 @@ from grask_core import clock, limits
 from grask_core.capture.exclusion import IGNORE_FILE, Excluded
 from grask_core.delivery.reasons import describe_hold
 from grask_core.errors import GraskError
-from grask_core.storage import exclusions, holds, spend
+from grask_core.storage import exclusions, holds, spare_controls, spend
 from grask_core.storage.database import Database, open_database
 from grask_core.text import one_line, well_formed
 
@@ -37,6 +37,7 @@ def pause(parser: ArgumentParser, argv: list[str]) -> int:
     until = clock.later(clock.stamp(), days) if days else None
     with open_database() as db:
         holds.pause(db, until)
+        spare_controls.save(db)
     print(describe_hold(holds.Hold("paused", until)))
     print("What you type meanwhile, and any session that ends, will never be sent.")
     return 0
@@ -47,6 +48,7 @@ def resume(parser: ArgumentParser, argv: list[str]) -> int:
     with open_database() as db:
         was_held = holds.current(db)
         holds.resume(db)
+        spare_controls.save(db)
     print("Capture is on again." if was_held else "Capture was already on.")
     return 0
 
@@ -75,6 +77,7 @@ def budget(parser: ArgumentParser, argv: list[str]) -> int:
     with open_database() as db:
         if cap is not None:
             spend.set_daily_cap(db, cap)
+            spare_controls.save(db)
         print(
             f"Daily budget: ${spend.daily_cap(db):.2f}. Spent today: ${spend.spent_today(db):.2f}."
         )
@@ -88,6 +91,7 @@ def _exclude(db: Database, path: str) -> None:
     if well_formed(target) != target:
         raise GraskError(f"{path} is not named in UTF-8. Put a {IGNORE_FILE} file in it instead.")
     exclusions.add(db, target)
+    spare_controls.save(db)
     missing = "" if os.path.exists(target) else " (which does not exist yet)"
     print(f"Excluded {one_line(target)}{missing}. `grask forget --project` erases what is stored.")
 
@@ -96,6 +100,7 @@ def _include(db: Database, path: str) -> None:
     stored = {path, os.path.realpath(path)} & set(exclusions.listing(db))
     for entry in stored:
         exclusions.remove(db, entry)
+        spare_controls.save(db)
     still = Excluded(db).holding([path])
     if still:
         by_file = still not in exclusions.listing(db) and (

@@ -39,16 +39,26 @@ class Database:
         self.run("PRAGMA foreign_keys = ON")
         self.run("PRAGMA secure_delete = ON")
         if self.value("PRAGMA user_version") < FORMAT:
-            from grask_core.storage.migrations import migrate
-
-            self._use_wal()
-            migrate(self)
+            self._set_up()
         needed = self.value("SELECT CAST(value AS INTEGER) FROM settings WHERE name = 'min_format'")
         if needed and needed > FORMAT:
             raise StorageError(
                 f"{self.path} needs a newer version of grask-tui. Upgrade grask-tui and its "
                 "plugin; the file has not been changed."
             )
+
+    def _set_up(self) -> None:
+        from grask_core.storage import migrations, spare_controls
+
+        self._use_wal()
+        # In one transaction, so that no racing worker finds the tables without the controls.
+        with self.transaction():
+            is_new = self.path != IN_MEMORY and not self.value("PRAGMA user_version")
+            migrations.migrate(self)
+            if is_new:
+                spare_controls.restore(self)
+                with suppress(OSError):
+                    os.close(paths.open_private(self.path + paths.SET_UP_SUFFIX, os.O_WRONLY))
 
     def _use_wal(self) -> None:
         # SQLite does not apply the busy timeout to this switch, and new workers race to make it.
@@ -166,7 +176,11 @@ def _prepare_files(path: str) -> None:
     paths.private_dir(os.path.dirname(path))
     # SQLite gives the WAL and its index the mode of the main file, so that one is made first.
     if not os.path.exists(path):
+        with suppress(FileNotFoundError):
+            os.unlink(path + paths.SET_UP_SUFFIX)
         os.close(paths.open_private(path, os.O_WRONLY))
+    elif os.path.exists(path + paths.SET_UP_SUFFIX) and not os.path.getsize(path):
+        raise StorageError(_corrupt(path, "it is empty"))
     paths.keep_private(path)
     for sidecar in (path + "-wal", path + "-shm"):
         paths.keep_private(sidecar)
@@ -205,7 +219,7 @@ def _explain(path: str, error: Exception) -> str:
 def _corrupt(path: str, sign: str) -> str:
     return (
         f"{path} is corrupt ({sign}) and has been left as it is. Restore it from a backup, "
-        "or move it aside to start afresh."
+        "or move it aside to start afresh with the same pauses, exclusions and budget."
     )
 
 
