@@ -57,7 +57,26 @@ def test_a_turn_typed_during_a_pause_is_withheld_from_a_session_that_outlasts_it
     assert not any(text in loop.model.sent for text in ("Halvorsen", "announced", "deal.md"))
 
 
-@pytest.mark.parametrize("route", ["hook", "catch-up", "retry"])
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        '<pasted_content id="1">The Halvorsen terms</pasted_content id="1">',
+        "<command-message>review</command-message>\n<command-name>/review</command-name>",
+    ],
+)
+def test_so_is_the_answer_to_a_prompt_that_has_no_typed_words(loop, clock, prompt):
+    session = asking()
+    clock.advance(minutes=1)
+    loop.grask("pause", "1h")
+    clock.advance(minutes=1)
+    session.user(prompt).agent("It is not announced.").edit("/home/dev/shop/deal.md", "", "terms")
+    clock.advance(hours=2)
+    assert loop.end(session.agent("Halvorsen signs in May.")) == ALL_STAGES
+    assert "has run before" in loop.model.sent
+    assert not any(text in loop.model.sent for text in ("Halvorsen", "announced", "deal.md"))
+
+
+@pytest.mark.parametrize("route", ["hook", "catch-up", "triage-only", "retry"])
 def test_the_pause_holds_when_its_worker_died_before_recording_it(loop, clock, route):
     session = asking(PRIVATE)
     clock.advance(minutes=1)
@@ -69,6 +88,8 @@ def test_the_pause_holds_when_its_worker_died_before_recording_it(loop, clock, r
     path = loop.write(session.user(LATER))
     if route == "catch-up":
         loop.grask("capture", path, "--go")
+    elif route == "triage-only":
+        loop.grask("capture", path, "--go", "--triage-only")
     else:
         if route == "retry":
             loop.grask("retry", "--go")

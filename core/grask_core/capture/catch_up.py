@@ -132,7 +132,7 @@ def triage_only(db: Database, model: Model, past: Past) -> tuple[list[Moment], l
         new = sorted(set(survey.new) & set(past.new_turns))
         if not new:
             return [], []
-        gathered = material.gather(transcript, new, survey.withheld)
+        gathered = material.gather(transcript, new, survey.withheld, survey.turns.paused_at)
     known = StoredMemory(db, past.ended_at).known_topics(gathered.shown_words())
     reply = metered(db, model, None)(triage.request(gathered, known))
     return triage.read_moments(reply.data, gathered, known)

@@ -90,7 +90,9 @@ def take_in(db: Database, transcript: Transcript, ending: Ending) -> int | str:
             turns.mark_passed_over(db, transcript.turns[0].identity)
             return "held"
         work = Work(offers_slot=ending.live)
-        work.material = material.gather(transcript, found.new, found.withheld)
+        work.material = material.gather(
+            transcript, found.new, found.withheld, found.turns.paused_at
+        )
         progress = work.packed()
         with db.transaction():
             if turns.is_held_by_grask_0_1(db, transcript.session_id):

@@ -29,7 +29,12 @@ class Material(NamedTuple):
         return " ".join(self.exchanges[turn].words for turn in self.shown)
 
 
-def gather(transcript: Transcript, new: Sequence[int], withheld: Collection[int] = ()) -> Material:
+def gather(
+    transcript: Transcript,
+    new: Sequence[int],
+    withheld: Collection[int] = (),
+    paused_at: Sequence[str] = (),
+) -> Material:
     shown = _choose_turns(transcript, new)
     earlier = [turn for turn in range(new[0]) if turn not in withheld][-limits.EARLIER_TURNS :]
     after = limits.EXCHANGES_AFTER if len(shown) == len(new) else 1
@@ -42,8 +47,13 @@ def gather(transcript: Transcript, new: Sequence[int], withheld: Collection[int]
             return limits.TURN_CHARS
         return limits.TRIAGE_TURN_CHARS[1] if turn in shown else limits.NEARBY_REPLIES_CHARS
 
+    def next_pause(turn: int) -> str | None:
+        """From then on the agent may be answering a paste or a command, which is no turn."""
+        typed_at = transcript.turns[turn].typed_at or ""
+        return min((start for start in paused_at if start > typed_at), default=None)
+
     exchanges = {
-        turn: _shrunk(transcript.exchange(turn, limit(turn)), transcript.cwd)
+        turn: _shrunk(transcript.exchange(turn, limit(turn), next_pause(turn)), transcript.cwd)
         for turn in sorted(wanted)
         if 0 <= turn < len(transcript.turns) and turn not in withheld
     }

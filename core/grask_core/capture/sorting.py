@@ -26,6 +26,7 @@ class Sorted(NamedTuple):
     seen_in: Collection[int] = ()
     unread_in: Collection[int] = ()
     unclaimed: Sequence[str] = ()
+    paused_at: Sequence[str] = ()
 
     def unclaimed_identities(self) -> Iterator[str]:
         return chain.from_iterable(map(str.split, self.unclaimed))
@@ -42,6 +43,7 @@ def sort_turns(
     """`inherited` are turns that were read under another session's id and never recorded."""
     read_until = turns.read_by_grask_0_1(db, transcript.session_id) or ""
     closed = [(start, end or "~") for start, end in holds.pauses(db)]
+    paused_at = [start for start, _ in closed]
     closed += [("", forgotten_at)] if forgotten_at else []
     new, withheld, seen_in, unread_in = array("i"), set(), set(), set()
     unclaimed = []
@@ -63,7 +65,7 @@ def sort_turns(
             elif known.capture_id:
                 seen_in.add(known.capture_id)
         unclaimed.append(" ".join(unrecorded))
-    return Sorted(new, withheld, seen_in, unread_in, unclaimed)
+    return Sorted(new, withheld, seen_in, unread_in, unclaimed, paused_at)
 
 
 def inherited_from_grask_0_1(db: Database, transcript: Transcript) -> set[str]:

@@ -10,7 +10,7 @@ from collections import Counter
 from typing import Callable, TypeVar
 
 from grask_core import clock, limits
-from grask_core.capture import catch_up, dispatch, intake, slots
+from grask_core.capture import catch_up, dispatch, intake, slots, spool
 from grask_core.capture.catch_up import Past, Plan
 from grask_core.capture.claude import Claude
 from grask_core.cli import spending
@@ -146,6 +146,7 @@ def _triage(db: Database, sessions: list[Past]) -> int:
     model, unread = Claude(), 0
     try:
         with slots.held(slots.FOREGROUND, wait=True, on_wait=spending.say_waiting):
+            spool.clear_unsendable(db)
             for number, past in enumerate(sessions, start=1):
                 _print_progress(number, sessions)
                 try:

@@ -25,6 +25,7 @@ class Landed(NamedTuple):
     call: int
     result: int
     key: int
+    time: float
 
 
 class LandedEdits:
@@ -80,7 +81,9 @@ class LandedEdits:
         source = bisect_right(self._firsts, number) - 1
         found, i = self._found[source], number - self._firsts[source]
         file = self._files[source]
-        return Landed(found.paths[i], file, found.calls[i], found.offsets[i], found.keys[i])
+        return Landed(
+            found.paths[i], file, found.calls[i], found.offsets[i], found.keys[i], found.times[i]
+        )
 
 
 def _turns_at(

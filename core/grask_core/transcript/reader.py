@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 from array import array
 from bisect import bisect_left
@@ -15,6 +16,7 @@ from typing import BinaryIO, overload
 from grask_core import limits, text
 from grask_core.errors import GraskError
 from grask_core.transcript import authorship, edits, lines
+from grask_core.transcript.fields import seconds
 from grask_core.transcript.index import Index
 from grask_core.transcript.landed import Landed, LandedEdits
 from grask_core.transcript.marks import Turns
@@ -118,10 +120,14 @@ class Transcript:
             raise GraskError(f"Cannot read {self._path}: it was rewritten while it was being read.")
         return _shown(said[turns.parts[mark]], limit)
 
-    def exchange(self, turn: int, limit: int = limits.TURN_CHARS) -> Exchange:
+    def exchange(
+        self, turn: int, limit: int = limits.TURN_CHARS, until: str | None = None
+    ) -> Exchange:
+        """Replies and edits later than `until` are left out."""
         turn = range(len(self._turns))[turn]
-        landed = tuple(map(self._edit, self._edits.shown_in(turn)))
-        return Exchange(turn, self.words(turn, limit), self._replies_to(turn, limit), landed)
+        last = seconds(until) if until else math.inf
+        landed = tuple(self._edit(edit) for edit in self._edits.shown_in(turn) if edit.time <= last)
+        return Exchange(turn, self.words(turn, limit), self._replies_to(turn, limit, last), landed)
 
     def _load(self, offset: int) -> lines.Record:
         try:
@@ -129,7 +135,7 @@ class Transcript:
         except OSError as error:
             raise lines.unreadable(self._path, error) from error
 
-    def _replies_to(self, turn: int, limit: int) -> tuple[str, ...]:
+    def _replies_to(self, turn: int, limit: int, last: float) -> tuple[str, ...]:
         offsets, lengths = self._reply_offsets, self._index.replies.lengths
         first = bisect_left(offsets, self._starts[turn])
         is_last = turn + 1 == len(self._starts)
@@ -140,7 +146,12 @@ class Transcript:
             room = limits.EXCHANGE_REPLIES - 2
             longest = nlargest(room, chosen[1:-1], key=lambda i: lengths[self._replies[i]])
             chosen = [first, *sorted(longest), end - 1]
-        replies = (authorship.agent_reply(self._load(offsets[i])) for i in chosen)
+        records = (self._load(offsets[i]) for i in chosen)
+        replies = (
+            authorship.agent_reply(record)
+            for record in records
+            if seconds(record.get("timestamp")) <= last
+        )
         limit = min(limit, limits.REPLY_CHARS)
         return tuple(_shown(reply, limit) for reply in replies if reply)
 
