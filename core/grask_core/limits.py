@@ -15,6 +15,11 @@ POLL_SECONDS = 0.5
 RECHECK_SECONDS = 5
 ARRIVAL_GUARD_SECONDS = 0.5
 TYPING_GAP_SECONDS = 0.3
+# This many characters that are no key are text, not a slip, and text has longer pauses in it.
+TEXT_CHARS = 2
+TEXT_PAUSE_SECONDS = 2.0
+# Input that follows a line this closely was pasted with it.
+PASTE_GAP_SECONDS = 0.05
 REST_SECONDS = 3_600
 MEASURE_COLUMNS = 76
 # Piped text that is not an answer may never end, as from `yes`.
