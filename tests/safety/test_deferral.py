@@ -114,7 +114,8 @@ def test_one_unreadable_reply_does_not_hold_back_other_work(loop, clock):
     ("kind", "attempts"),
     [
         ("usage_limit", limits.PASSING_FAILURE_ATTEMPTS),
-        ("cli_error", limits.OTHER_FAILURE_ATTEMPTS),
+        ("cli_error", limits.PASSING_FAILURE_ATTEMPTS),
+        ("bad_reply", limits.OTHER_FAILURE_ATTEMPTS),
     ],
 )
 def test_attempts_are_bounded_and_a_failure_is_never_silent(loop, kind, attempts):
@@ -126,6 +127,13 @@ def test_attempts_are_bounded_and_a_failure_is_never_silent(loop, kind, attempts
     assert len(loop.model.requests) == attempts
     assert column("SELECT verdict FROM sessions") == verdicts() == ["error"]
     assert loop.current().reason == "failed"
+
+
+def test_the_last_attempt_is_reported_as_the_last(loop):
+    loop.model.reply("triage", failing("usage_limit"))
+    loop.end(asking())
+    said = [loop.grask("retry", "--go").out for _ in range(limits.PASSING_FAILURE_ATTEMPTS - 1)]
+    assert ["given up" in each for each in said] == [False] * (len(said) - 1) + [True]
 
 
 def test_waiting_out_an_outage_does_not_use_up_the_tries_for_a_bad_reply(loop):
@@ -160,7 +168,9 @@ def test_a_dead_workers_capture_and_a_note_also_expire(loop, clock):
     assert (verdicts(), loop.notes()) == (["error", "silent"], [])
 
 
-@pytest.mark.parametrize(("kind", "read"), [("no_login", True), ("bad_reply", False)])
+@pytest.mark.parametrize(
+    ("kind", "read"), [("no_login", True), ("cli_error", True), ("bad_reply", False)]
+)
 def test_catch_up_reads_a_session_that_no_model_ever_saw(loop, kind, read):
     loop.model.reply("triage", failing(kind))
     loop.end(asking())

@@ -164,6 +164,19 @@ def test_a_deferred_capture_is_dropped_once_its_project_is_excluded(loop, projec
     assert b"Halvorsen" not in on_disk(loop)
 
 
+@pytest.mark.parametrize(("stage", "read_again"), [("triage", True), ("seed", False)])
+def test_undo_lets_catch_up_read_a_dropped_capture_that_no_model_saw(loop, stage, read_again):
+    loop.model.reply(stage, CallFailed("usage_limit"))
+    loop.end(asking())
+    loop.model.reply(stage)
+    loop.grask("exclude", "/home/dev/shop")
+    assert "its folder is now excluded" in loop.grask("retry", "--go").out
+    assert "0 sessions to read" in loop.grask("capture", "--recent", 1, "--go").out
+    loop.grask("exclude", "--undo", "/home/dev/shop")
+    loop.grask("capture", "--recent", 1, "--go")
+    assert count("probes") == read_again
+
+
 def test_an_exclusion_made_during_a_call_stops_the_next(loop, project, exclude):
     loop.model.reply("triage", lambda _: exclude(project))
     assert loop.end(asking(cwd=project)) == ["triage"]

@@ -16,8 +16,6 @@ from grask_core.types import Model, Moment, Probe
 NO_CALL_MADE = ("budget", "held")
 # Failures that say nothing about the request, and go away with time.
 PASSING = ("usage_limit", "overloaded", "network", "no_login", "no_cli", "timeout", *NO_CALL_MADE)
-# A server error may have to do with the request, so it does not hold up a written question.
-WORTH_WAITING = (*PASSING, "server_error")
 
 
 class Outcome(NamedTuple):
@@ -109,7 +107,7 @@ class Pipeline:
                 probe.request(work.seed, work.excerpt, work.angle, asked, work.feedback)
             )
         except CallFailed as failure:
-            if failure.kind in WORTH_WAITING:
+            if failure.kind in (*PASSING, "server_error"):
                 raise
             # Nothing in the prompt caused this, so the next attempt goes out unchanged.
             return [FAILURES[failure.kind]]

@@ -11,20 +11,21 @@ from grask_core.capture import second_look
 from grask_core.capture.exclusion import Excluded
 from grask_core.capture.memory import StoredMemory
 from grask_core.capture.metering import metered
-from grask_core.capture.pipeline import NO_CALL_MADE, WORTH_WAITING, Outcome, Pipeline, give_up
+from grask_core.capture.pipeline import NO_CALL_MADE, Outcome, Pipeline, give_up
 from grask_core.capture.work import Work, unpack
 from grask_core.errors import FAILURES, CallFailed, StorageError
-from grask_core.storage import captures, outcomes, topics
+from grask_core.storage import captures, outcomes, topics, turns
 from grask_core.storage.captures import Capture, CaptureGone
 from grask_core.storage.database import Database
 from grask_core.types import Model
 
 # Failures of one request, which say nothing about how the next will fare.
 OWN_FAILURES = ("bad_reply", "too_long")
+_EXCLUDED = Outcome("silent", "its folder was excluded")
 
 
 class Report(NamedTuple):
-    """`verdict` is a session verdict, or deferred or forgotten. `failure` is a key of FAILURES."""
+    """`verdict` is a session's, or deferred, excluded or forgotten. `failure` is in FAILURES."""
 
     verdict: str
     failure: str | None = None
@@ -88,9 +89,11 @@ def _run(db: Database, capture: Capture, model: Model) -> Report:
 
 def _step(db: Database, capture: Capture, work: Work, model: Model) -> Outcome | None:
     memory = StoredMemory(db, capture.happened_at, capture.seed_id)
-    if Excluded(db).holding(capture.paths):
+    if folder := Excluded(db).holding(capture.paths):
+        if work.stage == "triage":
+            turns.put_back_as_excluded(db, capture.id, folder)
         work.moments, work.moment, work.seed, work.offers_slot = [], None, None, False
-        return Outcome("silent", "its folder was excluded")
+        return _EXCLUDED
     if topics.is_muted(db, memory.topic_of(work)):
         return Outcome("silent", "its topic was muted")
     if reason := second_look.why_unwanted(db, capture):
@@ -113,7 +116,7 @@ def _step(db: Database, capture: Capture, work: Work, model: Model) -> Outcome |
 def _defer(db: Database, capture: Capture, work: Work, failure: CallFailed) -> Report:
     capture = capture._replace(
         attempts=capture.attempts + (failure.kind not in NO_CALL_MADE),
-        faults=capture.faults + (failure.kind not in WORTH_WAITING),
+        faults=capture.faults + (failure.kind in OWN_FAILURES),
     )
     if (
         capture.attempts >= limits.PASSING_FAILURE_ATTEMPTS
@@ -140,7 +143,7 @@ def _finish(db: Database, capture: Capture, work: Work, outcome: Outcome) -> Rep
         angle=work.angle,
     )
     outcomes.finish(db, capture, findings)
-    return Report(outcome.verdict)
+    return Report("excluded" if outcome is _EXCLUDED else outcome.verdict)
 
 
 def _saved_work(db: Database, capture: Capture) -> Work | None:

@@ -16,6 +16,7 @@ _VERDICTS = {
     "declined": "nothing to ask, on a closer look",
     "unverified": "its question failed the check and was thrown away",
     "error": "no usable question",
+    "excluded": "dropped, because its folder is now excluded",
     "forgotten": "forgotten meanwhile",
 }
 
@@ -38,7 +39,7 @@ def describe(report: Report | None) -> str:
     if report.failure and report.verdict == "ask":
         return f"{_VERDICTS['ask']}, unchecked because {FAILURES[report.failure]}"
     if report.failure:
-        fate = "deferred" if report.verdict == "deferred" else _VERDICTS[report.verdict]
+        fate = "deferred" if report.verdict == "deferred" else "given up"
         return f"{fate}, because {FAILURES[report.failure]}"
     return _VERDICTS[report.verdict]
 
@@ -47,7 +48,8 @@ def stop_if_blocked(failure: str | None, command: str) -> None:
     """The next capture would meet the same failure, unless it was this reply or prompt's own."""
     if failure not in (None, *OWN_FAILURES):
         fix = "Raise it with `grask budget`, or wait a day; " if failure == "budget" else "Later, "
-        raise GraskError(f"Stopped because {FAILURES[failure or '']}. {fix}{command} carries on.")
+        cause = FAILURES[failure or ""]
+        raise GraskError(f"Stopped because {cause}. {fix}{command} carries on with what is left.")
 
 
 def budget_line(db: Database) -> str:

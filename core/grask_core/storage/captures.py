@@ -20,7 +20,7 @@ _OPEN = "FROM captures INDEXED BY captures_open WHERE state <> 'finished'"
 
 
 class Capture(NamedTuple):
-    """`faults` counts those of its `attempts` that met a failure which time may not mend."""
+    """`faults` counts those of its `attempts` in which the request or its reply was at fault."""
 
     id: int
     session_id: str

@@ -72,6 +72,14 @@ def mark_excluded(db: Database, identities: Iterable[str], folder: str) -> None:
     )
 
 
+def put_back_as_excluded(db: Database, capture_id: int, folder: str) -> None:
+    """No model has read this capture's turns, so they are new again once the folder is open."""
+    with db.transaction():
+        claimed = db.column("SELECT identity FROM turns WHERE capture_id = ?", capture_id)
+        mark_excluded(db, claimed, folder)
+        release(db, capture_id)
+
+
 def excluded_by(db: Database, identities: Iterable[str]) -> set[str]:
     """The digest of each folder whose exclusion has kept any of these turns from being read."""
     if not db.row("SELECT 1 FROM excluded_turns LIMIT 1"):
