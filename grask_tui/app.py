@@ -20,7 +20,7 @@ from grask_tui.driver import Burst, HandOverDriver
 from grask_tui.encounter import Encounter
 from grask_tui.entry import Entry
 from grask_tui.frame import Frame
-from grask_tui.guard import Guard, is_text
+from grask_tui.guard import Guard, is_foreign, is_text
 from grask_tui.terminal import Terminal
 from grask_tui.view import View
 
@@ -54,6 +54,7 @@ class InboxApp(App[None], inherit_bindings=False):
         # People type Enter after a letter out of habit, which must not close the result unread.
         self._fresh_result = Guard()
         self._changed_unseen = False
+        self._moved_by_letter = False
         self._canvas = Canvas()
 
     @property
@@ -85,7 +86,7 @@ class InboxApp(App[None], inherit_bindings=False):
         if not self.view.entry:
             with self._watching():
                 refreshed = self.encounter.poll()
-            if refreshed:
+            if refreshed or self.view.ignoring_keys != self._guard.is_up_for_text:
                 self._draw()
 
     async def on_event(self, event: events.Event) -> None:
@@ -106,6 +107,8 @@ class InboxApp(App[None], inherit_bindings=False):
             # What is left is judged at the start, and again once a reason has been entered.
             if unjudged and not self.view.entry and is_text(burst[index:]):
                 self._guard.raise_()
+                self._guard_against_text(burst[index:])
+                self._draw()
                 if any(key.key == "ctrl+c" for key in burst):
                     self.exit()
                 return
@@ -119,21 +122,29 @@ class InboxApp(App[None], inherit_bindings=False):
         if view.entry and name != "ctrl+c":
             self._type(view.entry, event)
         elif name not in keys.LEAVING and self._guard.drops_key():
-            return
+            self._guard_against_text([event])
         elif view.closes_on_any_key and not self._has_use_for(name):
             self.exit()
         elif name in keys.OBJECTING and not view.allows("object"):
             # Words follow, and the n of a late "/wrong" must not be taken for a vote.
             self._guard.raise_()
         else:
-            if event.is_printable and name not in keys.BOUND:
-                # This is text for another pane, and the s of `git status` must not skip.
-                self._guard.raise_(limits.TYPING_GAP_SECONDS)
+            self._guard_against_text([event])
+            if name in keys.SCROLLING:
+                self._moved_by_letter = event.is_printable
             view.skip_offered = view.skip_offered and name == "enter"
             await super().on_event(event)
             if self.return_code is None and not (view.entry or self.encounter.refusal):
                 self._visit()
         self._draw()
+
+    def _guard_against_text(self, typed: list[events.Key]) -> None:
+        """The s of `git status` must not skip, nor the k of `kubectl` give Enter an option."""
+        for _ in filter(is_foreign, typed):
+            self._guard.raise_for_foreign_key()
+            self.view.skip_offered = False
+            if self._moved_by_letter or self._guard.is_up_for_text:
+                self.view.highlight = None
 
     def _has_use_for(self, name: str) -> bool:
         if name in keys.SCROLLING:
@@ -256,6 +267,7 @@ class InboxApp(App[None], inherit_bindings=False):
     def _highlight(self, click: Canvas.OptionClicked) -> None:
         if self.view.allows("pick") and not self._guard.is_up:
             self.view.highlight, self.view.skip_offered = click.index, False
+            self._moved_by_letter = False
             self._draw()
 
     @on(Canvas.Wheeled)
@@ -309,4 +321,5 @@ class InboxApp(App[None], inherit_bindings=False):
         return Frame(self.view, *self.size)
 
     def _draw(self) -> None:
+        self.view.ignoring_keys = self._guard.is_up_for_text
         self._canvas.show(self._frame().lines())

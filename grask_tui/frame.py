@@ -75,6 +75,8 @@ class Frame:
         return "reading a session…" if encounter.writing else ""
 
     def _receipt(self) -> list[Piece]:
+        if self._view.ignoring_keys:
+            return [Piece("Keys ignored until you pause", "accent")]
         encounter = self._view.encounter
         said = []
         if encounter.worth is not None:

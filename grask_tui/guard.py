@@ -19,13 +19,27 @@ class Guard:
     def __init__(self) -> None:
         self._until = float("-inf")
         self._seconds = 0.0
+        self._foreign = 0
+        self._foreign_at = float("-inf")
 
     @property
     def is_up(self) -> bool:
         return now() < self._until
 
+    @property
+    def is_up_for_text(self) -> bool:
+        return self.is_up and self._seconds == limits.TEXT_PAUSE_SECONDS
+
     def raise_(self, seconds: float = limits.ARRIVAL_GUARD_SECONDS) -> None:
-        self._until, self._seconds = now() + seconds, seconds
+        self._seconds = max(seconds, self._seconds) if self.is_up else seconds
+        self._until = now() + self._seconds
+
+    def raise_for_foreign_key(self) -> None:
+        """One may be a slip of the finger, so only several hold up the next key for long."""
+        is_recent = now() - self._foreign_at < limits.TEXT_PAUSE_SECONDS
+        self._foreign, self._foreign_at = self._foreign + 1 if is_recent else 1, now()
+        is_slip = self._foreign < limits.TEXT_CHARS
+        self.raise_(limits.TYPING_GAP_SECONDS if is_slip else limits.TEXT_PAUSE_SECONDS)
 
     def drops_key(self) -> bool:
         """A dropped key keeps the guard up, so the rest of a word or a held key goes too."""
@@ -39,6 +53,10 @@ def now() -> float:
     return time.monotonic()
 
 
+def is_foreign(key: Key) -> bool:
+    return key.is_printable and key.key not in keys.BOUND
+
+
 def is_text(burst: Sequence[Key]) -> bool:
     """Whether keys that came in one read are a paste that the terminal did not mark as one.
 
@@ -46,5 +64,5 @@ def is_text(burst: Sequence[Key]) -> bool:
     """
     if len(burst) < 2 or burst[0].key in keys.OBJECTING:
         return False
-    foreign = any(key.is_printable and key.key not in keys.BOUND for key in burst)
+    foreign = any(map(is_foreign, burst))
     return foreign or len({key.key for key in burst} & keys.ANSWERING) > limits.ANSWERS_AT_ONCE

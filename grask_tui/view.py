@@ -15,6 +15,7 @@ class View:
         self.skip_offered = False
         self.entry: Entry | None = None
         self.helping = False
+        self.ignoring_keys = False
         self.top = 0
         # The inbox that an example was opened from.
         self.behind: Encounter | None = None

@@ -218,13 +218,63 @@ async def test_the_third_skip_mentions_the_quiet_week_and_a_yes_calls_it_off():
                 assert "quiet week" not in user.text
 
 
-async def test_typing_meant_for_another_pane_is_no_answer(stopwatch):
+@pytest.mark.parametrize(
+    "stretches",
+    [
+        ["git status\n"],
+        ["kubectl get pods", "\n"],
+        ["k9s", "\n"],
+        ["git ", "status"],
+        ["ls ", "src", "\n", "\n"],
+        list("git status"),
+    ],
+    ids="|".join,
+)
+@pytest.mark.parametrize("pause", [0.4, 1.5])
+async def test_typing_meant_for_another_pane_is_no_answer(stopwatch, stretches, pause):
     add_question()
     async with opened() as user:
-        for key in [*"git", "space", *"status", "enter"]:
-            await user.press(key)
-            stopwatch.advance(limits.TYPING_GAP_SECONDS / 2)
+        for stretch in stretches:
+            for key in stretch:
+                await user.press({" ": "space", "\n": "enter"}.get(key, key))
+                stopwatch.advance(0.1)
+            stopwatch.advance(pause)
         assert outcomes() == []
-        stopwatch.advance(limits.TYPING_GAP_SECONDS)
+        assert "▌" not in user.text
+        stopwatch.advance(limits.TEXT_PAUSE_SECONDS)
         await user.press("b")
+    assert outcomes() == ["passed"]
+
+
+async def test_text_clears_any_highlight_and_the_screen_says_that_keys_are_ignored(stopwatch):
+    add_question()
+    async with opened(size=(40, 12)) as user:
+        await user.press("down", *"git")
+        assert "Keys ignored until you pause" in user.text
+        stopwatch.advance(limits.TEXT_PAUSE_SECONDS)
+        assert "ignored" not in await user.after_a_poll()
+        await user.press("enter")
+    assert outcomes() == []
+
+
+async def test_a_question_that_arrives_does_not_shorten_the_wait_for_a_pause(stopwatch):
+    async with opened() as user:
+        await user.press(*"git")
+        add_question()
+        await user.after_a_poll()
+        stopwatch.advance(1)
+        await user.press("s")
+    assert outcomes() == []
+
+
+@pytest.mark.parametrize(("before", "answer"), [([], "b"), (["down", "down"], "enter")])
+async def test_one_mistyped_key_hardly_holds_up_an_answer(stopwatch, before, answer):
+    add_question()
+    async with opened() as user:
+        await user.press("x")
+        stopwatch.advance(limits.TEXT_PAUSE_SECONDS)
+        await user.press(*before, "x")
+        assert "ignored" not in user.text
+        stopwatch.advance(limits.TYPING_GAP_SECONDS)
+        await user.press(answer)
     assert outcomes() == ["passed"]
