@@ -67,6 +67,30 @@ def test_keys_left_over_from_the_shell_are_dropped():
     assert outcomes() == []
 
 
+@pytest.mark.parametrize(
+    "paste",
+    ["git status\n\nmore text\n", "\ngit status", "a\nb\n", "x\na", "/wrong x\ny\n", "x\n\n" * 900],
+    ids=lambda paste: repr(paste[:24]),
+)
+def test_no_line_of_a_paste_is_an_answer(paste):
+    with prompted() as terminal:
+        terminal.send(paste)
+        terminal.wait_for("taken as an answer.\r\n> ")
+        assert outcomes() == []
+        terminal.send("b\n")
+        terminal.wait_for("worth asking?")
+    assert outcomes() == ["passed"]
+
+
+def test_a_paste_can_be_the_reason_that_was_asked_for():
+    with prompted() as terminal:
+        terminal.send("/wrong\n")
+        terminal.wait_for("(optional)")
+        terminal.send("one\ntwo\n")
+        assert terminal.wait_for_exit() == 0
+    assert column("SELECT objection FROM asks") == ["one\ntwo"]
+
+
 def test_pasted_text_is_not_a_vote_or_a_mute():
     with prompted() as terminal:
         terminal.send("b\n")

@@ -9,6 +9,7 @@ import sys
 import termios
 import tty
 import unicodedata
+from collections.abc import Iterator
 
 from grask_core import limits
 from grask_core.delivery import layout
@@ -71,10 +72,12 @@ def _take_answer(inbox: Inbox, question: Question) -> Result | None:
         if typed is None:
             # At a terminal that is still there, this was Ctrl-D. Anywhere else, nobody decided.
             return inbox.skip(question) if sys.stdin.isatty() else None
+        if _rest_of_paste():
+            _say("Several lines came at once, so none was taken as an answer.")
+            continue
         word, *reason = typed.split(maxsplit=1) or [""]
         if _as_key(word) == WRONG_COMMAND:
-            given = reason[0] if reason else _read_line("What did it get wrong? (optional) ")
-            return inbox.reject(question, given)
+            return inbox.reject(question, reason[0] if reason else _ask_reason())
         key = _as_key(typed)
         if key in keys:
             return inbox.pick(question, keys[key])
@@ -86,6 +89,11 @@ def _take_answer(inbox: Inbox, question: Question) -> Result | None:
             f"Type a letter from a to {letters[-1]}, Enter to skip, {WRONG_COMMAND}, or q to leave."
         )
     return None
+
+
+def _ask_reason() -> str:
+    first_line = _read_line("What did it get wrong? (optional) ") or ""
+    return f"{first_line}\n{_rest_of_paste()}"
 
 
 def _take_vote(inbox: Inbox, question: Question) -> None:
@@ -125,14 +133,32 @@ def _read_line(prompt: str) -> str | None:
 
 
 def _read_key(prompt: str) -> str:
-    terminal = sys.stdin.fileno()
-    saved = termios.tcgetattr(terminal)
-    try:
-        tty.setcbreak(terminal, termios.TCSADRAIN)
+    with _without_line_editing() as terminal:
         print(prompt, end="", flush=True)
         _await_typing()
         # All that is waiting is read, so that the first letter of a paste is not taken for a key.
         return os.read(terminal, _KEY_BYTES).decode(errors="replace")
+
+
+def _rest_of_paste() -> str:
+    """Take whatever reached a terminal along with the line just read, a part line included."""
+    rest = b""
+    if sys.stdin.isatty():
+        with contextlib.suppress(OSError, termios.error), _without_line_editing() as terminal:
+            while select.select([terminal], [], [], limits.PASTE_GAP_SECONDS)[0] and (
+                more := os.read(terminal, _KEY_BYTES)
+            ):
+                rest += more
+    return rest.decode(errors="replace")
+
+
+@contextlib.contextmanager
+def _without_line_editing() -> Iterator[int]:
+    terminal = sys.stdin.fileno()
+    saved = termios.tcgetattr(terminal)
+    try:
+        tty.setcbreak(terminal, termios.TCSADRAIN)
+        yield terminal
     finally:
         with contextlib.suppress(termios.error):
             termios.tcsetattr(terminal, termios.TCSAFLUSH, saved)
