@@ -4,6 +4,7 @@ import pytest
 
 from grask_core import limits
 from grask_core.errors import CallFailed
+from tests.support.loop import ALL_STAGES
 from tests.support.questions import add_question, column
 
 GIVES_WAY = ["triage"]
@@ -38,6 +39,23 @@ def test_a_questions_heading_names_its_topic_too(dev, heading):
     assert dev.current().topic == heading
     assert dev.asks_about(heading.upper()) == GIVES_WAY
     assert dev.topics() == {"locks": (1, 2, 1, "waiting")}
+
+
+@pytest.mark.parametrize(
+    ("settled", "asked_again"),
+    [((), False), (("passed",), False), (("failed", "m"), False), (("failed",), True)],
+    ids=["pending", "passed", "muted", "missed"],
+)
+def test_a_new_wording_that_stage_2_heads_with_a_known_name_is_that_topic(
+    dev, settled, asked_again
+):
+    dev.asks_about("locks")
+    if settled:
+        dev.answers(*settled)
+    dev.headings = {"mutual exclusion": "Locks"}
+    assert dev.asks_about("mutual exclusion") == ALL_STAGES[: 4 if asked_again else 2]
+    assert [(name, facts[1]) for name, facts in dev.topics().items()] == [("locks", 2)]
+    assert ("<asked>" in dev.model.sent) == asked_again
 
 
 def test_a_topic_can_be_muted_by_the_heading_that_was_shown(dev):
@@ -169,3 +187,12 @@ def test_a_refused_change_names_its_cause_and_changes_nothing(dev, argv, said):
     ran = dev.grask("topics", *argv.split())
     assert ran.code == 1 and said in ran.err
     assert dev.topics() == before
+
+
+def test_a_topic_is_not_listed_as_due_while_its_project_is_excluded(dev):
+    dev.settles("locks", "failed")
+    dev.waits(4)
+    dev.grask("exclude", "/home/dev/shop")
+    assert dev.topics()["locks"][3] == "excluded"
+    dev.grask("exclude", "--undo", "/home/dev/shop")
+    assert dev.topics()["locks"][3] == "due"

@@ -100,7 +100,10 @@ def _step(db: Database, capture: Capture, work: Work, model: Model) -> Outcome |
         return Outcome("silent", reason)
 
     def advance() -> Outcome | None:
+        is_seeding = work.stage == "seed"
         outcome = Pipeline(model, memory).step(work)
+        if outcome is None and is_seeding:
+            outcome = _join_topic_of_heading(db, memory, work)
         if outcome is None:
             topic = memory.topic_key(work.moment) if work.moment else None
             captures.save_progress(db, capture.id, work.stage, work.packed(), topic)
@@ -111,6 +114,21 @@ def _step(db: Database, capture: Capture, work: Work, model: Model) -> Outcome |
     # Selection calls no model. Under the write lock, two workers cannot choose the same topic.
     with db.transaction():
         return advance()
+
+
+def _join_topic_of_heading(db: Database, memory: StoredMemory, work: Work) -> Outcome | None:
+    """Stage 2 can give a topic that triage took for new the very name of a known one."""
+    assert work.moment and work.seed
+    topic_id = None if memory.topic_of(work) else topics.identify(db, work.seed.topic)
+    if topic_id is None:
+        return None
+    joined = work.moment._replace(topic_id=topic_id)
+    work.moments = [joined if moment == work.moment else moment for moment in work.moments]
+    work.moment = joined
+    if reason := memory.topic_state(joined).gives_way:
+        work.seed = None
+        return Outcome("silent", reason)
+    return None
 
 
 def _defer(db: Database, capture: Capture, work: Work, failure: CallFailed) -> Report:

@@ -6,8 +6,9 @@ import os
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 
 from grask_core import clock
+from grask_core.capture.exclusion import Excluded
 from grask_core.errors import GraskError
-from grask_core.storage import schedule
+from grask_core.storage import schedule, seeds
 from grask_core.storage import topics as stored_topics
 from grask_core.storage.database import Database, open_database
 from grask_core.storage.schedule import Standing
@@ -58,18 +59,24 @@ def _list(db: Database, _: Namespace) -> None:
         print("No topics yet.")
         return
     standings, visits = schedule.standings(db), schedule.visits_by_topic(db)
+    excluded = Excluded(db)
     print(f"{'id':>4}  sessions  asked  {'next visit':<10}  topic")
     for topic in known:
-        next_visit = _next_visit(topic, standings.get(topic.id, Standing()))
+        standing = standings.get(topic.id, Standing())
+        stored = None if standing.seed_id is None else seeds.load(db, standing.seed_id)
+        is_excluded = stored is not None and excluded.has_session(stored.session_id)
+        next_visit = _next_visit(topic, standing, is_excluded)
         counts = f"{topic.sessions:>8}  {len(visits[topic.id]):>5}"
         print(f"{topic.id:>4}  {counts}  {next_visit:<10}  {one_line(topic.name)}")
 
 
-def _next_visit(topic: Topic, standing: Standing) -> str:
+def _next_visit(topic: Topic, standing: Standing, is_excluded: bool) -> str:
     if topic.muted:
         return "muted"
     if standing.pending:
         return "waiting"
+    if is_excluded:
+        return "excluded"
     if standing.due_at:
         return clock.local(standing.due_at) if standing.due_at > clock.stamp() else "due"
     return "retired" if standing.retired else "-"
