@@ -102,6 +102,14 @@ def test_forgetting_leaves_the_count_of_skips_working(dev):
     assert hold() == "quiet"
 
 
+def test_a_resume_with_no_quiet_week_to_end_keeps_the_count_of_skips(dev):
+    settle(dev, "skipped", "skipped")
+    dev.grask("resume")
+    settle(dev, "skipped")
+    assert dev.asks_about("locks") == []
+    assert "grask capture" in dev.grask("resume").out
+
+
 def leave_three_unseen(dev):
     for _ in range(3):
         assert "verify" in dev.asks_about(f"subject {next(_numbers)}")

@@ -50,6 +50,8 @@ def resume(parser: ArgumentParser, argv: list[str]) -> int:
         holds.resume(db)
         spare_controls.save(db)
     print("Capture is on again." if was_held else "Capture was already on.")
+    if was_held and was_held.reason != "paused":
+        print("`grask capture --recent 7` lists the sessions that ended meanwhile.")
     return 0
 
 

@@ -41,7 +41,8 @@ def pause(db: Database, until: str | None) -> None:
 def resume(db: Database) -> None:
     with db.transaction():
         _end_pause(db)
-        settings.write(db, "quiet", {"after_ask": _last_id(db, "asks")})
+        if quiet_week(db):
+            settings.write(db, "quiet", {"after_ask": _last_id(db, "asks")})
         note_visit(db)
 
 
@@ -59,7 +60,7 @@ def quiet_week(db: Database) -> Hold | None:
 def review_skips(db: Database) -> None:
     """Start a quiet week if the latest skips make a run, or call one off after a yes vote.
 
-    Skips up to `after_ask` are used up: they began a week, fell in one, or came before a resume.
+    Skips up to `after_ask` are used up: they began a week, or fell in one.
     """
     quiet = settings.read(db, "quiet", {})
     if quiet_week(db):
