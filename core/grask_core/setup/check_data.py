@@ -9,7 +9,7 @@ from grask_core import clock, limits, paths
 from grask_core.delivery import reasons
 from grask_core.errors import FAILURES, StorageError
 from grask_core.setup.check import Check
-from grask_core.storage import holds, notes, queue
+from grask_core.storage import holds, notes, queue, turns
 from grask_core.storage.database import Database, database_path
 from grask_core.storage.reports import last_finished
 from grask_core.storage.spend import daily_cap, spent_today
@@ -85,9 +85,14 @@ def _activity(db: Database) -> Iterator[Check]:
 
 def _last_captures(db: Database) -> Check:
     rows = last_finished(db, limits.DOCTOR_CAPTURES)
-    if not rows:
-        return Check("captures", "ok", "None has finished yet.")
     rows.sort(key=lambda row: str(row["updated_at"]), reverse=True)
+    log = os.path.join(paths.data_dir(), paths.LOG)
+    failed_at = turns.last_failed_in_grask_0_1(db)
+    if failed_at > max(clock.ago(days=limits.QUESTION_DAYS), rows[0]["updated_at"] if rows else ""):
+        detail = f"grask 0.1 failed to capture a session on {clock.local(failed_at)}. See {log}."
+        return Check("captures", "note", detail, "`grask capture --recent 7` lists what is unread.")
+    if not rows:
+        return Check("captures", "ok", "grask-tui has finished none yet.")
     verdicts = [row["verdict"] for row in rows]
     tally = ", ".join(
         f"{verdicts.count(verdict)} {_VERDICTS.get(verdict, verdict)}"
@@ -102,14 +107,13 @@ def _last_captures(db: Database) -> Check:
         verdicts[: limits.DOCTOR_FAILURES_IN_A_ROW].count("error")
         == limits.DOCTOR_FAILURES_IN_A_ROW
     )
-    log = os.path.join(paths.data_dir(), paths.LOG)
     calls_failed = any(failure in cause for failure in FAILURES.values())
-    first = "Check that `claude -p hello` answers, then run" if calls_failed else "Run"
+    first = "Check that `claude -p hello` answers. " if calls_failed else ""
     return Check(
         "captures",
         "fail" if broken else "note",
         f"{detail} The latest failure: {cause}.",
-        f"{first} `grask retry`. The log is {log}.",
+        f"{first}`grask retry` lists anything that can be tried again. The log is {log}.",
     )
 
 

@@ -113,6 +113,11 @@ def read_by_grask_0_1_since(db: Database, cwd: str, since: str, most: int) -> li
     return [(path, triaged_at) for path, triaged_at in rows]
 
 
+def last_failed_in_grask_0_1(db: Database) -> str:
+    """When it last failed to capture a session; empty if it never did."""
+    return db.value(f"SELECT max(triaged_at) {_ONLY_0_1} AND verdict = 'error'") or ""
+
+
 def is_held_by_grask_0_1(db: Database, session_id: str) -> bool:
     fresh = clock.ago(minutes=limits.CAPTURE_STALE_MINUTES)
     marker = f"SELECT 1 {_ONLY_0_1} AND verdict = 'capturing' AND triaged_at >= ?"
