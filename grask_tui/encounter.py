@@ -38,6 +38,7 @@ class Encounter:
         self.notice: Empty | None = None
         self.writing = False
         self.wired = True
+        self.hooks_off: str | None = None
         self.worth: bool | None = None
         self.muted = False
         # Why the database could not be read, and why the last key stored nothing.
@@ -136,10 +137,10 @@ class Encounter:
             self.phase, self.question = "question", found
             self._newest = _age_order(found)
         else:
-            from grask_core.setup.checks import capture_is_wired
+            from grask_core.setup.checks import capture_is_wired, hooks_off_warning
 
             self.phase, self.question, self.note = "empty", None, found
-            self.wired = capture_is_wired()
+            self.wired, self.hooks_off = capture_is_wired(), hooks_off_warning()
 
     def _note_newest(self, found: Question | Empty) -> None:
         if isinstance(found, Question):

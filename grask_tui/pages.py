@@ -123,6 +123,9 @@ class Page:
                 self._warn(text)
             else:
                 self._say(text, kind)
+        # An install's report names this among what is still to fix.
+        if view.encounter.hooks_off and not view.install_report:
+            self._warn(view.encounter.hooks_off)
         first_run = view.is_welcoming and note.reason == "never"
         if not first_run:
             headline, stop, rest = note.note.partition(". ")

@@ -2,6 +2,7 @@ import pytest
 
 from grask_core.setup.checks import capture_is_wired
 from tests.inbox.user import opened
+from tests.setup.helpers import put, settings_path
 from tests.support.questions import add_question, column, outcomes
 
 pytestmark = pytest.mark.usefixtures("stopwatch")
@@ -56,3 +57,10 @@ async def test_the_example_is_labelled_stores_nothing_and_leads_back(popup, stop
         assert "not capturing" in user.text
         assert not user.has_left
     assert outcomes() == column("SELECT id FROM probes") == []
+
+
+async def test_an_empty_inbox_says_first_where_hooks_are_switched_off(wired):
+    put(settings_path(), {"disableAllHooks": True})
+    async with opened(size=(40, 12)) as user:
+        assert user.lines[1].startswith("! Hooks are switched off in")
+        assert str(settings_path()) in user.text.replace(" ", "")

@@ -150,3 +150,16 @@ def test_a_plugin_user_is_not_pointed_to_install(user, home):
     out = user.grask().out
     assert "grask capture --recent 7" in out
     assert "grask install" not in out
+
+
+def test_install_and_the_prompt_say_where_hooks_are_switched_off(user, home):
+    settings = home / ".claude" / "settings.json"
+    settings.parent.mkdir()
+    settings.write_text('{"disableAllHooks":true}')
+    warning = f"Hooks are switched off in {settings}."
+    installed = user.grask("install").out
+    assert warning in installed and "are read when they end" not in installed
+    assert warning in user.grask().out
+    settings.write_text(settings.read_text().replace(":true", ":false"))
+    assert "are read when they end" in user.grask("install").out
+    assert "switched off" not in user.grask().out

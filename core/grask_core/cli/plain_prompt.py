@@ -32,7 +32,7 @@ def ask() -> int:
             _encounter(inbox, found)
             if notice := inbox.notice():
                 _say(notice.note)
-    _point_to_install()
+    _warn_if_not_capturing()
     return 0
 
 
@@ -170,11 +170,13 @@ def _await_typing() -> None:
         pass
 
 
-def _point_to_install() -> None:
-    from grask_core.setup.checks import capture_is_wired
+def _warn_if_not_capturing() -> None:
+    from grask_core.setup.checks import capture_is_wired, hooks_off_warning
 
     if not capture_is_wired():
         _say(_UNWIRED)
+    if warning := hooks_off_warning():
+        _say(warning)
 
 
 def _columns() -> int:

@@ -6,8 +6,8 @@ import os
 from argparse import ArgumentParser
 
 from grask_core import paths
+from grask_core.setup import checks, plugin, programs, purge
 from grask_core.setup import install as wiring
-from grask_core.setup import plugin, programs, purge
 from grask_core.setup import skill as skill_file
 from grask_core.text import printable
 
@@ -16,7 +16,8 @@ def install(parser: ArgumentParser, argv: list[str]) -> int:
     parser.parse_args(argv)
     _say(*wiring.install())
     _say(
-        "Sessions started from now on are read when they end, with your own claude login.",
+        checks.hooks_off_warning()
+        or "Sessions started from now on are read when they end, with your own claude login.",
         "`grask doctor` checks the set-up, and `grask capture --recent 7` catches up.",
     )
     return 0

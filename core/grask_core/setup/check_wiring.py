@@ -79,9 +79,8 @@ def _plugin(key: str) -> Check:
 
 
 def hooks_enabled() -> Iterator[Check]:
-    setting = [found for found in settings_file.in_effect() if "disableAllHooks" in found.values]
-    if setting and setting[-1].values["disableAllHooks"] is True:
-        detail = f"disableAllHooks is set in {setting[-1].path}, so the hook never runs."
+    if path := settings_file.disabling_hooks():
+        detail = f"disableAllHooks is set in {path}, so the hook never runs."
         yield Check("hooks enabled", "fail", detail, "Remove disableAllHooks from that file.")
 
 

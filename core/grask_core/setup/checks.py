@@ -7,8 +7,9 @@ import os
 from grask_core.errors import GraskError
 from grask_core.setup import hook_entry, plugin, settings_file
 from grask_core.setup.check import Check
+from grask_core.text import one_line
 
-__all__ = ["Check", "capture_is_wired", "run_checks"]
+__all__ = ["Check", "capture_is_wired", "hooks_off_warning", "run_checks"]
 
 
 def capture_is_wired() -> bool:
@@ -19,6 +20,15 @@ def capture_is_wired() -> bool:
         all(os.path.exists(word) for word in entry.words if os.path.isabs(word))
         for settings in settings_file.in_effect()
         for entry in hook_entry.find(settings.values)
+    )
+
+
+def hooks_off_warning() -> str | None:
+    """What to tell the user if Claude Code runs no hooks here. Starts no process."""
+    path = settings_file.disabling_hooks()
+    return path and (
+        f"Hooks are switched off in {one_line(path)}. "
+        "Sessions that use that file are not read until you remove disableAllHooks from it."
     )
 
 

@@ -91,6 +91,12 @@ def in_effect() -> list[Settings]:
     return found
 
 
+def disabling_hooks() -> str | None:
+    """The path of the file that switches every hook off in this folder, if one does."""
+    setting = [found for found in in_effect() if "disableAllHooks" in found.values]
+    return setting[-1].path if setting and setting[-1].values["disableAllHooks"] is True else None
+
+
 def section(values: dict[str, Any], name: str) -> dict[str, Any]:
     found = values.get(name)
     return found if isinstance(found, dict) else {}
