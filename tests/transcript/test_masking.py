@@ -60,6 +60,23 @@ PASSWORD_PLACES = [
     "sshpass -p § ssh host",
     "CREATE USER app WITH PASSWORD '§';",
     "<password>§</password>",
+    'process.env.DB_PASSWORD || "§"',
+    "process.env['DB_PASSWORD'] ?? '§'",
+    'password = os.getenv("DB_PASSWORD") or "§"',
+    "${DB_PASSWORD:-§}",
+    ': "${DB_PASSWORD:=§}"',
+    "DB_PASSWORD=${DB_PASSWORD:-§}",
+    "url: ${DB_PASSWORD:-§}@db/shop",
+    "DB_PASSWORD_ADMIN=§",
+    '#define WIFI_PASSWORD "§"',
+    'password: Optional[str] = "§"',
+    'password: str | None = "§"',
+    'val password: String? = "§"',
+    'const PASSWORD: &\'static str = "§";',
+    'char password[] = "§";',
+    'static const char wifi_password[32] = "§";',
+    'sql.Open("mysql", "app:§@tcp(db:3306)/shop")',
+    "mysql://app:§@unix(/run/mysqld.sock)/shop",
 ]
 
 
@@ -102,6 +119,26 @@ def test_passwords_are_masked(place, secret):
         ('password = "§"', 'a\\"b'),
         ("password=§", "x9" * 300),
         ("contraseña: §", "hunter2"),
+        ('options.password || "§"', "hunter22x"),
+        ("POSTGRES_PASSWORD: §", "MySuperSecret"),
+        ("+  POSTGRES_PASSWORD: §\n+  POSTGRES_DB: shop", "my_db_pass"),
+        ("JWT_SECRET: §", "MySuperSecret"),
+        ("DB_PASSWORD_REPLICA=§", "hunter2!"),
+        ('db_password_billing = "§"', "hunter22x"),
+        ('SECRET_KEY = "§"', "my super secret phrase 42"),
+        ("app.secret_key = '§'", "super secret key"),
+        ('password = "§"', "Correct horse battery staple"),
+        ('password = "§"', "Please let me in 42"),
+        ('AZURE_OPENAI_KEY="§"', HEX),
+        ('MAPS_KEY = "§"', "1234567890abcdef" * 2),
+        ("MAPS_KEY: §", HEX),
+        ('DB_PASSWORD="§"', "/x9Kq2mZ"),
+        ("DB_PASSWORD=§", "/hunter22"),
+        ("spring.datasource.password=§", "my_db_pass"),
+        ("java -Dspring.mail.password=§ -jar shop.jar", "my_mail_pass"),
+        ("db.user=app\ndb.password=§\n", "MyDbPassword"),
+        ("postgres://app:§@db", "pa/ss9word"),
+        ('"amqp://app:§@queue.example.com?heartbeat=30"', "pa/ss9word"),
     ],
 )
 def test_other_secrets_are_masked(place, secret):
@@ -167,6 +204,92 @@ def test_ordinary_text_is_left_alone(code):
     assert mask(code) == code
 
 
+NEIGHBOURS = {
+    "fallback": [
+        'process.env.DB_PASSWORD || ""',
+        'process.env.PASSWORD_MIN_LENGTH ?? "12"',
+        'errors.password || "Mismatch"',
+        'errors.password || "Use at least 8 characters"',
+        'token or "anonymous"',
+        "${DB_PASSWORD:-}",
+        "${DB_PASSWORD:-$FALLBACK}",
+        "${DB_PASSWORD:-unset}",
+        "${DB_PASSWORD:?needed}",
+        "${DB_PASSWORD_FILE:-/run/secrets/db}",
+        "text[after_password:-suffix2]",
+    ],
+    "type": [
+        "DB_PASSWORD: SecretStr",
+        "JWT_SECRET: NonEmptyString",
+        "TOKEN: Pattern",
+        "password: HashedPassword",
+        'token: TokenKind = "identifier"',
+        'def login(password: str, user: str = "anonymous"):',
+        'if not password: reason = "blank"',
+    ],
+    "variable": [
+        "env = {\n  PGPASSWORD: dbPassword\n}",
+        "RESET_PASSWORD: ResetScreen,",
+        "    user.password=new_password",
+        "self.db.password=new_password",
+        "req.body.password=new_password;",
+        "connect(\n    password=db_pass\n)",
+        "password[length] = '\\0';",
+        'secret[name] = "something"',
+        "#define PASSWORD OTHER22",
+        '#define LN_userPassword "userPassword"',
+    ],
+    "setting": [
+        "PASSWORD_MIN_LENGTH=12",
+        "PASSWORD_ITERATIONS=600000",
+        "PASSWORD_HASHER=argon2id",
+        "PASSWORD_LIFETIME=90days",
+        "PASSWORD_STORE=keychain",
+        'PASSWORD_FIELD = "password1"',
+        "password_again = password2",
+    ],
+    "message": [
+        'password = "Must be at least 8 characters"',
+        'password = "Choose a new password"',
+        'password = "Mot de passe"',
+        'errors.password = "Pick something much longer"',
+        '"password": "Saisissez votre mot de passe"',
+        'SECRET_KEY = "The secret key is missing"',
+        '"clientSecret": "client secret for the app"',
+        '#define MSG_PASSWORD "Wrong password, try again"',
+        'token = "end of the file"',
+        'the secret is "keep each step small"',
+    ],
+    "hash": [
+        f'CACHE_KEY="{HEX}"',
+        f"CACHE_KEY={HEX}",
+        f'-CACHE_KEY = "{HEX}"',
+        f'key = "{HEX}"',
+        f'PASSWORD_HASH = "{HEX}"',
+        'TENANT_KEY = "123e4567-e89b-12d3-a456-426614174000"',
+    ],
+    "path": [
+        'DB_PASSWORD="/run/secrets/db2"',
+        'DB_PASSWORD="/secret1.txt"',
+        'forgotPassword: "/recover"',
+        'token: "/oauth2"',
+    ],
+    "address": [
+        'fmt.Sprintf("%s:%s@tcp(%s)/shop", user, password, host)',
+        "root:@tcp(db:3306)/shop",
+        "app:${DB_PASSWORD}@tcp(db:3306)/shop",
+        "http://localhost:3000/users/dev@example.com",
+        "http://localhost:PORT/users/dev@example.com",
+        "file://C:/shop/logo@2x.png",
+    ],
+}
+
+
+@pytest.mark.parametrize("kind", NEIGHBOURS)
+def test_what_only_resembles_a_secret_is_left_alone(kind):
+    assert [mask(code) for code in NEIGHBOURS[kind]] == NEIGHBOURS[kind]
+
+
 PIECES = st.sampled_from(
     [
         *TOKENS[:4],
@@ -178,6 +301,7 @@ PIECES = st.sampled_from(
         "x://",
         "Bearer ",
         "a1b2c3",
+        *("${", ":-", "}", " || ", "_KEY", "PASSWORD_X", "#define ", "@tcp(", "a.b."),
     ]
 )
 
