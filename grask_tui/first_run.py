@@ -16,13 +16,13 @@ Progress = Callable[[list[Line], bool], object]
 
 def install_and_check(tell: Progress) -> None:
     try:
-        report = [Line("good", "✓ Installed"), Line("quiet", "\n".join(install()))]
+        verdict, details = Line("good", "✓ Installed"), Line("quiet", "\n".join(install()))
     except (GraskError, OSError) as error:
         tell([Line("bad", "✗ Not installed"), Line("text", str(error))], True)
         return
-    tell(report, False)
+    tell([verdict, details], False)
     # Leaving waits for the install, but not for checks that a slow `claude` can hold up.
-    Thread(target=lambda: tell(report + _still_failing(), True), daemon=True).start()
+    Thread(target=lambda: tell([verdict, *_still_failing(), details], True), daemon=True).start()
 
 
 def _still_failing() -> list[Line]:

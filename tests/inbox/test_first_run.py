@@ -64,3 +64,9 @@ async def test_an_empty_inbox_says_first_where_hooks_are_switched_off(wired):
     async with opened(size=(40, 12)) as user:
         assert user.lines[1].startswith("! Hooks are switched off in")
         assert str(settings_path()) in user.text.replace(" ", "")
+
+
+async def test_what_is_still_to_fix_comes_before_what_was_written():
+    async with opened(size=(40, 12)) as user:
+        await user.press("i")
+        await user.wait_for("✓ Installed ! Still to fix")
