@@ -124,8 +124,9 @@ class Page:
             else:
                 self._say(text, kind)
         # An install's report names this among what is still to fix.
-        if view.encounter.hooks_off and not view.install_report:
-            self._warn(view.encounter.hooks_off)
+        hooks_off = None if view.install_report else view.encounter.hooks_off
+        if hooks_off and not view.is_welcoming:
+            self._warn(hooks_off)
         first_run = view.is_welcoming and note.reason == "never"
         if not first_run:
             headline, stop, rest = note.note.partition(". ")
@@ -133,7 +134,10 @@ class Page:
             if rest:
                 self._item("", rest, "text")
         if view.is_welcoming:
+            # What is sent and where must be in view when `i` is pressed, so it comes first.
             self._welcome()
+            if hooks_off:
+                self._warn(hooks_off)
         if first_run:
             self._say(note.note, "quiet")
 

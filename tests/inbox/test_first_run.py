@@ -70,3 +70,11 @@ async def test_what_is_still_to_fix_comes_before_what_was_written():
     async with opened(size=(40, 12)) as user:
         await user.press("i")
         await user.wait_for("✓ Installed ! Still to fix")
+
+
+async def test_before_set_up_that_warning_follows_what_is_sent_and_where():
+    put(settings_path(), {"disableAllHooks": True})
+    async with opened(size=(40, 12)) as user:
+        assert "on your usage." in user.text
+        await user.press("end")
+        assert "remove disableAllHooks" in user.text
