@@ -140,6 +140,17 @@ def test_entries_of_grask_0_1_and_of_a_moved_install_become_one():
     assert session_end_commands() == [OTHER_HOOK["command"]]
 
 
+@pytest.mark.parametrize("plain", [[], [hook_entry.group_for(COMMAND)]], ids=["alone", "doubled"])
+@pytest.mark.parametrize("others", [[], [OTHER_HOOK]], ids=["own group", "shared group"])
+def test_the_entry_that_is_left_matches_every_ending(plain, others):
+    narrow = {"matcher": "logout", "hooks": [{"command": COMMAND}, *others]}
+    put(settings_path(), {"hooks": {"SessionEnd": [narrow, *plain]}})
+    install()
+    theirs = [{"matcher": "logout", "hooks": others}] if others else []
+    groups = json.loads(settings_path().read_text())["hooks"]["SessionEnd"]
+    assert groups == [*theirs, hook_entry.group_for(COMMAND)]
+
+
 @pytest.mark.parametrize(
     "command",
     ["my-grask-hook", "echo grask-hook", "grask-hook && make", "/x/grask-hook/log", "'grask-hook"],

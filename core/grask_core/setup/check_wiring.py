@@ -56,7 +56,7 @@ def _entry(entry: hook_entry.Entry, place: str) -> Check:
     if version != __version__ and not plugin.is_running():
         detail = f"{place} runs another install, version {version}: {program}"
         return Check("hook", "note", detail, _INSTALL)
-    if entry.matcher not in (None, "", "*"):
+    if not entry.matches_every_ending:
         detail = f"{place} runs it only when a session's end matches {entry.matcher!r}."
         return Check("hook", "note", detail, 'Remove that "matcher" to capture every session.')
     return Check("hook", "ok", f"{place} runs {program}")

@@ -25,6 +25,10 @@ class Entry(NamedTuple):
     words: list[str]
     matcher: object
 
+    @property
+    def matches_every_ending(self) -> bool:
+        return self.matcher in (None, "", "*")
+
 
 def command_for(words: list[str]) -> str:
     return " ".join([shlex.join(words), *_SILENCE])
@@ -47,16 +51,19 @@ def find(values: dict[str, Any]) -> list[Entry]:
 
 
 def added(content: str, command: str) -> str:
-    """Settings with exactly one entry. Raises ValueError if there is no place for it."""
+    """Settings with one entry, for every ending. Raises ValueError if there is no place for it."""
     bom, text = _split(content)
     entries = find(parse(text))
-    if entries:
-        for entry in reversed(entries[1:]):
+    # A matcher belongs to a group that other hooks may share, so the entry leaves that group.
+    kept = next((entry for entry in entries if entry.matches_every_ending), None)
+    if kept is None:
+        text = _with_group(text if text.strip() else "{}\n", group_for(command))
+    elif kept.command != command:
+        text = json_edit.replace(text, (*kept.path, "command"), command)
+    for entry in reversed(entries):
+        if entry is not kept:
             text = _without(text, entry)
-        if entries[0].command != command:
-            text = json_edit.replace(text, (*entries[0].path, "command"), command)
-        return bom + text
-    return bom + _with_group(text if text.strip() else "{}\n", group_for(command))
+    return bom + text
 
 
 def removed(content: str) -> str:
