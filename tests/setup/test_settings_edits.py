@@ -13,6 +13,7 @@ from grask_core.setup import hook_entry, programs, writing
 from grask_core.setup.install import install, uninstall
 from tests.setup.helpers import (
     GRASK_0_1_GROUP,
+    GRASK_0_1_SKILL,
     OTHER_HOOK,
     backup_path,
     files_under,
@@ -241,3 +242,15 @@ def test_claude_config_dir_moves_everything(home, monkeypatch):
 def test_uninstall_with_nothing_installed_writes_nothing(home):
     assert "No hook or skill" in uninstall()[0]
     assert os.listdir(home) == []
+
+
+@pytest.mark.parametrize("ours", [[], [hook_entry.group_for(COMMAND)]], ids=["alone", "with ours"])
+def test_uninstall_leaves_what_grask_0_1_wrote_and_says_how_to_remove_it(ours):
+    put(settings_path(), {"hooks": {"SessionEnd": [GRASK_0_1_GROUP, *ours]}})
+    put(skill_path(), GRASK_0_1_SKILL)
+    first, entry, skill = uninstall()
+    assert first.startswith("Removed" if ours else "No hook or skill")
+    assert str(settings_path()) in entry and "take it out of hooks.SessionEnd" in entry
+    assert f"delete {skill_path()}" in skill
+    assert session_end_commands() == ["grask-hook"]
+    assert skill_path().read_text() == GRASK_0_1_SKILL

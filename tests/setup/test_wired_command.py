@@ -13,6 +13,8 @@ from grask_core import paths
 from grask_core.setup.checks import capture_is_wired
 from grask_core.version import __version__
 from tests.setup.helpers import (
+    GRASK_0_1_GROUP,
+    GRASK_0_1_SKILL,
     copy_plugin,
     end_session,
     install_at,
@@ -20,6 +22,7 @@ from tests.setup.helpers import (
     run,
     session_end_commands,
     settings_path,
+    skill_path,
     write_scripts,
 )
 from tests.support.fake_claude import FakeClaude
@@ -154,3 +157,10 @@ def test_the_plugin_counts_as_wired_and_installs_nothing(plugin):
     assert [check["status"] for check in checks if check["name"] in ("hook", "skill")] == ["ok"] * 2
     assert "nothing to install" in run(*grask, "install").stderr
     assert not settings_path().exists()
+
+
+def test_the_plugin_does_not_offer_uninstall_for_what_grask_0_1_wrote(plugin):
+    put(settings_path(), {"hooks": {"SessionEnd": [GRASK_0_1_GROUP]}})
+    put(skill_path(), GRASK_0_1_SKILL)
+    report = run("/bin/sh", plugin / "hooks" / "run", "grask", "doctor").stdout
+    assert "Fix: Take that entry out" in report and "Fix: Delete it" in report

@@ -15,6 +15,7 @@ from grask_core.setup.check import Check
 from grask_core.version import __version__
 
 _INSTALL = "Run `grask install`."
+_UNINSTALL = "Run `/grask:grask uninstall`, which leaves the plugin and the data in place."
 
 
 def python() -> Iterator[Check]:
@@ -43,13 +44,13 @@ def hook() -> Iterator[Check]:
 
 def _entry(entry: hook_entry.Entry, place: str) -> Check:
     program = entry.words[-1]
-    if len(entry.words) == 1:
-        # An entry of this shape is grask 0.1's, or was written by hand.
+    if not entry.is_ours:
+        fix = _rewire("Take that entry out of hooks.SessionEnd; the plugin has its own hook.")
         found = shutil.which(os.path.expanduser(os.path.expandvars(program)))
         if found and programs.version_of([found]):
             detail = f"{place} runs `{program}`, which depends on the session's PATH or PYTHONPATH."
-            return Check("hook", "note", detail, _rewire())
-        return Check("hook", "fail", f"`{program}` in {place} is not grask-tui's.", _rewire())
+            return Check("hook", "note", detail, fix)
+        return Check("hook", "fail", f"`{program}` in {place} is not grask-tui's.", fix)
     version = programs.version_of(entry.words)
     if version is None:
         return Check("hook", "fail", f"{place} names {program}, which does not run.", _rewire())
@@ -105,7 +106,8 @@ def _installed_skill(path: str, text: str) -> Check:
         return Check("skill", "fail", f"{path} names {words[-1]}, which does not run.", _rewire())
     # Another version's text can be judged only by that version.
     if version in (None, __version__) and text != skill.rendered(words):
-        return Check("skill", "fail", f"{path} is stale: it is not this version's.", _rewire())
+        fix = _rewire() if skill.is_ours(text) else _rewire("Delete it; the plugin has its own.")
+        return Check("skill", "fail", f"{path} is stale: it is not this version's.", fix)
     if ")" in "".join(words):
         # Claude Code ends a rule in allowed-tools at its first closing parenthesis.
         detail = f"/grask will ask for permission, because of the parenthesis in {words[-1]}."
@@ -113,7 +115,5 @@ def _installed_skill(path: str, text: str) -> Check:
     return Check("skill", "ok", path)
 
 
-def _rewire() -> str:
-    if plugin.is_running():
-        return "Run `/grask:grask uninstall`, which leaves the plugin and the data in place."
-    return _INSTALL
+def _rewire(in_plugin: str = _UNINSTALL) -> str:
+    return in_plugin if plugin.is_running() else _INSTALL

@@ -26,6 +26,11 @@ class Entry(NamedTuple):
     matcher: object
 
     @property
+    def is_ours(self) -> bool:
+        """We name the Python too. The program alone is grask 0.1's, or was written by hand."""
+        return len(self.words) > 1
+
+    @property
     def matches_every_ending(self) -> bool:
         return self.matcher in (None, "", "*")
 
@@ -69,7 +74,8 @@ def added(content: str, command: str) -> str:
 def removed(content: str) -> str:
     bom, text = _split(content)
     for entry in reversed(find(parse(text))):
-        text = _without(text, entry)
+        if entry.is_ours:
+            text = _without(text, entry)
     return bom + text
 
 

@@ -38,6 +38,7 @@ def uninstall() -> list[str]:
     if skill.remove(skill.path_in()):
         done.append(f"Removed the /grask skill, {skill.path_in()}.")
     done = done or ["No hook or skill from `grask install` was found."]
+    done += _left_from_grask_0_1()
     return done + [
         f"The plugin still captures sessions. Remove it with `claude plugin uninstall {key}`."
         for key in plugin.enabled()
@@ -65,13 +66,26 @@ def _add_hook(command: str) -> list[str]:
 
 def _remove_hook() -> list[str]:
     settings = settings_file.read(settings_file.user_path())
-    if settings.content is None or not hook_entry.find(settings.values):
+    entries = hook_entry.find(settings.values)
+    if settings.content is None or not any(entry.is_ours for entry in entries):
         return []
     content = _before_install(settings)
     if content is None:
         content = hook_entry.removed(settings.content)
     _save(settings, content, "take the grask-hook entry out of its hooks.SessionEnd list.")
     return [f"Removed the SessionEnd hook from {settings.path}."]
+
+
+def _left_from_grask_0_1() -> list[str]:
+    settings = settings_file.read(settings_file.user_path())
+    left = [
+        f"{settings.path} still runs `{entry.command}` when a session ends. That entry is grask "
+        "0.1's or your own; to stop it, take it out of hooks.SessionEnd."
+        for entry in hook_entry.find(settings.values)
+    ]
+    if skill.is_of_grask_0_1(settings_file.read_text(skill.path_in()) or ""):
+        left.append(f"grask 0.1's skill is still there. To remove it, delete {skill.path_in()}.")
+    return left
 
 
 def _before_install(settings: Settings) -> str | None:

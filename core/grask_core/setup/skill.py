@@ -49,12 +49,16 @@ def words_in(text: str) -> list[str]:
 
 
 def is_ours(text: str) -> bool:
-    return _MARK in text or (_MARK_OF_GRASK_0_1 in text and "grask serve --json" in text)
+    return _MARK in text
+
+
+def is_of_grask_0_1(text: str) -> bool:
+    return _MARK_OF_GRASK_0_1 in text and "grask serve --json" in text
 
 
 def is_foreign(path: str) -> bool:
     text = read_text(path)
-    return os.path.lexists(path) if text is None else not is_ours(text)
+    return os.path.lexists(path) if text is None else not (is_ours(text) or is_of_grask_0_1(text))
 
 
 def write(path: str, words: list[str]) -> bool:
@@ -72,7 +76,7 @@ def write(path: str, words: list[str]) -> bool:
 
 
 def remove(path: str) -> bool:
-    """Whether grask's skill was there. Other files in its folder stay."""
+    """Whether our skill was there. Other files in its folder stay."""
     if not is_ours(read_text(path) or ""):
         return False
     os.unlink(path)
