@@ -56,6 +56,27 @@ def test_a_plain_question_passes_every_gate():
         "Was passiert, und warum?",
         "Que renvoie la fonction ? Pourquoi ?",
         "ماذا تعيد الدالة؟ ولماذا؟",
+        "What does the server return and is the row written?",
+        "How many rows does it return and is the lock released?",
+        "Is the row inserted, and is an error raised?",
+        "What is logged, and is an error raised?",
+        "Which rows remain and in what order?",
+        "The log shows what ran. Which entry is first and why? Assume one thread.",
+        "What does it print? Explain why.",
+        "What does it print? Justify your answer.",
+        "The user's job fails. What is logged? What is the workers' state?",
+        "¿Qué imprime? Explica por qué.",
+        "何が返りますか？理由も説明してください。",
+        "サーバーは何を返しますか、また行は書き込まれますか？",
+        "リクエストは何回送られ、残高はいくらになりますか？",
+        "どの行が残り、何が返りますか？",
+        "¿Cuántas filas quedan y en qué orden?",
+        "Si falla, ¿en qué orden quedan y por qué?",
+        "会发送多少次请求，最终余额是多少？",
+        "如果传入空值会返回什么，为什么？",
+        "Que se passe-t-il et pourquoi ?",
+        "Qu'affiche le script et pourquoi ?",
+        "Τι επιστρέφει το `f()`; Γιατί;",
     ],
 )
 def test_two_questions_in_one_are_never_kept(stem):
@@ -88,6 +109,38 @@ def test_two_questions_in_one_are_never_kept(stem):
         "Si el pool está lleno, y cuando llega otra petición no hay hueco, ¿qué ocurre?",
         "`WHERE id = ?` に null を渡すと、何が返りますか？",
         "何度も再試行した後、どの行も残っていないとき、`count` はどうなりますか？",
+        "The log shows what ran and how long it took. Which entry is written first?",
+        "The profiler reports how many rows were read and how many were returned. What is a gap?",
+        "A script checks what is cached and what is stale. How many files are fetched?",
+        "If a script checks what is cached and what is stale, how many files are fetched?",
+        "Which log shows what ran and how long it took?",
+        "¿Qué comando muestra qué se ejecutó y cuánto tardó?",
+        "El registro dice qué filas quedan y en qué orden. ¿Cuál va primero?",
+        "The CLI prints 'Continue? [y/N]' with stdin closed. What is the exit code?",
+        "The CLI prints ‘Don’t save? Press Y’ and waits. What is the exit code?",
+        "The CLI prints Continue? [y/N] with stdin closed. What is the exit code?",
+        "What happens if the node restarts and is the leader?",
+        "What does the client see if the node restarts and is the leader?",
+        "What happens if the node restarts, rejoins, and is a follower?",
+        "If the node restarts, is promoted, and is the leader, what is read?",
+        "Which thread does the work and is the last to exit?",
+        "Is the row inserted, or is an error raised?",
+        "What does it print? Assume Python 3.",
+        "Which index is used? EXPLAIN shows no sort.",
+        "Which index is used? Assume that you ran EXPLAIN.",
+        "どこで例外が起きたかに関係なく、finally節はどうなりますか？",
+        "キャッシュに何を入れるかを決めた後、TTLが切れるとどうなりますか？",
+        "キャッシュに何を入れるかを決め直し、TTLが切れるとどうなりますか？",
+        "どちらのスレッドも1を足すとき、最終的な値はどうなりますか？",
+        "どちらのスレッドも1を足し、最終的な値はいくつになりますか？",
+        "どこにも保存せずに再起動すると、値はどうなりますか？",
+        "いくつかの行を削除し、何百万行を挿入して、件数はどうなりますか？",
+        "行は書き込まれますか、それとも破棄されますか？",
+        "如果什么都不传，函数返回什么？",
+        "无论哪个线程先执行，最终输出是什么？",
+        "不传任何参数，函数返回什么？",
+        "脚本检查哪些文件已缓存，会下载多少文件？",
+        "무엇을 전달하든, 함수는 무엇을 반환하나요?",
     ],
 )
 def test_one_question_is_not_mistaken_for_two(stem):
@@ -124,6 +177,17 @@ def test_one_question_is_not_mistaken_for_two(stem):
         "Όλα τα παραπάνω",
         "ถูกทุกข้อ",
         "Yukarıdakilerin hepsi",
+        "All of the options above",
+        "All of the answers above",
+        "None of the options listed",
+        "Aucune de ces réponses",
+        "Nenhuma das alternativas",
+        "Keine der Antworten",
+        "以上所有",
+        "A and B only",
+        "Only A and C",
+        "Same as option 2",
+        "Same as answer B",
     ],
 )
 def test_an_option_about_the_other_options_is_never_kept(option):
@@ -145,14 +209,59 @@ def test_an_option_about_the_other_options_is_never_kept(option):
         "Todas las filas anteriores al corte",
         "すべての行が返る",
         "3件以上すべて削除される",
+        "All of the options listed in the file",
+        "Aucune réponse",
+        "Keine Antworten",
+        "Ninguna de las respuestas llega",
+        "上述所有行被删除",
+        "Only A and AAAA",
+        "Only thread A",
     ],
 )
 def test_an_option_that_only_sounds_like_one_is_kept(option):
     assert gates.defects(with_option(option)) == []
 
 
-def test_an_explanation_may_not_name_a_letter_that_the_shuffle_will_move():
-    assert gates.defects(probe(explanation="Option A is right: readers see a snapshot."))
+@pytest.mark.parametrize(
+    "explanation",
+    [
+        "Option A is right: readers see a snapshot.",
+        "Option 2 confuses readers with writers.",
+        "Answer A confuses readers with writers.",
+        "Unlike answer B, it reads a snapshot.",
+        "So answers A and C are wrong.",
+        "The answer is A, because readers see a snapshot.",
+        "The correct option is (C).",
+        "正解はBです",
+        "答案是C。",
+        "La respuesta correcta es la B.",
+    ],
+)
+def test_an_explanation_may_not_name_a_letter_that_the_shuffle_will_move(explanation):
+    assert "by letter" in gates.defects(probe(explanation=explanation))[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The DNS server answers A queries with a TTL of 60 s.",
+        "Both servers answer A and AAAA queries.",
+        "DHCP option 3 names the router.",
+        "The answer is a snapshot.",
+        "The answer is A records only.",
+        "The answer is 3, because each retry counts.",
+        "The locale option is C.",
+        "正解はBツリーです。",
+    ],
+)
+def test_a_letter_or_number_from_the_subject_names_no_option(text):
+    assert gates.defects(probe(f"{text} What is cached?")) == []
+    assert gates.defects(probe(explanation=text)) == []
+
+
+@pytest.mark.parametrize("stem", ["Which DHCP option is read?", "It sends option 3. What is read?"])
+def test_numbered_options_may_be_the_subject(stem):
+    assert gates.defects(probe(stem, ("Option 1", "Option 3", "Option 6"))) == []
 
 
 @pytest.mark.parametrize(
@@ -173,6 +282,20 @@ def test_a_question_that_cannot_be_graded_is_never_kept(draft, reason):
 def test_code_that_differs_only_in_case_or_spacing_is_two_options():
     assert gates.defects(probe(options=("`a b`", "`a  b`", "`ab`"))) == []
     assert gates.defects(probe(options=("`True`", "`true`", "`TRUE`"))) == []
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        ("readme.md", "README.md"),
+        ("Only readme.md", "Only README.md"),
+        ("Makefile", "makefile"),
+        ("1 MB", "1 Mb"),
+    ],
+)
+def test_case_tells_names_and_units_apart_without_backticks(pair):
+    assert gates.defects(probe(options=(*pair, "Nothing"))) == []
+    assert "the same" in gates.defects(probe(options=(*pair, f"{pair[0]}.")))[0]
 
 
 @pytest.mark.parametrize(
@@ -214,11 +337,45 @@ def test_the_word_limit_holds_with_and_without_spaces(unit, fits, too_many):
 
 def test_a_near_repeat_is_sent_back_and_a_new_case_is_not():
     reworded = probe(STEM.replace("What does", "So what will"), ("One", "Two", "Three"))
-    reshuffled = probe("Guess what a reader gets?", OPTIONS[::-1], key=3)
+    reshuffled = probe(
+        "What does a plain `SELECT` do to a row that another transaction locked?", OPTIONS[::-1], 3
+    )
     new_case = probe("Two sessions `UPDATE` one row. What does the second do?", key=1)
     assert "repeats" in gates.defects(reworded, [probe()])[0]
     assert "repeats" in gates.defects(reshuffled, [probe()])[0]
     assert gates.defects(new_case, [probe()]) == []
+
+
+RETRY = "A client retries a POST twice with the same key. How many charges are made?"
+CHARGES = ("1 charge", "0 charges", "2 charges", "3 charges")
+
+
+@pytest.mark.parametrize(
+    ("stem", "options", "repeats"),
+    [
+        (RETRY, ("Two", "Four", "Six"), True),
+        (
+            "How many charges result when a POST is retried twice with the same key?",
+            (*CHARGES[:3], "4 charges"),
+            True,
+        ),
+        (RETRY.replace("are made", "result"), ("One charge", *CHARGES[1:]), True),
+        ("Two workers take one job under a lock. How many charges are made?", CHARGES, False),
+        (RETRY.replace("the same", "a new"), CHARGES[::-1], False),
+    ],
+)
+def test_a_repeat_is_told_by_its_stem_and_answer_together(stem, options, repeats):
+    assert bool(gates.defects(probe(stem, options), [probe(RETRY, CHARGES)])) == repeats
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("READ COMMITTED", "REPEATABLE READ"), ("commits", "never commits"), (">", ">=")],
+)
+def test_one_changed_condition_with_a_new_answer_is_no_repeat(before, after):
+    stem = "Under READ COMMITTED, a job counts `n > 0` twice as a writer commits. What is seen?"
+    follow_up = probe(stem.replace(before, after), ("10 twice", "11 twice", "10 then 12"))
+    assert gates.defects(follow_up, [probe(stem)]) == []
 
 
 @given(st.text(st.characters(exclude_characters="`\n"), max_size=40))
@@ -252,6 +409,10 @@ def test_the_shuffle_changes_no_tell(order, options):
         ("por que hace falta el índice", True, True),
         ("なんでロックが必要なの", True, True),
         ("これはロックが必要ですか", True, True),
+        ("Γιατί χρεώνει δύο φορές;", True, True),
+        ("Γιατί χρεώνει δύο φορές το API\u037e", True, True),
+        ("το κλείδωμα θέτει x = 1;", False, False),
+        ("it waits 5 μs; then it takes the lock", False, False),
         ("i don't get the need for the lock", False, True),
         ("explain the lock", False, True),
         ("ロックが必要な理由を教えて", False, True),

@@ -18,20 +18,23 @@ from grask_core.types import Probe
 
 _ABOUT_THE_OTHERS = re.compile(
     r"\b(?:all|none|both|neither|either|any) (?:of )?(?:the )?"
-    r"(?:above|(?:above |other |these |previous )?(?:options|answers|choices)(?=\W*$| (?:are|is) ))"
+    r"(?:above|(?:above |other |these |previous )?(?:options|answers|choices)"
+    r"(?: (?:above|below|listed|given|shown|here)){0,2}(?=\W*$| (?:are|is) ))"
     r"|^\W*(?:all|none|both|neither) of (?:these|those|them|the others)"
     r"(?: (?:are|is) (?:correct|true|right))?\W*$"
     r"|\b(?:tod[ao]s?|ningun[ao]|nada|ambas|nenhuma) (?:de |das )?(?:l[ao]s? |as )?"
     r"(?:opciones |respuestas |opções |alternativas )?(?:anterior(?:es)?|acima|de arriba)"
     r"|^\W*(?:todas|ninguna|ambas)(?: de)?"
     r"(?: estas| ellas| las opciones| son correctas| es correcta)\W*$"
+    r"|^\W*(?:(?:aucune|nenhuma|ninguna|nessuna|keine) d\w+(?: \w+)?|toutes ces|todas e\w+)"
+    r" (?:réponses|respuestas|respostas|risposte|antworten|alternativas|op[cçtz]\w+)\W*$"
     r"|\b(?:toutes|aucune)\b.{0,20}(?:ci-dessus|précédentes)"
     r"|\b(?:alle|keine|nichts)\b.{0,16}(?:genannten|obigen)"
     r"|\b(?:tutte|nessuna)\b.{0,16}precedenti"
     r"|\b(?:вс[её]|ни од\w+|ничего|ничто)\b.{0,16}(?:перечисленн|вышеуказанн)"
     r"|(?:上記|^以上|前述|上述|^これら)の?(?:選択肢の?)?(?:すべて|全て|全部|いずれ|どれ|両方)"
     r"|^(?:いずれ|どれ)(?:でもない|も(?:正しくない|当てはまらない|該当しない))|^(?:すべて|全て)正しい"
-    r"|(?:^以上|上述)(?:选项|選項|答案|说法)?(?:都|皆|均|全)"
+    r"|(?:^以上|上述)(?:选项|選項|答案|说法)?(?:都|皆|均|全|所有(?:选项|選項|答案)?\W*$)"
     r"|위의? ?(?:모두|모든 것|어느 것도)|(?:كل|جميع|لا شيء م)\S* ?ما سبق|مما سبق"
     r"|^\W*(?:all|none) of (?:the|those) (?:listed|given|mentioned|preceding|foregoing)\W*$"
     r"|\b(?:todas|ninguna de) (?:las|estas) (?:respuestas|opciones) (?:son|es) (?:correct|ciert)"
@@ -41,23 +44,40 @@ _ABOUT_THE_OTHERS = re.compile(
     r"|(?:उपरोक्त|उपर्युक्त|इनमें) (?:सभी|में से कोई|से कोई)",
     re.IGNORECASE,
 )
-_OPTION_WORD = "options?|answers?|choices?|opci[oó]n(?:es)?|respuestas?|réponses?|antwort|вариант"
+# "Answer" is also a verb, as in "servers answer A queries", and counts only where it is a noun.
+_OPTION_WORD = (
+    r"options?|choices?|opci[oó]n(?:es)?|respuestas?|réponses?|antwort|вариант"
+    r"|answer(?! a\b)|(?:(?<!\w )|(?<=\bas ))answer|answers?(?= \S{1,3} (?:is|and [A-E])\b)"
+)
+_THE_ANSWER_IS = (
+    r"(?:answer|(?:correct|right) (?:option|choice)|respuesta|resposta|réponse|antwort)"
+    r"(?: corre[ct]+[ae])?(?::| is| es| est| ist| é)(?: la| a)?"
+)
 _NAMED_OPTION = re.compile(
     rf"\b(?i:{_OPTION_WORD})\s+(?:\(?[A-EА-Г]\b(?![-+#]| records?\b)|\(?[a-e]\)|[b-d]\b)"
-    r"|\b(?i:options?|choices?|opci[oó]n|вариант) [1-5](?![\w.])"
-    r"|(?:選択肢|选项|選項|보기) ?[A-Ea-e1-5](?![A-Za-z0-9])"
+    rf"|\b(?i:{_THE_ANSWER_IS}) \(?[A-E](?:[,.;:)](?!\w)|$| (?:because|since|porque|car|weil)\b)"
+    r"|(?:正解|答え|答案)[は是为為:] ?[A-E](?:です|[。、,.](?![A-Za-z])|$)"
+    r"|(?:選択肢|选项|選項|보기) ?[A-Ea-e](?![A-Za-z0-9])"
     r"|\b(?i:same as [A-E]\W*$"
     r"|(?:first|second|third|fourth|last) (?:answer|choice|option) is (?:right|correct|wrong))"
 )
+_NUMBERED_OPTION = re.compile(
+    r"\b(?i:options?|choices?|opci[oó]n|вариант) [1-5](?!\w|\.\w)"
+    r"|(?:選択肢|选项|選項|보기) ?[1-5](?![A-Za-z0-9])"
+)
+_PROTOCOL_OPTION = re.compile(r"[A-Z]{2}(?:v\d)? [Oo]ption")
 _LETTER = r"\(?[A-EА-Г]\)?"
 _ONLY_LETTERS = re.compile(
-    rf"(?:(?:both|neither|either|ambas|ambos|tanto|ni|sowohl|и)\s+)?(?:la )?{_LETTER}"
+    rf"(?:(?:both|neither|either|ambas|ambos|tanto|ni|sowohl|и|only|s[oó]lo)\s+)?"
+    rf"(?:la )?{_LETTER}"
     rf"(?:\s*(?:,|&|、|and|or|nor|y|o|ni|como|et|und|и"
     rf"|と|や|および|和|与|과|와)\s*(?:la )?{_LETTER})+"
-    r"\s*(?:(?:are|is|son) (?:both )?(?:correct\w*|true|right)|の両方\w*|が正しい|都\w*|모두)?\W*",
+    r"\s*(?:(?:are|is|son) (?:both )?(?:correct\w*|true|right)|only"
+    r"|の両方\w*|のみ|だけ|が正しい|都\w*|모두)?\W*",
     re.IGNORECASE,
 )
 _LABELLED = re.compile(r"\(?[A-Ea-e][).:]\s|\([A-Ea-e]\)")
+_NAME_OR_NUMBER = re.compile(r"[\d_/]|\.\w")
 
 
 def defects(probe: Probe, asked_before: Sequence[Probe] = ()) -> list[str]:
@@ -73,7 +93,8 @@ def defects(probe: Probe, asked_before: Sequence[Probe] = ()) -> list[str]:
     if any(_ABOUT_THE_OTHERS.search(option) for option in options):
         found.append("an option says all or none of the others; each must make its own claim")
     if any(_ONLY_LETTERS.fullmatch(option) or _LABELLED.match(option) for option in options) or any(
-        map(names_an_option, (probe.stem, probe.explanation, *probe.options))
+        names_an_option(text, probe.stem)
+        for text in (probe.stem, probe.explanation, *probe.options)
     ):
         found.append("it names an option by letter or position, but options are shuffled")
     if any(_repeats(probe, earlier) for earlier in asked_before):
@@ -119,8 +140,11 @@ def word_total(probe: Probe) -> float:
     return language.word_count(" ".join((probe.stem, *probe.options)))
 
 
-def names_an_option(text: str) -> bool:
-    return bool(_NAMED_OPTION.search(_plain(text)))
+def names_an_option(text: str, stem: str = "") -> bool:
+    """A number is no position where it belongs to the case, as DHCP's option 3 does."""
+    text, stem = _plain(text), _plain(stem)
+    of_the_case = _NUMBERED_OPTION.search(stem) or _PROTOCOL_OPTION.search(f"{stem} {text}")
+    return bool(_NAMED_OPTION.search(text) or (_NUMBERED_OPTION.search(text) and not of_the_case))
 
 
 def _missing_parts(probe: Probe) -> list[str]:
@@ -150,12 +174,23 @@ def _plain(text: str) -> str:
 def _identity(option: str) -> str:
     # `None` and `none` are different answers, so case and spacing count where there is code.
     text = option.strip().rstrip(".。")
-    return text.replace("`", "") if "`" in text else fold(text)
+    if "`" in text:
+        return text.replace("`", "")
+    # Case also counts in what may be a name or a unit: a lone word, README.md, 1 Mb.
+    words = text.split()
+    return " ".join(words) if len(words) == 1 or _NAME_OR_NUMBER.search(text) else fold(text)
 
 
 def _repeats(probe: Probe, earlier: Probe) -> bool:
-    """The same question reworded a little, or the same options with the same answer."""
-    if language.similarity(probe.stem, earlier.stem) >= limits.REPEAT_SIMILARITY:
+    """The same question, or a like one with the same answer. A new answer marks a new case."""
+    if language.same_wording(probe.stem, earlier.stem):
         return True
-    same_key = _identity(probe.options[probe.key]) == _identity(earlier.options[earlier.key])
-    return same_key and set(map(_identity, probe.options)) == set(map(_identity, earlier.options))
+    alike = language.similarity(probe.stem, earlier.stem)
+    if language.same_wording(probe.options[probe.key], earlier.options[earlier.key]):
+        return alike >= limits.SAME_ANSWER_SIMILARITY
+    # Where every distractor stays, the answer has only been reworded.
+    return alike >= limits.REPEAT_SIMILARITY and _distractors(probe) == _distractors(earlier)
+
+
+def _distractors(probe: Probe) -> set[str]:
+    return {_identity(option) for i, option in enumerate(probe.options) if i != probe.key}
