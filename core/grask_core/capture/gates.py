@@ -176,21 +176,17 @@ def _identity(option: str) -> str:
     text = option.strip().rstrip(".。")
     if "`" in text:
         return text.replace("`", "")
-    # Case also counts in what may be a name or a unit: a lone word, README.md, 1 Mb.
-    words = text.split()
-    return " ".join(words) if len(words) == 1 or _NAME_OR_NUMBER.search(text) else fold(text)
+    # Case also counts in a file name or a unit: README.md, 1 Mb.
+    return " ".join(text.split()) if _NAME_OR_NUMBER.search(text) else fold(text)
 
 
 def _repeats(probe: Probe, earlier: Probe) -> bool:
-    """The same question, or a like one with the same answer. A new answer marks a new case."""
-    if language.same_wording(probe.stem, earlier.stem):
-        return True
+    """The same question reworded a little, or reworded more and with the same answer."""
     alike = language.similarity(probe.stem, earlier.stem)
-    if language.same_wording(probe.options[probe.key], earlier.options[earlier.key]):
-        return alike >= limits.SAME_ANSWER_SIMILARITY
-    # Where every distractor stays, the answer has only been reworded.
-    return alike >= limits.REPEAT_SIMILARITY and _distractors(probe) == _distractors(earlier)
-
-
-def _distractors(probe: Probe) -> set[str]:
-    return {_identity(option) for i, option in enumerate(probe.options) if i != probe.key}
+    answer = probe.options[probe.key]
+    if _identity(answer) != _identity(earlier.options[earlier.key]):
+        return alike >= limits.REPEAT_SIMILARITY
+    # Bare results such as 0, 1, 2 and 3 can serve quite different questions.
+    is_bare = language.word_count(answer) <= limits.BARE_ANSWER_WORDS
+    same_options = set(map(_identity, probe.options)) == set(map(_identity, earlier.options))
+    return alike >= limits.SAME_ANSWER_SIMILARITY or (same_options and not is_bare)

@@ -126,7 +126,6 @@ _TWO_UNSPACED = re.compile(
     rf"|(?:{_WH_CHINESE})[^、，,]{{0,60}}(?<![时時后後前话話])[、，,].{{0,100}}(?:{_WH_CHINESE})"
     rf"|(?:{_WH_KOREAN})[^,]{{0,60}}(?:[고며],?|[요까],) .{{0,100}}(?:{_WH_KOREAN})"
 )
-_FILLERS = frozenset(("so", "now", "then", "the", "a", "an", "it", "do", "does", "will", "would"))
 _CLAUSE_BREAK = re.compile(
     r"[;；،、，（(—–]|,(?!\d)|\s-{1,2}\s|[a-z]{2}\. [A-Z][a-z]|。.|ので|ため(?![のに])|因为|때문에"
     r"|\b(?:because|since (?:it|the|they|a|no)|so (?:that|it|the|they)|porque|ya que|puesto que"
@@ -199,16 +198,6 @@ def length(text: str) -> int:
     return sum(
         1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text if letter != "`"
     )
-
-
-def same_wording(first: str, second: str) -> bool:
-    """Equal but for case, punctuation and words that cannot change a condition."""
-    return _telling_words(first) == _telling_words(second)
-
-
-def _telling_words(text: str) -> list[str]:
-    words = (word.strip(".,:?¿。？") for word in text.casefold().replace("`", "").split())
-    return [word for word in words if word and word not in _FILLERS] or [text]
 
 
 def similarity(first: str, second: str) -> float:
