@@ -1,11 +1,13 @@
 """The JSON commands keep grask 0.1's arguments, keys and exit codes."""
 
+import html
 import json
 import os
 import sqlite3
 from contextlib import closing
 
 import pytest
+from markdown_it import MarkdownIt
 
 from grask_core.delivery.inbox import Inbox
 from grask_core.storage import database
@@ -104,6 +106,46 @@ def test_a_wrong_pick_is_stored_as_grask_0_1_stores_it(user):
     assert reply["next"]["probe_id"] == older
     assert rows("SELECT turns, cost_usd, asked_at = completed_at FROM asks") == [(1, 0.0, 1)]
     assert rows("SELECT turn, question, answer FROM answers") == [(0, STEM, OPTIONS[0])]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "__init__",
+        "_a_ calls snake_case, then __exit__()",
+        "2*3*4 and **x**",
+        "List<String> and &amp;",
+        r"\*.py, \\host and \.",
+        "handlers[0](event)",
+        "~~x~~",
+        "# a comment\n> out\n---",
+    ],
+)
+def test_markdown_drops_nothing_from_the_display(user, text):
+    line = text.split("\n")[0]
+    question = add_question(options=[line, line, "c"], explanation=text, topic=line)
+    display = user.json("record", question, "--pick", "a")["display"]
+    shown = MarkdownIt().enable("strikethrough").render(display)
+    for paragraph in (f"You picked a) {line}", f"The answer: b) {line}", text, f"Topic: {line}"):
+        assert f"<p>{html.escape(paragraph)}</p>" in shown
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "snake_case, a__b, MAX_SIZE and _private",
+        "`__init__` and ``a ` *b*`` stay, as does __half",
+        "a * b * c, COUNT(*) and i<n && x > 1",
+        "f(*args, **kwargs) takes ~5 ms to ~9 ms",
+        r"list[int] in C:\Users, #3 (a & b)",
+        "Run:\n```py\n# x\n\n__a__ = b[0](1)\n```\n- a list\n\n    __indented__",
+    ],
+)
+def test_text_that_markdown_leaves_alone_is_not_escaped(user, text):
+    assert (
+        f"\n\n{text}\n\n"
+        in user.json("record", add_question(explanation=text), "--skip")["display"]
+    )
 
 
 def test_a_skip_shows_the_answer_and_a_rejection_does_not(user):
