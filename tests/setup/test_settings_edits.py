@@ -141,11 +141,14 @@ def test_entries_of_grask_0_1_and_of_a_moved_install_become_one():
     assert session_end_commands() == [OTHER_HOOK["command"]]
 
 
-@pytest.mark.parametrize("plain", [[], [hook_entry.group_for(COMMAND)]], ids=["alone", "doubled"])
+@pytest.mark.parametrize("second", [{}, {"matcher": "clear"}], ids=["plain", "narrow"])
 @pytest.mark.parametrize("others", [[], [OTHER_HOOK]], ids=["own group", "shared group"])
-def test_the_entry_that_is_left_matches_every_ending(plain, others):
+def test_the_entry_that_is_left_matches_every_ending(second, others):
     narrow = {"matcher": "logout", "hooks": [{"command": COMMAND}, *others]}
-    put(settings_path(), {"hooks": {"SessionEnd": [narrow, *plain]}})
+    put(
+        settings_path(),
+        {"hooks": {"SessionEnd": [narrow, {**second, **hook_entry.group_for(COMMAND)}]}},
+    )
     install()
     theirs = [{"matcher": "logout", "hooks": others}] if others else []
     groups = json.loads(settings_path().read_text())["hooks"]["SessionEnd"]

@@ -56,11 +56,11 @@ def find(values: dict[str, Any]) -> list[Entry]:
 
 
 def added(content: str, command: str) -> str:
-    """Settings with one entry, for every ending. Raises ValueError if there is no place for it."""
+    """Settings with exactly one entry. Raises ValueError if there is no place for it."""
     bom, text = _split(content)
     entries = find(parse(text))
-    # A matcher belongs to a group that other hooks may share, so the entry leaves that group.
-    kept = next((entry for entry in entries if entry.matches_every_ending), None)
+    # A matcher on the only entry is the user's choice. Merging several must lose no ending.
+    kept = next((each for each in entries if each.matches_every_ending or len(entries) == 1), None)
     if kept is None:
         text = _with_group(text if text.strip() else "{}\n", group_for(command))
     elif kept.command != command:
