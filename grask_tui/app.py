@@ -121,7 +121,7 @@ class InboxApp(App[None], inherit_bindings=False):
             return
         if view.entry and name != "ctrl+c":
             self._type(view.entry, event)
-        elif name not in keys.LEAVING and self._guard.drops_key():
+        elif name not in keys.LEAVING and self._guard.drops_key(name):
             self._guard_against_text([event])
         elif view.closes_on_any_key and not self._has_use_for(name):
             self.exit()

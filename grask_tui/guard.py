@@ -19,6 +19,7 @@ class Guard:
     def __init__(self) -> None:
         self._until = float("-inf")
         self._seconds = 0.0
+        self._dropped = ""
         self._foreign = 0
         self._foreign_at = float("-inf")
 
@@ -41,11 +42,16 @@ class Guard:
         is_slip = self._foreign < limits.TEXT_CHARS
         self.raise_(limits.TYPING_GAP_SECONDS if is_slip else limits.TEXT_PAUSE_SECONDS)
 
-    def drops_key(self) -> bool:
+    def drops_key(self, name: str) -> bool:
         """A dropped key keeps the guard up, so the rest of a word or a held key goes too."""
         if not self.is_up:
             return False
-        self.raise_(self._seconds)
+        if self.is_up_for_text and name == self._dropped and name in keys.BOUND:
+            # Someone who tries one key again and again must get through in the end.
+            self._until = max(self._until, now() + limits.ARRIVAL_GUARD_SECONDS)
+        else:
+            self.raise_(self._seconds)
+        self._dropped = name
         return True
 
 

@@ -257,6 +257,19 @@ async def test_text_clears_any_highlight_and_the_screen_says_that_keys_are_ignor
     assert outcomes() == []
 
 
+@pytest.mark.parametrize(("gap", "stored"), [(0.8, ["passed"]), (0.1, [])], ids=["tried", "held"])
+async def test_after_text_a_key_tried_again_gets_through_and_a_held_one_does_not(
+    stopwatch, gap, stored
+):
+    add_question()
+    async with opened() as user:
+        await user.press(*"git")
+        for _ in range(round(2 * limits.TEXT_PAUSE_SECONDS / gap)):
+            stopwatch.advance(gap)
+            await user.press("b")
+    assert outcomes() == stored
+
+
 async def test_a_question_that_arrives_does_not_shorten_the_wait_for_a_pause(stopwatch):
     async with opened() as user:
         await user.press(*"git")
