@@ -24,8 +24,8 @@ def nothing_kept(tmp_path, monkeypatch):
 def test_a_third_of_each_kind_of_dialogue_is_held_out(tmp_path):
     kinds = [Counter(case.kind for case in cases.dialogues(split, tmp_path)) for split in SPLITS]
     assert kinds == [
-        {"planted": 8, "routine": 4, "understood": 4},
-        {"planted": 4, "routine": 2, "understood": 2},
+        {"planted": 12, "routine": 6, "understood": 6},
+        {"planted": 6, "routine": 3, "understood": 3},
     ]
 
 
@@ -50,7 +50,7 @@ def test_without_go_it_writes_prompts_and_spends_nothing(tmp_path, programs, not
     assert main(["--work", str(tmp_path)]) == 1
     assert claude.calls == []
     prompts = [path.read_text("utf-8") for path in tmp_path.glob("prompts/triage/*.txt")]
-    assert len(prompts) == 16
+    assert len(prompts) == 24
     for case in cases.dialogues("tuning", tmp_path / "scratch"):
         assert not any(case.name in prompt for prompt in prompts)
         assert not case.misconception or not any(case.misconception in p for p in prompts)
@@ -62,15 +62,15 @@ def test_replies_in_files_are_taken_up_and_counted(tmp_path, capsys, nothing_kep
         prompt.with_suffix(".json").write_text('{"moments": []}')
     assert main(["--work", str(tmp_path)]) == 0
     report = " ".join(capsys.readouterr().out.split())
-    assert "planted misconception is asked 0 of 8 (0%)" in report
-    assert "stay silent 8 of 8 (100%)" in report
+    assert "planted misconception is asked 0 of 12 (0%)" in report
+    assert "stay silent 12 of 12 (100%)" in report
 
 
 def test_with_go_it_asks_claude_once_for_each_prompt(tmp_path, programs, nothing_kept):
     claude = FakeClaude(programs)
     claude.reply("triage", {"moments": []})
     assert [main(["--work", str(tmp_path), "--go"]) for _ in range(2)] == [0, 0]
-    assert claude.stages == ["triage"] * 16
+    assert claude.stages == ["triage"] * 24
 
 
 def test_an_edited_prompt_cannot_reuse_a_reply(tmp_path, nothing_kept):

@@ -334,6 +334,12 @@ def test_the_word_limit_holds_with_and_without_spaces(unit, fits, too_many):
     assert "120 words" in gates.tells(probe(unit * too_many + "?"))[0]
 
 
+def test_a_question_that_masking_has_cut_into_is_rewritten():
+    cut = probe('The file sets `password = "[masked]"`. What does a reader get?')
+    assert gates.defects(cut) == []
+    assert [reason for reason in gates.tells(cut) if "[masked]" in reason]
+
+
 def test_a_near_repeat_is_sent_back_and_a_new_case_is_not():
     reworded = probe(STEM.replace("What does", "So what will"), ("One", "Two", "Three"))
     reshuffled = probe("Guess what a reader gets?", OPTIONS[::-1], key=3)

@@ -219,3 +219,21 @@ def test_model_text_is_cleaned_and_masked_before_it_is_kept(tmp_path):
     rig = Rig(tmp_path, probe=[draft(explanation=f"Keys \x1b[31mdiffer\x07, as {token} shows.")])
     rig.run()
     assert rig.work.probe.explanation == "Keys differ, as [masked] shows."
+
+
+def test_a_numeric_key_is_sent_to_an_end_half_the_time_and_stays_there_in_a_rewrite(tmp_path):
+    at_an_end = 0
+    for number in range(100):
+        rig = Rig(
+            tmp_path,
+            seed=[seed(hypothesis=f"{HYPOTHESIS} Case {number}.")],
+            probe=[draft(question=COMPOUND), draft()],
+        )
+        rig.run()
+        first, rewrite = (request.system for request in rig.sent("probe"))
+        assert first == rewrite
+        assert (instructions("place_at_an_end") in first) != (
+            instructions("place_between") in first
+        )
+        at_an_end += instructions("place_at_an_end") in first
+    assert 35 <= at_an_end <= 65

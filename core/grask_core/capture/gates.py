@@ -1,7 +1,7 @@
 """What code can decide about a question. Each reason is written to be sent back to the model.
 
-A defect means that the question is never kept. A tell lets a guesser through: it earns a rewrite,
-but the best such question is kept when the attempts run out.
+A defect means that the question is never kept. A tell lets a guesser through or hinders a reader:
+it earns a rewrite, but the best such question is kept when the attempts run out.
 """
 
 from __future__ import annotations
@@ -116,6 +116,8 @@ def tells(probe: Probe, recent: Sequence[Probe] = ()) -> list[str]:
         )
     if word_total(probe) > limits.QUESTION_WORDS:
         found.append(f"question and options come to over {limits.QUESTION_WORDS} words")
+    if any(MASK in text for text in (probe.stem, *probe.options)):
+        found.append(f"a value in it was hidden as {MASK}; show no literal password or token")
     return found
 
 

@@ -18,6 +18,8 @@ _FRAMES = {
     "asked_why": ("frame_consequence",),
     "pushed_back": ("frame_consequence",),
 }
+# Left to itself, a model puts a numeric answer between its distractors, and readers learn that.
+_PLACES = ("place_at_an_end", "place_between")
 
 
 def request(
@@ -46,7 +48,9 @@ def request(
         )
     if feedback:
         parts.append(feedback)
-    return Request("probe", instructions("probe", *frame), "\n".join(parts))
+    # Drawn from the seed and not afresh, so that a rewrite is asked for the same place.
+    place = random.Random(f"{seed.hypothesis} {len(asked_before)}").choice(_PLACES)
+    return Request("probe", instructions("probe", *frame, place), "\n".join(parts))
 
 
 def read_draft(reply: dict[str, Any]) -> Probe:
