@@ -22,7 +22,11 @@ def serve(parser: ArgumentParser, argv: list[str]) -> int:
     def visit(inbox: Inbox) -> dict[str, Any]:
         inbox.visit()
         waiting = _waiting(inbox)
-        return {**waiting, **_notice(inbox)} if waiting["pending"] else waiting
+        if waiting["pending"]:
+            return {**waiting, **_notice(inbox)}
+        from grask_core.setup.checks import hooks_off_warning
+
+        return {**waiting, "note": " ".join(filter(None, (waiting["note"], hooks_off_warning())))}
 
     return _print_json(visit)
 
