@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from grask_core.transcript.assignments import MASK, Span, assigned_secrets, is_placeholder
+from grask_core.transcript.assignments import MASK, Span, assigned_secrets
+from grask_core.transcript.values import is_placeholder
 
 # Masking one secret can uncover the edge of its neighbour.
 _PASSES = 4
@@ -41,6 +42,7 @@ _WORD_SHAPE = bytes(b" w"[bool(_LONG_WORD.match(chr(byte) * 15))] for byte in ra
 _SHORTEST_TOKEN = b"w" * 15
 _AWS_SECRET = re.compile(r"(?<![\w/+-])[A-Za-z0-9/+]{40}(?![\w/+=-])", re.ASCII)
 
+_GO_MYSQL_PASSWORD = r"[\w}]:(?!//|-)([^\s\"'`]{1,128})"
 # In each of these the one group is the secret. The word before it spares most texts the search.
 _IN_CONTEXT = [
     (hint, re.compile(pattern, re.ASCII))
@@ -49,8 +51,8 @@ _IN_CONTEXT = [
          r"([^\s/\"<>]{1,256})@(?=[\w\[$/{<])"),
         ("://", r"://(?![A-Za-z]:[/\\])[\w.-]{0,64}:(?!(?:\d{1,5}|(?i:port)|%d)[/?#]|[${\[])"
          r"([^\s@\"'<>,:]{1,128})@(?=[\w.-]{1,128}[:/]|(?<!/@)\w)"),
-        ("@tcp(", r"[\w}]:(?!//|-)([^\s\"'`]{1,128})@tcp\("),  # Go's MySQL addresses
-        ("@unix(", r"[\w}]:(?!//|-)([^\s\"'`]{1,128})@unix\("),
+        ("@tcp(", _GO_MYSQL_PASSWORD + r"@tcp\("),
+        ("@unix(", _GO_MYSQL_PASSWORD + r"@unix\("),
         ("://", r"://([A-Za-z0-9_-]{24,256})@"),
         ("hooks.slack", r"hooks\.slack\.com/(?:services|workflows|triggers)/([\w/-]{16,})"),
         ("/webhooks/", r"discord(?:app)?\.com/api/webhooks/([\w/-]{30,})"),
