@@ -12,7 +12,6 @@ from markdown_it import MarkdownIt
 from grask_core.delivery.inbox import Inbox
 from grask_core.storage import database
 from grask_core.storage.database import database_path, open_database
-from tests.support.loop import Loop
 from tests.support.questions import (
     EXPLANATION,
     OPTIONS,
@@ -270,9 +269,9 @@ def test_a_hold_is_mentioned_beside_a_question_and_a_result(user):
     assert list(user.serve()) == ["pending", "reason", "note"]
 
 
-def test_an_empty_inbox_says_when_hooks_are_switched_off(home):
+def test_an_empty_inbox_says_when_hooks_are_switched_off(user, home):
     (home / ".claude").mkdir(exist_ok=True)
     (home / ".claude" / "settings.json").write_text('{"disableAllHooks": true}')
-    served = json.loads(Loop(home).grask("serve", "--json").out)
+    served = user.serve()
     assert served["reason"] == "never"
     assert "Hooks are switched off" in served["note"]

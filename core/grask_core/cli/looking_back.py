@@ -10,7 +10,8 @@ from typing import Any
 from grask_core import clock, limits
 from grask_core.delivery import layout
 from grask_core.delivery.inbox import Inbox, as_question
-from grask_core.delivery.result import as_markdown, result_of
+from grask_core.delivery.markdown import as_markdown
+from grask_core.delivery.result import result_of
 from grask_core.storage import queue, reports, topics
 from grask_core.storage.database import Database, open_database
 from grask_core.text import one_line

@@ -10,7 +10,8 @@ from typing import Any, Callable
 
 from grask_core import limits
 from grask_core.delivery.inbox import Inbox
-from grask_core.delivery.result import LETTERS, as_markdown
+from grask_core.delivery.markdown import as_markdown
+from grask_core.delivery.result import LETTERS
 from grask_core.errors import GraskError
 from grask_core.types import Empty
 
