@@ -10,7 +10,7 @@ from grask_core.delivery import reasons
 from grask_core.errors import FAILURES, StorageError
 from grask_core.setup.check import Check
 from grask_core.storage import holds, notes, queue, turns
-from grask_core.storage.database import Database, database_path
+from grask_core.storage.database import IF_CORRUPT, Database, database_path
 from grask_core.storage.reports import last_finished
 from grask_core.storage.spend import daily_cap, spent_today
 from grask_core.text import counted, one_line
@@ -60,8 +60,7 @@ def spooled() -> Iterator[Check]:
 def _integrity(db: Database) -> Check:
     verdict = db.value("PRAGMA integrity_check(1)")
     if verdict != "ok":
-        fix = "Restore it from a backup, or move it aside to start afresh."
-        return Check("database", "fail", f"{db.path} is corrupt ({one_line(verdict)}).", fix)
+        return Check("database", "fail", f"{db.path} is corrupt ({one_line(verdict)}).", IF_CORRUPT)
     for place in (db.path, os.path.dirname(db.path)):
         if not os.access(place, os.W_OK):
             return Check("database", "fail", f"{place} is read-only.", _UNWRITABLE)

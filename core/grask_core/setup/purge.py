@@ -12,8 +12,7 @@ from grask_core.errors import GraskError
 from grask_core.setup import settings_file
 
 _FILES = (
-    *(paths.DATABASE + suffix for suffix in ("", "-wal", "-shm", "-journal")),
-    paths.DATABASE + paths.SET_UP_SUFFIX,
+    *(paths.DATABASE + suffix for suffix in ("", "-wal", "-shm", "-journal", paths.SET_UP_SUFFIX)),
     *(paths.SPARE_CONTROLS + suffix for suffix in ("", ".part")),
     paths.LOG,
     paths.OLD_LOG,

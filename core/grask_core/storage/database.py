@@ -15,6 +15,10 @@ from grask_core.errors import StorageError
 IN_MEMORY = ":memory:"
 # The number of steps in migrations.py, which stays unloaded while a file is current.
 FORMAT = 2
+IF_CORRUPT = (
+    "Restore it from a backup, or move it aside to start afresh with the same pauses, exclusions "
+    "and budget."
+)
 
 
 class Database:
@@ -217,10 +221,7 @@ def _explain(path: str, error: Exception) -> str:
 
 
 def _corrupt(path: str, sign: str) -> str:
-    return (
-        f"{path} is corrupt ({sign}) and has been left as it is. Restore it from a backup, "
-        "or move it aside to start afresh with the same pauses, exclusions and budget."
-    )
+    return f"{path} is corrupt ({sign}) and has been left as it is. {IF_CORRUPT}"
 
 
 def _has_no_room(folder: str) -> bool:

@@ -35,6 +35,7 @@ def save(db: Database) -> None:
             for table, (columns, which) in _CONTROLS.items()
         }
         try:
+            # The draft has a fixed name, so that a purge can delete one that a crash left.
             draft = paths.open_private(path + ".part", os.O_WRONLY | os.O_TRUNC)
             with open(draft, "w", encoding="ascii") as file:
                 json.dump(copy, file)
