@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from grask_core import paths
-from grask_core.capture.claude import Claude, find_claude
+from grask_core.claude.call import Claude, find_claude
 from grask_core.errors import CallFailed
 from grask_core.types import Request
 from tests.support.places import REPOSITORY

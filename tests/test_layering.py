@@ -65,9 +65,12 @@ def test_every_core_module_loads_with_nothing_installed():
 @pytest.mark.parametrize(
     ("layer", "above"),
     [
-        ("transcript", ["storage", "capture", "delivery", "setup", "cli"]),
-        ("storage", ["capture", "delivery", "setup", "cli"]),
-        ("delivery", ["capture", "setup", "cli"]),
+        ("masking", ["transcript", "stages", "storage", "capture", "delivery", "setup", "cli"]),
+        ("transcript", ["stages", "storage", "capture", "delivery", "setup", "cli"]),
+        ("stages", ["claude", "storage", "capture", "delivery", "setup", "cli"]),
+        ("claude", ["stages", "storage", "capture", "delivery", "setup", "cli"]),
+        ("storage", ["stages", "capture", "delivery", "setup", "cli"]),
+        ("delivery", ["stages", "capture", "setup", "cli"]),
         ("capture", ["delivery", "setup", "cli"]),
     ],
 )
@@ -86,8 +89,9 @@ def test_the_inbox_has_no_sql_and_no_capture_code():
 def test_reading_the_queue_loads_no_capture_code(words, waiting):
     add_question(days_old=0 if waiting else 30)
     loaded = loaded_by(f"from grask_core.cli.main import main; assert main({words}) == 0")
-    assert "grask_core.storage.queue" in loaded
-    assert within(loaded, "grask_core.capture", "grask_core.transcript", "subprocess") == set()
+    assert "grask_core.storage.questions" in loaded
+    unwanted = ("grask_core.capture", "grask_core.stages", "grask_core.transcript", "subprocess")
+    assert within(loaded, *unwanted) == set()
 
 
 def test_the_hook_loads_almost_nothing():

@@ -8,8 +8,8 @@ import os
 import traceback
 
 from grask_core import clock, limits, paths
+from grask_core.masking.secrets import mask
 from grask_core.text import clip, one_line
-from grask_core.transcript.masking import mask
 
 
 def note(message: str) -> None:

@@ -20,7 +20,8 @@ RACERS = 6
 # Everything is imported before the start signal, so that the processes really do collide.
 RACER = """
 import sys
-from grask_core.storage import database, migrations
+from grask_core.storage import database
+from grask_core.storage import migrations
 print(flush=True)
 sys.stdin.read()
 with database.open_database(60) as db:

@@ -5,7 +5,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from grask_core.capture.claude import Claude
+from grask_core.claude.call import Claude
 from tests.evaluation import cases, measures, topic_pairs, trials
 from tests.evaluation.replies import Replies
 

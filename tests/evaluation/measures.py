@@ -3,7 +3,7 @@
 from collections import Counter
 from statistics import median
 
-from grask_core.capture import gates, language
+from grask_core.stages import gates, language
 
 
 def figures(trials):

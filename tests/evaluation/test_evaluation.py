@@ -6,7 +6,7 @@ from collections import Counter
 
 import pytest
 
-from grask_core.capture import gates
+from grask_core.stages import gates
 from grask_core.types import Request
 from tests.evaluation import cases, replies, trials
 from tests.evaluation.__main__ import main

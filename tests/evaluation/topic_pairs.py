@@ -8,8 +8,8 @@ import contextlib
 import json
 from pathlib import Path
 
-from grask_core.capture import triage
-from grask_core.capture.material import Material
+from grask_core.stages import triage
+from grask_core.stages.material import Material
 from grask_core.text import fold
 from grask_core.types import Exchange
 from tests.evaluation.cases import in_split

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Optional
 
 from grask_core import limits
-from grask_core.capture import material
-from grask_core.capture.pipeline import Outcome, Pipeline
-from grask_core.capture.selection import TopicState
-from grask_core.capture.work import Work
+from grask_core.stages import material
+from grask_core.stages.pipeline import Outcome, Pipeline
+from grask_core.stages.selection import TopicState
+from grask_core.stages.work import Work
 from grask_core.transcript.reader import open_transcript
 from grask_core.types import Request
 from tests.evaluation.cases import Case

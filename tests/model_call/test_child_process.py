@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from grask_core import limits
-from grask_core.capture import claude as claude_module
-from grask_core.capture.claude import Claude
+from grask_core.claude import call as claude_module
+from grask_core.claude.call import Claude
 from grask_core.errors import CallFailed
 from grask_core.types import Request
 from tests.support import fake_claude as fake
@@ -18,7 +18,7 @@ from tests.support.waiting import wait_until
 REQUEST = Request("probe", "Reply in JSON.", "The material.")
 WORKER = """
 import signal, sys
-from grask_core.capture.claude import Claude, Request
+from grask_core.claude.call import Claude, Request
 signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))
 Claude()(Request("probe", "Reply in JSON.", "The material."))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from grask_core.capture.claude import Claude, find_claude
+from grask_core.claude.call import Claude, find_claude
 from grask_core.errors import CallFailed
 from grask_core.types import Request
 from tests.support import fake_claude as fake
@@ -83,7 +83,7 @@ def test_credentials_are_inherited_and_the_ended_session_is_not(claude, monkeypa
 def test_text_is_utf8_in_any_locale(claude):
     claude.reply("probe", fake.raw('{"result": "{\\"a\\": \\"なぜ\udcff\\"}"}'))
     program = r"""
-from grask_core.capture.claude import Claude, Request
+from grask_core.claude.call import Claude, Request
 print(ascii(Claude()(Request("probe", "\u306a\u305c", "\u306a\u305c\udcb2\0")).data["a"]))
 """
     locale = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

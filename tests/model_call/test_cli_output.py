@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grask_core import limits
-from grask_core.capture.cli_output import Output, read_reply
+from grask_core.claude.output import Output, read_reply
 from grask_core.errors import FAILURES, CallFailed
 from tests.support.fake_claude import result_record
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from grask_core.capture.claude import Claude
+from grask_core.claude.call import Claude
 from grask_core.errors import FAILURES, CallFailed
 from grask_core.types import Request
 from tests.support import fake_claude as fake

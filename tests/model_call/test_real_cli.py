@@ -10,7 +10,7 @@ from tests.support.mock_api import ApiError, usage_limit
 
 CALLER = """
 import json, sys
-from grask_core.capture.claude import CallFailed, Claude, Request
+from grask_core.claude.call import CallFailed, Claude, Request
 request = Request(sys.argv[1], "OUR-INSTRUCTIONS", sys.stdin.read())
 try:
     print(json.dumps(Claude()(request)._asdict()))

@@ -4,7 +4,7 @@ import pytest
 
 from grask_core import clock as real_clock
 from grask_core import limits
-from grask_core.capture import material
+from grask_core.stages import material
 from grask_core.storage.database import open_database
 from tests.safety.helpers import count
 from tests.support.loop import ALL_STAGES, asking, quiet

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from grask_core.capture import material
 from grask_core.errors import CallFailed
+from grask_core.stages import material
 from tests.safety.helpers import count, verdicts
 from tests.support.fake_claude import blocked
 from tests.support.loop import ALL_STAGES, DEFAULT, asking, quiet

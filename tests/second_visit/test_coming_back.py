@@ -6,8 +6,8 @@ import pytest
 
 from grask_core import clock, limits
 from grask_core.capture import second_look
-from grask_core.capture.prompting import instructions
 from grask_core.errors import CallFailed
+from grask_core.stages.prompting import instructions
 from grask_core.storage import captures
 from grask_core.storage.database import open_database
 from tests.second_visit.developer import DISCARD

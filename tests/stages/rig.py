@@ -2,10 +2,10 @@
 
 import random
 
-from grask_core.capture import material
-from grask_core.capture.pipeline import Pipeline
-from grask_core.capture.selection import TopicState
-from grask_core.capture.work import Work
+from grask_core.stages import material
+from grask_core.stages.pipeline import Pipeline
+from grask_core.stages.selection import TopicState
+from grask_core.stages.work import Work
 from grask_core.transcript.reader import open_transcript
 from grask_core.types import Reply
 from tests.support.fake_claude_replies import default_reply

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grask_core.capture import gates, language
+from grask_core.stages import gates, language
 from grask_core.types import Probe
 from tests.support.places import PUBLIC_DATA, needs_public_data
 

@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from grask_core.capture.prompting import instructions
 from grask_core.errors import CallFailed
+from grask_core.stages.prompting import instructions
 from grask_core.types import Probe
 from tests.stages.rig import BELIEF, WHY, Rig, moment
 from tests.support.fake_claude_replies import (

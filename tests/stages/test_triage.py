@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grask_core.capture import selection, triage
-from grask_core.capture.selection import TopicState
 from grask_core.errors import CallFailed
+from grask_core.stages import selection, triage
+from grask_core.stages.selection import TopicState
 from grask_core.types import SIGNALS, Moment
 from tests.stages.rig import BELIEF, WHY, Rig, checkout_session, gathered, moment
 from tests.support.transcripts import Session

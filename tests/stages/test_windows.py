@@ -5,9 +5,9 @@ import re
 import pytest
 
 from grask_core import limits
-from grask_core.capture import triage
-from grask_core.capture.excerpt import excerpt_around
-from grask_core.capture.work import Work, unpack
+from grask_core.stages import triage
+from grask_core.stages.excerpt import excerpt_around
+from grask_core.stages.work import Work, unpack
 from grask_core.types import Moment
 from tests.stages.rig import WHY, Rig, checkout_session, gathered, moment
 from tests.support.transcripts import Session

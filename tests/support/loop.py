@@ -23,7 +23,7 @@ from unittest import mock
 
 from grask_core import clock, paths
 from grask_core.capture import worker
-from grask_core.capture.claude import Claude
+from grask_core.claude.call import Claude
 from grask_core.cli.main import main
 from grask_core.delivery.inbox import Inbox
 from grask_core.storage.database import open_database

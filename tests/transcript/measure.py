@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from grask_core.transcript.masking import mask
+from grask_core.masking.secrets import mask
 from tests.support.places import PUBLIC_DATA
 from tests.support.transcripts import Session
 

@@ -10,10 +10,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from grask_core import clock, paths
-from grask_core.capture import exclusion, intake, material, triage
+from grask_core.capture import exclusion, intake
 from grask_core.capture.memory import StoredMemory
 from grask_core.capture.metering import metered
 from grask_core.errors import GraskError, StorageError
+from grask_core.stages import material, triage
 from grask_core.storage import captures
 from grask_core.storage.database import Database
 from grask_core.transcript.reader import Transcript, open_transcript

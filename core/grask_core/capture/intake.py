@@ -7,13 +7,14 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from grask_core import clock, log
-from grask_core.capture import exclusion, material, sorting
-from grask_core.capture.work import Work
+from grask_core.capture import exclusion, sorting
+from grask_core.masking.secrets import mask
 from grask_core.paths import CALLS, data_dir
+from grask_core.stages import material
+from grask_core.stages.work import Work
 from grask_core.storage import captures, holds, turns
 from grask_core.storage.database import Database
 from grask_core.text import well_formed
-from grask_core.transcript.masking import mask
 from grask_core.transcript.reader import Transcript
 
 

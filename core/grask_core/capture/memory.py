@@ -7,14 +7,14 @@ from functools import cached_property
 from itertools import zip_longest
 
 from grask_core import clock, limits
-from grask_core.capture import language
 from grask_core.capture.exclusion import Excluded
-from grask_core.capture.selection import TopicState
-from grask_core.capture.work import Work
+from grask_core.masking.secrets import mask
+from grask_core.stages import language
+from grask_core.stages.selection import TopicState
+from grask_core.stages.work import Work
 from grask_core.storage import captures, schedule, seeds, topics
 from grask_core.storage.database import Database
 from grask_core.text import fold, one_line
-from grask_core.transcript.masking import mask
 from grask_core.types import Moment, Probe
 
 

@@ -11,9 +11,9 @@ from grask_core.capture import second_look
 from grask_core.capture.exclusion import Excluded
 from grask_core.capture.memory import StoredMemory
 from grask_core.capture.metering import metered
-from grask_core.capture.pipeline import NO_CALL_MADE, Outcome, Pipeline, give_up
-from grask_core.capture.work import Work, unpack
 from grask_core.errors import FAILURES, CallFailed, StorageError
+from grask_core.stages.pipeline import NO_CALL_MADE, Outcome, Pipeline, give_up
+from grask_core.stages.work import Work, unpack
 from grask_core.storage import captures, outcomes, topics, turns
 from grask_core.storage.captures import Capture, CaptureGone
 from grask_core.storage.database import Database

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from grask_core import clock
 from grask_core.capture.exclusion import Excluded
-from grask_core.capture.work import Work
+from grask_core.stages.work import Work
 from grask_core.storage import captures, holds, schedule, seeds, topics
 from grask_core.storage.captures import Capture
 from grask_core.storage.database import Database

@@ -8,8 +8,8 @@ from typing import BinaryIO
 
 from grask_core import limits, log
 from grask_core.capture import dispatch, spool
-from grask_core.capture.claude import Claude
 from grask_core.capture.intake import Ending
+from grask_core.claude.call import Claude
 from grask_core.errors import StorageError
 from grask_core.storage import captures, holds
 from grask_core.storage.database import Database, open_database

@@ -12,7 +12,7 @@ from typing import Callable, TypeVar
 from grask_core import clock, limits
 from grask_core.capture import catch_up, dispatch, intake, slots, spool
 from grask_core.capture.catch_up import Past, Plan
-from grask_core.capture.claude import Claude
+from grask_core.claude.call import Claude
 from grask_core.cli import spending
 from grask_core.delivery.reasons import describe_hold
 from grask_core.errors import FAILURES, CallFailed, GraskError, StorageError

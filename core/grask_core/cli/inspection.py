@@ -7,8 +7,8 @@ import sys
 import textwrap
 from argparse import ArgumentParser
 
+from grask_core.masking.secrets import mask
 from grask_core.text import counted, one_line, printable
-from grask_core.transcript.masking import mask
 from grask_core.transcript.reader import Transcript, open_transcript
 
 

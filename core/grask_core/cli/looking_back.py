@@ -12,7 +12,7 @@ from grask_core.delivery import layout
 from grask_core.delivery.inbox import Inbox, as_question
 from grask_core.delivery.markdown import as_markdown
 from grask_core.delivery.result import result_of
-from grask_core.storage import queue, reports, topics
+from grask_core.storage import questions, reports, topics
 from grask_core.storage.database import Database, open_database
 from grask_core.text import one_line
 from grask_core.types import Result
@@ -66,7 +66,7 @@ def stats(parser: ArgumentParser, argv: list[str]) -> int:
 
 def _answered(db: Database) -> Iterator[tuple[str, str, Result, str]]:
     for row in reports.answered(db):
-        stored = queue.find(db, row["probe_id"])
+        stored = questions.find(db, row["probe_id"])
         if stored is None or stored.probe is None:
             continue
         question, options = as_question(stored), stored.probe.options

@@ -6,8 +6,8 @@ from argparse import ArgumentParser
 
 from grask_core import clock, limits, paths
 from grask_core.capture import dispatch, second_look, spool
-from grask_core.capture.claude import Claude
 from grask_core.capture.runner import Report
+from grask_core.claude.call import Claude
 from grask_core.cli import spending
 from grask_core.errors import FAILURES
 from grask_core.storage import captures, notes

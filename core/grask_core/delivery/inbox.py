@@ -8,7 +8,7 @@ from grask_core import clock, limits
 from grask_core.delivery import reasons
 from grask_core.delivery.result import LETTERS, grade, result_of
 from grask_core.errors import GraskError, QuestionGone
-from grask_core.storage import holds, notes, queue
+from grask_core.storage import holds, notes, questions
 from grask_core.storage.database import IN_MEMORY, Database, database_path
 from grask_core.text import one_line, printable
 from grask_core.types import Empty, Question, Result
@@ -27,7 +27,7 @@ class Inbox:
         db = self.database()
         with db.without_waiting():
             holds.note_visit(db)
-            if queue.close_answered(db):
+            if questions.close_answered(db):
                 holds.review_skips(db)
 
     def current(self, most_options: int = len(LETTERS)) -> Question | Empty:
@@ -45,26 +45,26 @@ class Inbox:
     def notice(self) -> Empty | None:
         """A pause, quiet week, absence or deferred capture to mention beside a question."""
         db = self._existing()
-        return None if db is None else reasons.why_stopped(db, queue.unfinished(db))
+        return None if db is None else reasons.why_stopped(db, questions.unfinished(db))
 
     def is_writing(self) -> bool:
         db = self._existing()
-        return db is not None and queue.unfinished(db).running > 0
+        return db is not None and questions.unfinished(db).running > 0
 
     def wants_attention(self) -> bool:
         """Whether a status bar should show its mark."""
         db = self._existing()
         if db is None or holds.quiet_week(db):
             return False
-        return any(stored.probe for stored in queue.pending(db))
+        return any(stored.probe for stored in questions.pending(db))
 
     def state_of(self, question: Question) -> str:
         """pending, answered, expired or gone."""
         db = self._existing()
-        stored = queue.find(db, question.id) if db else None
+        stored = questions.find(db, question.id) if db else None
         if db is None or stored is None or not _is_same(stored, question):
             return "gone"
-        if queue.outcome_of(db, question.id) is not None:
+        if questions.outcome_of(db, question.id) is not None:
             return "answered"
         return "expired" if stored.created_at < clock.ago(days=limits.QUESTION_DAYS) else "pending"
 
@@ -92,7 +92,7 @@ class Inbox:
         return self._settle(question, outcome="skipped")
 
     def reject(self, question: Question, objection: str | None = None) -> Result:
-        from grask_core.transcript.masking import mask
+        from grask_core.masking.secrets import mask
 
         reason = mask(printable(objection or "")).strip()[: limits.OBJECTION_CHARS]
         return self._settle(question, outcome="premise_rejected", objection=reason or None)
@@ -125,7 +125,7 @@ class Inbox:
 
     def _newest(self, db: Database, most_options: int) -> Question | Empty | None:
         too_wide = None
-        for stored in queue.pending(db):
+        for stored in questions.pending(db):
             if stored.probe is None:
                 self._discard(stored)
             elif len(stored.probe.options) > most_options:
@@ -153,20 +153,20 @@ class Inbox:
             answers.record(db, stored, outcome, picked, objection)
         return result_of(stored, outcome, picked)
 
-    def _gradable(self, probe_id: int) -> queue.StoredProbe:
-        stored = queue.find(self.database(), probe_id)
+    def _gradable(self, probe_id: int) -> questions.StoredProbe:
+        stored = questions.find(self.database(), probe_id)
         if stored is None:
             raise QuestionGone(f"There is no question {probe_id}.")
         if stored.probe is None:
             raise QuestionGone(f"Question {probe_id} is malformed and cannot be graded.")
         return stored
 
-    def _discard(self, stored: queue.StoredProbe) -> None:
+    def _discard(self, stored: questions.StoredProbe) -> None:
         from grask_core.storage import answers
 
         db = self.database()
         with db.without_waiting(), db.transaction():
-            if queue.outcome_of(db, stored.id) is None:
+            if questions.outcome_of(db, stored.id) is None:
                 answers.record(db, stored, "error")
 
     def _existing(self) -> Database | None:
@@ -186,7 +186,7 @@ class Inbox:
         return self._db
 
 
-def as_question(stored: queue.StoredProbe) -> Question:
+def as_question(stored: questions.StoredProbe) -> Question:
     assert stored.probe is not None
     date = clock.local(stored.happened_at)
     when = f"a second look at {date}" if stored.follow_up else f"from {date}"
@@ -200,7 +200,7 @@ def as_question(stored: queue.StoredProbe) -> Question:
     )
 
 
-def _is_same(stored: queue.StoredProbe, question: Question) -> bool:
+def _is_same(stored: questions.StoredProbe, question: Question) -> bool:
     # After `grask forget`, SQLite can give an erased question's id to a new one.
     return stored.probe is not None and printable(stored.probe.stem).strip() == question.stem
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from grask_core import clock, limits
 from grask_core.errors import FAILURES
-from grask_core.storage import holds, queue
+from grask_core.storage import holds, questions
 from grask_core.storage.database import Database
 from grask_core.text import counted
 from grask_core.types import Empty
@@ -38,17 +38,17 @@ _CAUGHT_UP = Empty("caught_up", "You're caught up. Most sessions give no questio
 
 
 def why_empty(db: Database) -> Empty:
-    unfinished = queue.unfinished(db)
+    unfinished = questions.unfinished(db)
     if unfinished.running:
         return _CAPTURING
     stopped = why_stopped(db, unfinished)
     if stopped:
         return stopped
-    newest_question = queue.latest_question(db)
+    newest_question = questions.latest_question(db)
     since = max(newest_question, clock.ago(days=limits.QUESTION_DAYS))
-    discarded, failed = queue.latest_discard(db), queue.latest_session(db, "error")
-    quiet = max(queue.latest_session(db, verdict) for verdict in ("silent", "declined"))
-    expired = queue.expired_lately(db)
+    discarded, failed = questions.latest_discard(db), questions.latest_session(db, "error")
+    quiet = max(questions.latest_session(db, verdict) for verdict in ("silent", "declined"))
+    expired = questions.expired_lately(db)
     if holds.returned_at(db) > max(since, discarded, failed, quiet):
         # Programs written for grask 0.1 know `expired`, so it is kept wherever it is true.
         return _RETURNED._replace(reason=_EXPIRED.reason) if expired else _RETURNED
@@ -61,7 +61,7 @@ def why_empty(db: Database) -> Empty:
     return _CAUGHT_UP if newest_question else NEVER
 
 
-def why_stopped(db: Database, unfinished: queue.Unfinished) -> Empty | None:
+def why_stopped(db: Database, unfinished: questions.Unfinished) -> Empty | None:
     """Why no new question is on its way, if something is in the way."""
     hold = holds.current(db)
     if hold:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from grask_core.storage.queue import StoredProbe
+from grask_core.storage.questions import StoredProbe
 from grask_core.text import one_line, printable
 from grask_core.types import Line, Probe, Result
 

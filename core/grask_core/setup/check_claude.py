@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
-from grask_core.capture.claude import find_claude
+from grask_core.claude.call import find_claude
 from grask_core.setup import programs, settings_file
 from grask_core.setup.check import Check
 

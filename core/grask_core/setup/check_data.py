@@ -9,7 +9,7 @@ from grask_core import clock, limits, paths
 from grask_core.delivery import reasons
 from grask_core.errors import FAILURES, StorageError
 from grask_core.setup.check import Check
-from grask_core.storage import holds, notes, queue, turns
+from grask_core.storage import holds, notes, questions, turns
 from grask_core.storage.database import IF_CORRUPT, Database, database_path
 from grask_core.storage.reports import last_finished
 from grask_core.storage.spend import daily_cap, spent_today
@@ -71,7 +71,7 @@ def _integrity(db: Database) -> Check:
 
 def _activity(db: Database) -> Iterator[Check]:
     yield _last_captures(db)
-    unfinished = queue.unfinished(db)
+    unfinished = questions.unfinished(db)
     if unfinished.running:
         yield Check("running", "ok", f"{counted(unfinished.running, 'capture')} under way.")
     # Unread sessions have a check of their own, which needs no database.

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from grask_core import clock
 from grask_core.errors import AlreadyAnswered, GraskError, QuestionGone
-from grask_core.storage import holds, queue, schedule
+from grask_core.storage import holds, questions, schedule
 from grask_core.storage.database import Database
 
 VOTABLE = ("passed", "failed", "skipped")
@@ -12,14 +12,14 @@ VOTABLE = ("passed", "failed", "skipped")
 
 def record(
     db: Database,
-    stored: queue.StoredProbe,
+    stored: questions.StoredProbe,
     outcome: str,
     picked: int | None = None,
     objection: str | None = None,
 ) -> None:
     now = clock.stamp()
     with db.transaction():
-        if queue.outcome_of(db, stored.id) is not None:
+        if questions.outcome_of(db, stored.id) is not None:
             raise AlreadyAnswered(f"Question {stored.id} has already been answered.")
         ask_id = db.insert(
             "asks",
@@ -51,9 +51,9 @@ def record(
 
 def vote(db: Database, probe_id: int, worth: bool) -> None:
     with db.transaction():
-        if queue.find(db, probe_id) is None:
+        if questions.find(db, probe_id) is None:
             raise QuestionGone(f"There is no question {probe_id}.")
-        if queue.outcome_of(db, probe_id) not in VOTABLE:
+        if questions.outcome_of(db, probe_id) not in VOTABLE:
             raise GraskError(f"Question {probe_id} can be voted on only after a pick or a skip.")
         db.run(
             "INSERT OR REPLACE INTO votes (probe_id, worth, voted_at) VALUES (?, ?, ?)",

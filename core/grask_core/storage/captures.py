@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from grask_core import clock, limits
 from grask_core.storage.database import Database
-from grask_core.storage.queue import strings
+from grask_core.storage.questions import strings
 
 _OPEN = "FROM captures INDEXED BY captures_open WHERE state <> 'finished'"
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from grask_core import clock, limits
-from grask_core.storage import queue, settings
+from grask_core.storage import questions, settings
 from grask_core.storage.database import Database
 
 
@@ -107,7 +107,7 @@ def _is_away(db: Database) -> bool:
         settings.read(db, "visited_through_probe", 0),
         db.value("SELECT max(probe_id) FROM asks WHERE outcome <> 'error'") or 0,
     )
-    return queue.expired_after(db, seen_through, limits.UNSEEN_BEFORE_AWAY)
+    return questions.expired_after(db, seen_through, limits.UNSEEN_BEFORE_AWAY)
 
 
 def rewind_marks(db: Database) -> None:
@@ -121,7 +121,9 @@ def rewind_marks(db: Database) -> None:
     if quiet:
         for mark in {"after_ask", "began_after_ask"} & set(quiet):
             quiet[mark] = min(quiet[mark], _last_id(db, "asks"))
-        quiet["skipped"] = [id_ for id_ in quiet.get("skipped", ()) if queue.outcome_of(db, id_)]
+        quiet["skipped"] = [
+            id_ for id_ in quiet.get("skipped", ()) if questions.outcome_of(db, id_)
+        ]
         settings.write(db, "quiet", quiet)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from grask_core import clock, limits
-from grask_core.storage import queue
+from grask_core.storage import questions
 from grask_core.storage.database import Database
 from grask_core.types import Probe, Seed
 
@@ -32,8 +32,8 @@ def load(db: Database, seed_id: int) -> StoredSeed | None:
         signal=row["signal"],
         topic=row["topic"],
         hypothesis=row["hypothesis"],
-        quotes=queue.strings(row["quotes"]),
-        refs=queue.strings(row["refs"]),
+        quotes=questions.strings(row["quotes"]),
+        refs=questions.strings(row["refs"]),
         decision=row["decision"],
     )
     excerpt = row["excerpt"] or ""
@@ -69,5 +69,5 @@ def recent_questions(db: Database) -> list[Probe]:
 
 
 def _probe(db: Database, probe_id: int) -> Probe | None:
-    stored = queue.find(db, probe_id)
+    stored = questions.find(db, probe_id)
     return stored.probe if stored else None

@@ -15,12 +15,12 @@ from typing import BinaryIO, overload
 
 from grask_core import limits, text
 from grask_core.errors import GraskError
+from grask_core.masking.secrets import is_secret_file, mask
 from grask_core.transcript import authorship, edits, lines
 from grask_core.transcript.fields import seconds
 from grask_core.transcript.index import Index
 from grask_core.transcript.landed import Landed, LandedEdits
 from grask_core.transcript.marks import Turns
-from grask_core.transcript.masking import is_secret_file, mask
 from grask_core.transcript.subagents import index_subagents, load_records
 from grask_core.types import Edit, Exchange, TurnMark
 

@@ -10,7 +10,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from grask_core import limits
-from grask_core.capture import language
+from grask_core.stages import language
 from grask_core.text import clip
 from grask_core.transcript.reader import Transcript
 from grask_core.types import Edit, Exchange

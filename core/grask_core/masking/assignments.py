@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from grask_core.transcript.values import (
+from grask_core.masking.values import (
     HASH_OR_UUID,
     PASSWORD,
     PERHAPS,

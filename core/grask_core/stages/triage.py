@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from grask_core import limits
-from grask_core.capture import language
-from grask_core.capture.material import Material, fair_share
-from grask_core.capture.prompting import block, field, inline, instructions, is_quoted_from
 from grask_core.errors import CallFailed
+from grask_core.stages import language
+from grask_core.stages.material import Material, fair_share
+from grask_core.stages.prompting import block, field, inline, instructions, is_quoted_from
 from grask_core.text import clip, one_line
 from grask_core.types import SIGNALS, Exchange, Moment, Request
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 
-from grask_core.transcript.assignments import MASK, Span, assigned_secrets
-from grask_core.transcript.values import is_placeholder
+from grask_core.masking.assignments import MASK, Span, assigned_secrets
+from grask_core.masking.values import is_placeholder
 
 # Masking one secret can uncover the edge of its neighbour.
 _PASSES = 4

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from grask_core.capture import gates
-from grask_core.capture.prompting import block, field, inline, instructions
 from grask_core.errors import CallFailed
+from grask_core.stages import gates
+from grask_core.stages.prompting import block, field, inline, instructions
 from grask_core.types import Probe, Request
 
 

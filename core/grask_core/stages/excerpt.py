@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grask_core import limits
-from grask_core.capture.material import Material, fair_share
-from grask_core.capture.prompting import block, is_quoted_from
+from grask_core.stages.material import Material, fair_share
+from grask_core.stages.prompting import block, is_quoted_from
 from grask_core.text import GAP, clip
 from grask_core.types import Exchange, Moment
 

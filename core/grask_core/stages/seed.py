@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from grask_core import limits
-from grask_core.capture import language
-from grask_core.capture.prompting import field, fields, group, inline, instructions, is_quoted_from
+from grask_core.stages import language
+from grask_core.stages.prompting import field, fields, group, inline, instructions, is_quoted_from
 from grask_core.text import one_line
 from grask_core.types import Moment, Request, Seed
 

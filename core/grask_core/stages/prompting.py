@@ -7,8 +7,8 @@ import re
 import unicodedata
 
 from grask_core import limits
+from grask_core.masking.secrets import mask
 from grask_core.text import fold, printable
-from grask_core.transcript.masking import mask
 
 _TAGS = (
     "agent|asked|decision|developer|earlier|edit|hypothesis|moment|option|question|quote|rejected"

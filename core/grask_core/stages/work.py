@@ -7,7 +7,7 @@ import zlib
 from dataclasses import dataclass, field, fields
 from typing import Any
 
-from grask_core.capture.material import Material
+from grask_core.stages.material import Material
 from grask_core.types import Edit, Exchange, Moment, Probe, Seed
 
 

@@ -15,7 +15,7 @@ from collections.abc import Iterator
 from typing import IO, Callable
 
 from grask_core import limits, paths
-from grask_core.capture.cli_output import Output, read_reply
+from grask_core.claude.output import Output, read_reply
 from grask_core.errors import CallFailed
 from grask_core.text import well_formed
 from grask_core.types import Reply, Request

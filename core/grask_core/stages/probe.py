@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from grask_core import limits
-from grask_core.capture.prompting import block, field, group, inline, instructions
+from grask_core.masking.secrets import mask
+from grask_core.stages.prompting import block, field, group, inline, instructions
 from grask_core.text import clip
-from grask_core.transcript.masking import mask
 from grask_core.types import Probe, Request, Seed
 
 _FRAMES = {

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grask_core.transcript.masking import is_secret_file, mask
+from grask_core.masking.secrets import is_secret_file, mask
 from tests.support.transcripts import Session
 
 RANDOM = "q7Xv2LmZ9aKd4TfB1nWc8RyH3sJe6UgP0oVi5NbM"

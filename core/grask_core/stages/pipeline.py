@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from grask_core import limits
-from grask_core.capture import gates, probe, seed, selection, triage, verify
-from grask_core.capture.excerpt import excerpt_around
-from grask_core.capture.work import Work
 from grask_core.errors import FAILURES, CallFailed
+from grask_core.stages import gates, probe, seed, selection, triage, verify
+from grask_core.stages.excerpt import excerpt_around
+from grask_core.stages.work import Work
 from grask_core.types import Model, Moment, Probe
 
 NO_CALL_MADE = ("budget", "held")
