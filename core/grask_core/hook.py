@@ -38,6 +38,8 @@ def main() -> int:
 
 
 def _hand_over(raw: bytes) -> None:
+    if os.path.exists(paths.uninstalled_marker()):
+        return
     _put_standard_library_first()
     import json
 

@@ -26,6 +26,11 @@ def claude_config_dir() -> str:
     return _from_environment("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
 
 
+def uninstalled_marker() -> str:
+    """While this file exists the hook does nothing. Open sessions keep a hook that was removed."""
+    return os.path.join(claude_config_dir(), "grask.uninstalled")
+
+
 def data_dir() -> str:
     chosen = _from_environment("GRASK_HOME")
     if chosen:

@@ -13,11 +13,46 @@ SIGNALS = ("explained_it_back", "asked_why", "pushed_back", "new_pattern", "expl
 
 
 class TurnMark(NamedTuple):
-    """A developer turn without its text. `identity` survives a resume, a fork and a branch."""
+    """A developer turn without its text.
+
+    `identity` survives a resume and a branch. `aliases` are the other names that the same turn can
+    be on record under, since some forks give every record a new id.
+    """
 
     turn: int
     identity: str
     typed_at: str | None
+    aliases: tuple[str, ...] = ()
+
+
+class EditMark(NamedTuple):
+    """An edit that landed, without its text. `turn` is the one that it followed, or -1."""
+
+    edit: int
+    identity: str
+    landed_at: str | None
+    aliases: tuple[str, ...]
+    turn: int
+    path: str
+
+
+class ShippedLine(NamedTuple):
+    """A masked line as the session left it. `edit` wrote it, or is None if it was there before."""
+
+    number: int | None
+    text: str
+    edit: int | None
+
+
+class Code(NamedTuple):
+    """Consecutive lines that a question shows. `line` is the number of the first, if known.
+
+    `path` is relative to the session's folder, or absolute for a file outside it.
+    """
+
+    path: str
+    line: int | None
+    lines: tuple[str, ...]
 
 
 class Edit(NamedTuple):
@@ -40,6 +75,7 @@ class Request(NamedTuple):
     stage: str
     system: str
     prompt: str
+    most_usd: float | None = None
 
 
 class Reply(NamedTuple):
@@ -80,6 +116,7 @@ class Probe(NamedTuple):
     explanation: str
     reasons: tuple[str, ...] = ()
     unchecked: bool = False
+    code: Code | None = None
 
 
 class Question(NamedTuple):
@@ -91,6 +128,7 @@ class Question(NamedTuple):
     created_at: str
     origin: str
     topic: str
+    code: Code | None = None
 
     @property
     def context(self) -> str:

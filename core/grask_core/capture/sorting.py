@@ -50,7 +50,7 @@ def sort_turns(
     for marks in turns.batches(transcript.turns):
         unrecorded = []
         on_record = turns.known(db, [mark.identity for mark in marks])
-        for turn, identity, stamped in marks:
+        for turn, identity, stamped, _ in marks:
             known, typed_at = on_record.get(identity), stamped or ended_at
             if (known and known.withheld) or (closed and _is_within(typed_at, closed)):
                 withheld.add(turn)

@@ -197,6 +197,7 @@ def as_question(stored: questions.StoredProbe) -> Question:
         created_at=stored.created_at,
         origin=" · ".join(filter(None, (when, one_line(stored.project)))),
         topic=one_line(stored.topic),
+        code=stored.probe.code,
     )
 
 

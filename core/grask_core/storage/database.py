@@ -14,7 +14,7 @@ from grask_core.errors import StorageError
 
 IN_MEMORY = ":memory:"
 # The number of steps in migrations.py, which stays unloaded while a file is current.
-FORMAT = 2
+FORMAT = 3
 IF_CORRUPT = (
     "Restore it from a backup, or move it aside to start afresh with the same pauses, exclusions "
     "and budget."

@@ -132,4 +132,20 @@ def _captures_topics_and_controls(db: Database) -> None:
     )
 
 
-STEPS = (_tables_of_grask_0_1, _captures_topics_and_controls)
+def _code_disputes_and_routes(db: Database) -> None:
+    _add_columns(db, "probes", code="TEXT")
+    _add_columns(db, "captures", trigger="TEXT", silence="TEXT", in_place_of="INTEGER")
+    _run_all(
+        db,
+        """
+        CREATE TABLE IF NOT EXISTS disputes (
+            probe_id INTEGER PRIMARY KEY, reason TEXT, disputed_at TEXT NOT NULL);
+        CREATE TABLE IF NOT EXISTS sightings (
+            session TEXT PRIMARY KEY, route TEXT, route_name TEXT, seen_at TEXT NOT NULL)
+            WITHOUT ROWID;
+        CREATE INDEX IF NOT EXISTS turns_by_capture ON turns(capture_id)
+        """,
+    )
+
+
+STEPS = (_tables_of_grask_0_1, _captures_topics_and_controls, _code_disputes_and_routes)

@@ -29,6 +29,17 @@ def listing(data_dir: str, suffix: str = ".json") -> list[str]:
     )
 
 
+def open_sessions(data_dir: str) -> dict[str, str]:
+    """The note of each session that a Stop hook has seen, and that has not been read since."""
+    folder = os.path.join(data_dir, paths.SPOOL)
+    names = os.listdir(folder) if os.path.isdir(folder) else []
+    return {
+        name.removesuffix(".idle"): os.path.join(folder, name)
+        for name in names
+        if name.endswith(".idle")
+    }
+
+
 def tally(data_dir: str) -> Tally:
     held = [_is_held(path) for path in listing(data_dir)]
     return Tally(held.count(True), held.count(False))

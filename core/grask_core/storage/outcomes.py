@@ -96,6 +96,7 @@ def _add_probe(
         reasons=json.dumps(probe.reasons) if probe.reasons else None,
         unchecked=probe.unchecked or None,
         follow_up=angle,
+        code=json.dumps(probe.code._asdict()) if probe.code else None,
     )
 
 

@@ -12,11 +12,11 @@ from grask_core import clock, limits
 from grask_core.storage import notes
 from grask_core.storage.database import IN_MEMORY, Database
 from grask_core.text import printable
-from grask_core.types import Probe
+from grask_core.types import Code, Probe
 
 _SELECT = """
     SELECT p.id, p.question, p.options, p.correct_idx, p.explanation, p.reasons, p.unchecked,
-           p.follow_up, p.created_at, s.topic, s.refs, n.cwd,
+           p.follow_up, p.code, p.created_at, s.topic, s.refs, n.cwd,
            coalesce(s.happened_at, s.created_at, p.created_at) AS happened_at
     FROM probes p {index} LEFT JOIN seeds s ON s.id = p.seed_id
     LEFT JOIN sessions n ON n.session_id = s.session_id
@@ -192,7 +192,15 @@ def _gradable(row: Row) -> Probe | None:
     ):
         return None
     reasons = strings(row["reasons"])
-    return Probe(row["question"], options, key, row["explanation"], reasons, bool(row["unchecked"]))
+    unchecked, code = bool(row["unchecked"]), _code(row["code"])
+    return Probe(row["question"], options, key, row["explanation"], reasons, unchecked, code)
+
+
+def _code(stored: str | None) -> Code | None:
+    if stored is None:
+        return None
+    fields = json.loads(stored)
+    return Code(fields["path"], fields["line"], tuple(fields["lines"]))
 
 
 def _is_alive(pid: int | None) -> bool:

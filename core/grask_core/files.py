@@ -1,0 +1,47 @@
+"""Replacing a file in one step, and locks that the kernel frees when their holder dies."""
+
+from __future__ import annotations
+
+import fcntl
+import os
+
+DRAFT_SUFFIX = ".part"
+
+
+def replace(
+    path: str, content: bytes, mode: int = 0o600, owner: tuple[int, int] | None = None
+) -> None:
+    """No reader sees half of `content`, and a crash leaves the old file or the new."""
+    draft = f"{path}.{os.getpid()}{DRAFT_SUFFIX}"
+    descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_NOFOLLOW, 0o600)
+    try:
+        with open(descriptor, "wb") as file:
+            file.write(content)
+            file.flush()
+            if owner and os.geteuid() == 0:
+                os.fchown(descriptor, *owner)
+            os.fchmod(descriptor, mode)
+            os.fsync(descriptor)
+        os.replace(draft, path)
+    except BaseException:
+        os.unlink(draft)
+        raise
+
+
+def lock(descriptor: int, wait: bool = False) -> bool:
+    """Whether the lock was taken. On NFS the descriptor must be open for writing."""
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+    except BlockingIOError:
+        return False
+    return True
+
+
+def is_locked(path: str) -> bool:
+    """Whether a live process holds the file's lock."""
+    try:
+        with open(path, "rb") as file:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError as error:
+        return isinstance(error, BlockingIOError)
+    return False

@@ -1,0 +1,135 @@
+"""Every state that is stored or reported, as a type. Each value is its stored and JSON form."""
+
+from __future__ import annotations
+
+from enum import Enum
+
+
+class State(str, Enum):
+    def __str__(self) -> str:
+        return str(self.value)
+
+
+class Signal(State):
+    """Why a moment is worth a question, strongest first."""
+
+    EXPLAINED_IT_BACK = "explained_it_back"
+    ASKED_WHY = "asked_why"
+    PUSHED_BACK = "pushed_back"
+    NEW_PATTERN = "new_pattern"
+    EXPLAINED_AT_LENGTH = "explained_at_length"
+
+
+class Stage(State):
+    """A kind of model call, and so how far a capture has got."""
+
+    TRIAGE = "triage"
+    SEED = "seed"
+    PROBE = "probe"
+    VERIFY = "verify"
+
+
+class Trigger(State):
+    """What set off the reading of a session."""
+
+    ENDED = "ended"
+    IDLE = "idle"
+    NOW = "now"
+    CATCH_UP = "catch_up"
+
+
+class Skip(State):
+    """Why a session is not read now."""
+
+    PAUSED = "paused"
+    EXCLUDED = "excluded"
+    EMPTY = "no_turns"
+    NOTHING_NEW = "seen"
+    BACKING_OFF = "held"
+    ASKED_TODAY = "asked_today"
+    OTHER_ACCOUNT = "other_account"
+
+
+class CaptureKind(State):
+    """What a capture works from: a session's new turns and edits, or a stored seed."""
+
+    SESSION = "session"
+    FOLLOW_UP = "follow_up"
+    RETRY = "retry"
+
+
+class CaptureState(State):
+    QUEUED = "queued"
+    RUNNING = "running"
+    DEFERRED = "deferred"
+    FINISHED = "finished"
+
+
+class Verdict(State):
+    """What came of a capture, and so of its session."""
+
+    ASK = "ask"
+    SILENT = "silent"
+    DECLINED = "declined"
+    UNVERIFIED = "unverified"
+    ERROR = "error"
+    CAPTURING = "capturing"
+
+
+class Silence(State):
+    """Why a capture was silent. None of these reveals what a model thought."""
+
+    NOTHING_TO_ASK = "nothing_to_ask"
+    ENOUGH_WAITING = "enough_waiting"
+    ENOUGH_TODAY = "enough_today"
+    TOPIC_CLOSED = "topic_closed"
+    FOLLOW_UP_FIRST = "follow_up_first"
+    EXCLUDED = "excluded"
+
+
+class Angle(State):
+    """How a follow-up approaches its topic."""
+
+    ANOTHER_ANGLE = "another_angle"
+    UNDERNEATH = "underneath"
+    WHAT_BREAKS = "what_breaks"
+
+
+class Outcome(State):
+    """What the developer did with a question. ERROR closes one too malformed to grade."""
+
+    PASSED = "passed"
+    FAILED = "failed"
+    SKIPPED = "skipped"
+    PREMISE_REJECTED = "premise_rejected"
+    ERROR = "error"
+
+
+class HoldReason(State):
+    PAUSED = "paused"
+    QUIET = "quiet"
+    AWAY = "away"
+
+
+class Failure(State):
+    """Why a model call gave no reply, or was not made."""
+
+    USAGE_LIMIT = "usage_limit"
+    OVERLOADED = "overloaded"
+    NETWORK = "network"
+    NO_LOGIN = "no_login"
+    CLOUD_LOGIN = "cloud_login"
+    NO_CLI = "no_cli"
+    OLD_CLI = "old_cli"
+    TIMEOUT = "timeout"
+    SERVER_ERROR = "server_error"
+    TOO_LONG = "too_long"
+    TOO_COSTLY = "too_costly"
+    REFUSED = "refused"
+    BAD_REPLY = "bad_reply"
+    CLI_ERROR = "cli_error"
+    BUDGET = "budget"
+    HELD = "held"
+    OTHER_ACCOUNT = "other_account"
+    UNREAD = "unread"
+    INTERRUPTED = "interrupted"

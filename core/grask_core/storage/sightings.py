@@ -1,0 +1,36 @@
+"""Which sessions a hook has seen, and the route that each one's own requests took.
+
+Only a hash of the session's id is kept, so an excluded or forgotten session leaves no name here.
+"""
+
+from __future__ import annotations
+
+from grask_core import clock
+from grask_core.storage import turns
+from grask_core.storage.database import Database
+
+
+def record(db: Database, session_id: str, route: str | None, route_name: str | None) -> None:
+    db.run(
+        """INSERT INTO sightings (session, route, route_name, seen_at) VALUES (?, ?, ?, ?)
+           ON CONFLICT (session) DO UPDATE SET route = coalesce(excluded.route, route),
+           route_name = coalesce(excluded.route_name, route_name), seen_at = excluded.seen_at""",
+        *(turns.digest(session_id), route, route_name, clock.stamp()),
+    )
+
+
+def seen_at(db: Database, session_id: str) -> str | None:
+    """When a hook or a catch-up last dealt with the session, whatever came of that."""
+    found: str | None = db.value(
+        "SELECT seen_at FROM sightings WHERE session = ?", turns.digest(session_id)
+    )
+    return found
+
+
+def route_of(db: Database, session_id: str) -> tuple[str, str] | None:
+    """The route's fingerprint, and its name for people."""
+    row = db.row(
+        "SELECT route, route_name FROM sightings WHERE session = ? AND route IS NOT NULL",
+        turns.digest(session_id),
+    )
+    return None if row is None else (row["route"], row["route_name"])

@@ -1,0 +1,3 @@
+from tests.transcript.conftest import read
+
+__all__ = ["read"]
