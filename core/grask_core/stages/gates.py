@@ -11,7 +11,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from grask_core import limits
-from grask_core.masking.assignments import MASK
+from grask_core.masking.secrets import MASK
 from grask_core.stages import language
 from grask_core.text import fold
 from grask_core.types import Probe
