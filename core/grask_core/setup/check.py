@@ -4,9 +4,17 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from grask_core.states import State
+
+
+class Status(State):
+    OK = "ok"
+    NOTE = "note"
+    FAIL = "fail"
+
 
 class Check(NamedTuple):
-    """`status` is ok, note or fail. A failure always has a `fix`."""
+    """A failure always has a `fix`."""
 
     name: str
     status: str

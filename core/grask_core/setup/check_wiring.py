@@ -79,12 +79,6 @@ def _plugin(key: str) -> Check:
     return Check("hook", "ok", f"The plugin {key} provides it.")
 
 
-def hooks_enabled() -> Iterator[Check]:
-    if path := settings_file.disabling_hooks():
-        detail = f"disableAllHooks is set in {path}, so the hook never runs."
-        yield Check("hooks enabled", "fail", detail, "Remove disableAllHooks from that file.")
-
-
 def standalone_skill() -> Iterator[Check]:
     path = skill.path_in()
     text = settings_file.read_text(path)

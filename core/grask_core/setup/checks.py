@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
-from grask_core.errors import GraskError
+from grask_core import paths
+from grask_core.errors import GraskError, StorageError
 from grask_core.setup import hook_entry, plugin, settings_file
 from grask_core.setup.check import Check
-from grask_core.text import one_line
+from grask_core.text import counted, one_line
 
-__all__ = ["Check", "capture_is_wired", "hooks_off_warning", "run_checks"]
+__all__ = ["Check", "capture_is_wired", "capture_warnings", "hooks_off_warning", "run_checks"]
 
 
 def capture_is_wired() -> bool:
@@ -23,13 +25,63 @@ def capture_is_wired() -> bool:
     )
 
 
+def capture_warnings() -> list[str]:
+    """Why sessions are going unread, each with what mends it. Starts no process."""
+    found = [*_switched_off()]
+    if not os.path.exists(paths.uninstalled_marker()):
+        found += [*_unwired(), *_unseen_sessions()]
+    return [one_line(f"{check.detail} {check.fix}") for check in found]
+
+
 def hooks_off_warning() -> str | None:
-    """What to tell the user if Claude Code runs no hooks here. Starts no process."""
     path = settings_file.disabling_hooks()
     return path and (
         f"Hooks are switched off in {one_line(path)}. "
         "Sessions that use that file are not read until you remove disableAllHooks from it."
     )
+
+
+def _unwired() -> Iterator[Check]:
+    if capture_is_wired():
+        return
+    try:
+        settings_file.read(settings_file.user_path())
+    except GraskError as error:
+        yield Check("hook", "fail", f"Capture is off: {error}", "Correct that file.")
+    else:
+        detail = f"Capture is off: no working grask hook is in {settings_file.user_path()}."
+        yield Check("hook", "fail", detail, "Run `grask install`.")
+
+
+def _switched_off() -> Iterator[Check]:
+    if os.path.exists(paths.uninstalled_marker()):
+        command = _typed("resume") if capture_is_wired() else "`grask install`"
+        detail = "Capture is off: grask was uninstalled."
+        yield Check("installed", "fail", detail, f"Run {command} to turn it on again.")
+    if path := settings_file.disabling_hooks():
+        detail = f"Hooks are switched off in {path}."
+        fix = "Sessions that use that file are not read until you remove disableAllHooks from it."
+        yield Check("hooks enabled", "fail", detail, fix)
+
+
+def _unseen_sessions() -> Iterator[Check]:
+    from grask_core.setup import unseen
+
+    try:
+        count = unseen.count()
+    except StorageError:
+        # Every surface reports a database that it cannot use, and once is enough.
+        return
+    if count:
+        at_least = "At least " if count == unseen.UNSEEN_MOST_COUNTED else ""
+        detail = f"{at_least}{counted(count, 'recent session')} went unseen by any hook."
+        catch_up = _typed(f"capture --recent {unseen.UNSEEN_DAYS}")
+        yield Check("unseen", "note", detail, f"Run {catch_up} to catch up.")
+
+
+def _typed(arguments: str) -> str:
+    """A command as the user would type it. The plugin puts no `grask` on PATH."""
+    return f"`{'/' if plugin.is_running() else ''}grask {arguments}`"
 
 
 def run_checks() -> list[Check]:
@@ -41,10 +93,11 @@ def run_checks() -> list[Check]:
         ("python", check_wiring.python),
         ("claude", check_claude.claude),
         ("hook", check_wiring.hook),
-        ("hooks enabled", check_wiring.hooks_enabled),
+        ("hooks enabled", _switched_off),
         ("skill", check_wiring.standalone_skill),
         ("database", check_data.database),
         ("unread", check_data.spooled),
+        ("unseen", _unseen_sessions),
     ):
         try:
             # One at a time, so that the findings before a failure are kept.

@@ -1,0 +1,101 @@
+"""Recent sessions that no hook saw, found without the transcript reader, which is slow to load."""
+
+from __future__ import annotations
+
+import contextlib
+import glob
+import json
+import os
+from collections.abc import Iterator
+from datetime import datetime, timedelta, timezone
+from itertools import islice
+from pathlib import PurePath
+from typing import Any
+
+from grask_core import clock, paths
+from grask_core.storage import holds, notes, sightings, turns
+from grask_core.storage.database import Database, database_path
+
+UNSEEN_DAYS = 7
+UNSEEN_MOST_COUNTED = 20
+# A session that changed this recently may be in the middle of a long turn.
+IN_USE_MINUTES = 60
+# A session's last records can reach the file after its hook has run.
+LATE_WRITE_MINUTES = 10
+TAIL_BYTES = 256_000
+
+
+def count() -> int:
+    """At most UNSEEN_MOST_COUNTED. With no database yet, none is made."""
+    if not os.path.exists(database_path()):
+        return _count(None)
+    with Database(database_path()) as db:
+        return _count(db)
+
+
+def _count(db: Database | None) -> int:
+    return len(list(islice(_unseen(db), UNSEEN_MOST_COUNTED)))
+
+
+def _unseen(db: Database | None) -> Iterator[str]:
+    pauses = holds.pauses(db) if db else []
+    since = max([clock.ago(days=UNSEEN_DAYS), *(end or clock.stamp() for _, end in pauses)])
+    noted = _noted()
+    for path, changed in _transcripts(since, clock.ago(minutes=IN_USE_MINUTES)):
+        session = PurePath(path).stem
+        settled = _settled_at(db, session) if db else ""
+        if session in noted or changed <= settled:
+            continue
+        last = _last_exchange(path)
+        if last is None or str(last.get("entrypoint")).startswith("sdk"):
+            continue
+        if db and isinstance(last.get("cwd"), str):
+            folders = map(str, PurePath(last["cwd"], "any file").parents)
+            settled = max(settled, turns.forgotten_at(db, folders) or "")
+        # Renaming or reopening a session changes its file and adds nothing to read.
+        spoken = clock.parse(last.get("timestamp"))
+        if min(changed, clock.stamp(spoken)) > settled:
+            yield session
+
+
+def _transcripts(since: str, until: str) -> Iterator[tuple[str, str]]:
+    """The path of each session that last changed between two times, and when it did."""
+    projects = glob.escape(os.path.join(paths.claude_config_dir(), "projects"))
+    for path in glob.iglob(os.path.join(projects, "*", "*.jsonl")):
+        try:
+            changed = clock.stamp(datetime.fromtimestamp(os.path.getmtime(path), timezone.utc))
+        except OSError:
+            continue
+        if since < changed < until and not os.path.basename(path).startswith("agent-"):
+            yield path, changed
+
+
+def _noted() -> set[str]:
+    """The sessions that a hook has left a note of."""
+    sessions = set(notes.open_sessions(paths.data_dir()))
+    for note in notes.listing(paths.data_dir()):
+        with contextlib.suppress(OSError, ValueError, LookupError, TypeError), open(note) as file:
+            sessions.add(PurePath(json.load(file)["transcript_path"]).stem)
+    return sessions
+
+
+def _settled_at(db: Database, session: str) -> str:
+    """The time up to which the session was seen or forgotten; empty if it was neither."""
+    read = db.value("SELECT triaged_at FROM sessions WHERE session_id = ?", session)
+    seen = filter(None, map(clock.parse, (read, sightings.seen_at(db, session))))
+    times = [clock.stamp(moment + timedelta(minutes=LATE_WRITE_MINUTES)) for moment in seen]
+    return max([*times, turns.forgotten_at(db, [turns.EVERYTHING, session]) or ""])
+
+
+def _last_exchange(path: str) -> dict[str, Any] | None:
+    """The last reply or typed prompt near the end of the file, if there is one."""
+    if not os.path.isfile(path):
+        return None
+    with contextlib.suppress(OSError), open(path, "rb") as file:
+        file.seek(max(0, os.fstat(file.fileno()).st_size - TAIL_BYTES))
+        for line in reversed(file.readlines()):
+            with contextlib.suppress(ValueError, AttributeError, RecursionError):
+                record: dict[str, Any] = json.loads(line)
+                if record.get("type") == "assistant" or record.get("promptSource") == "typed":
+                    return record
+    return None
