@@ -12,7 +12,7 @@ import pytest
 
 from grask_core.cli.commands import COMMANDS
 from grask_core.errors import StorageError
-from grask_core.storage import database
+from grask_core.storage import database, settings
 from grask_core.storage.database import database_path, open_database
 from tests.safety.helpers import obeying_file_modes, verdicts, with_files_limited_to
 from tests.support.loop import ALL_STAGES, asking, quiet
@@ -125,7 +125,7 @@ def test_a_write_that_finds_no_room_is_rolled_back():
         with pytest.raises(StorageError, match="Free some space"), db.transaction():
             db.insert("settings", name="small", value="1")
             db.insert("settings", name="large", value="x" * 100_000)
-        assert db.rows("SELECT * FROM settings") == []
+        assert db.rows("SELECT * FROM settings WHERE name = 'small'") == []
 
 
 DAMAGE = {
@@ -187,7 +187,7 @@ def test_a_file_that_needs_a_newer_version_is_refused_and_a_merely_newer_one_is_
     with open_database() as db:
         db.run(f"PRAGMA user_version = {database.FORMAT + 1}")
         assert loop.end(asking()) == ALL_STAGES
-        db.insert("settings", name="min_format", value=database.FORMAT + 1)
+        settings.write(db, "min_format", database.FORMAT + 1)
     assert "needs a newer version" in loop.grask("budget").err
 
 

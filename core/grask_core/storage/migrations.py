@@ -146,6 +146,8 @@ def _code_disputes_and_routes(db: Database) -> None:
         CREATE INDEX IF NOT EXISTS turns_by_capture ON turns(capture_id)
         """,
     )
+    # Older releases know nothing of routes, and would finish a capture on the wrong account.
+    db.run("INSERT OR REPLACE INTO settings (name, value) VALUES ('min_format', '3')")
 
 
 STEPS = (_tables_of_grask_0_1, _captures_topics_and_controls, _code_disputes_and_routes)
