@@ -53,3 +53,8 @@ def clip_ends(limit: int) -> tuple[int, int]:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}{'' if number == 1 else 's'}"
+
+
+def folder_name(path: str) -> str:
+    """The last part of a path, which names a project. A transcript's may come from Windows."""
+    return one_line(path.replace("\\", "/").rstrip("/").rpartition("/")[2])

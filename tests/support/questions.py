@@ -5,6 +5,7 @@ import uuid
 
 from grask_core import clock
 from grask_core.storage.database import open_database
+from grask_core.types import Code
 
 STEM = "A script runs `false | tee log` under `set -e`. Why does it carry on?"
 OPTIONS = (
@@ -14,6 +15,9 @@ OPTIONS = (
     "Each side of a pipe clears `set -e` on start",
 )
 EXPLANATION = "Without `pipefail`, a pipeline's exit status is that of its last command."
+CODE = Code(
+    "scripts/deploy.sh", 11, ("set -e", "make build | tee build.log", "rsync -a dist/ web:")
+)
 
 
 def add_session(db, verdict="ask", cwd="/home/dev/shop", at=None):
@@ -38,9 +42,10 @@ def add_question(
     days_old=0,
     cwd="/home/dev/shop",
     signal="asked_why",
+    code=None,
     **probe_columns,
 ):
-    """Store a question as grask 0.1 would, and return its id."""
+    """Store a question and return its id. `code` is a Code, or the column's raw value."""
     at = clock.ago(days=days_old)
     with open_database() as db, db.transaction():
         seed_id = db.insert(
@@ -63,6 +68,7 @@ def add_question(
             options=options if options is None or isinstance(options, str) else json.dumps(options),
             correct_idx=key,
             explanation=explanation,
+            code=json.dumps(code._asdict()) if isinstance(code, Code) else code,
             created_at=at,
             **probe_columns,
         )

@@ -26,9 +26,9 @@ def test_it_shows_the_context_and_options_and_no_key(user):
         ("ｂ\n", "passed", "✓ Correct"),
         ("b", "passed", "✓ Correct"),
         ("e\nab\nb\n", "passed", "✓ Correct"),
-        ("a\n", "failed", "✗ Incorrect · you picked a, the answer was b"),
-        ("\n", "skipped", "Skipped · the answer was b"),
-        ("s\n", "skipped", "Skipped · the answer was b"),
+        ("a\n", "failed", "✗ Incorrect"),
+        ("\n", "skipped", "Skipped"),
+        ("s\n", "skipped", "Skipped"),
     ],
 )
 def test_an_answer_is_stored_and_explained(user, typed, outcome, verdict):

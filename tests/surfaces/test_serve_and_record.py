@@ -95,7 +95,7 @@ def test_a_wrong_pick_is_stored_as_grask_0_1_stores_it(user):
     older, question = add_question(days_old=1), add_question()
     reply = user.json("record", question, "--pick", "A")
     assert reply["display"].split("\n\n") == [
-        "**✗ Incorrect · you picked a, the answer was b**",
+        "**✗ Incorrect**",
         f"You picked a) {OPTIONS[0]}",
         f"The answer: b) {OPTIONS[1]}",
         EXPLANATION,

@@ -7,12 +7,12 @@ from argparse import ArgumentParser
 from collections.abc import Iterator
 from typing import Any
 
-from grask_core import clock, limits
+from grask_core import limits
 from grask_core.delivery import layout
-from grask_core.delivery.inbox import Inbox, as_question
+from grask_core.delivery.inbox import Inbox
 from grask_core.delivery.markdown import as_markdown
-from grask_core.delivery.result import result_of
-from grask_core.storage import questions, reports, topics
+from grask_core.delivery.past import past_questions
+from grask_core.storage import reports, topics
 from grask_core.storage.database import Database, open_database
 from grask_core.text import one_line
 from grask_core.types import Result
@@ -65,21 +65,14 @@ def stats(parser: ArgumentParser, argv: list[str]) -> int:
 
 
 def _answered(db: Database) -> Iterator[tuple[str, str, Result, str]]:
-    for row in reports.answered(db):
-        stored = questions.find(db, row["probe_id"])
-        if stored is None or stored.probe is None:
-            continue
-        question, options = as_question(stored), stored.probe.options
-        picked = options.index(row["picked"]) if row["picked"] in options else None
-        result = result_of(stored, row["outcome"], picked)
-        result = result._replace(lines=tuple(line for line in result.lines if line.kind != "topic"))
-        facts = [f"Question {question.id}", f"answered {clock.local(row['asked_at'])}"]
-        if row["worth"] is not None:
-            facts.append("worth asking" if row["worth"] else "not worth asking")
-        if row["objection"]:
-            facts.append(f"you said: {one_line(str(row['objection']))}")
-        facts.append(f"session {one_line(str(row['session_id'] or ''))}")
-        yield question.context, question.stem, result, " · ".join(facts)
+    for past in past_questions(db):
+        lines = tuple(line for line in past.result.lines if line.kind != "topic")
+        yield (
+            past.question.context,
+            past.question.stem,
+            past.result._replace(lines=lines),
+            past.footer,
+        )
 
 
 def _stats_lines(figures: dict[str, Any]) -> Iterator[str]:
@@ -100,6 +93,7 @@ def _stats_lines(figures: dict[str, Any]) -> Iterator[str]:
     yield row(
         "premise rejected", rate(figures["outcomes"]["premise_rejected"], figures["answered"])
     )
+    yield row("key disputed", rate(figures["outcomes"]["disputed"], figures["answered"]))
     yield row("skipped", rate(figures["outcomes"]["skipped"], figures["answered"]))
     yield row("discarded by the verifier", figures["discards"])
     yield "\nSessions"

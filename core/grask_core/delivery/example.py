@@ -6,22 +6,35 @@ import json
 
 from grask_core import clock
 from grask_core.delivery.inbox import Inbox
+from grask_core.states import Signal, Verdict
 from grask_core.storage.database import IN_MEMORY
+from grask_core.types import Code
 
+_CODE = Code(
+    "checkout/rates.py",
+    41,
+    (
+        "with futures.ThreadPoolExecutor() as pool:",
+        "    job = pool.submit(fetch_live_rates)",
+        "    try:",
+        "        return job.result(timeout=2)",
+        "    except futures.TimeoutError:",
+        "        return cached_rates",
+    ),
+)
 _STEM = (
-    "`charge()` creates an idempotency key, then sends it with every attempt. A double click calls "
-    "`charge()` twice for one order. Both responses are lost, so each call retries once. How many "
-    "times is the card charged?"
+    "Checkout gets its shipping rates from these lines. Today `fetch_live_rates` takes 30 seconds. "
+    "What does checkout get, and when?"
 )
 _OPTIONS = {
-    "Once": "The gateway compares keys; it does not look for a repeated order.",
-    "Twice": "Two calls make two keys, and each retry reuses its own.",
-    "Three times": "The second call's retry carries that call's key, so it is not charged again.",
-    "Four times": "A retry carries a key that the gateway has seen, so it is not charged again.",
+    "Cached rates, after 2 seconds": "The `return` cannot finish until the `with` block has.",
+    "Cached rates, after 30 seconds": "The fallback is chosen, then the pool waits for its job.",
+    "Live rates, after 30 seconds": "The fallback was chosen at 2 seconds; the reply is not used.",
+    "An exception, after 2 seconds": "The timeout is caught, and closing the pool raises nothing.",
 }
 _EXPLANATION = (
-    "A gateway treats two requests as one only when they carry the same key. A key made inside "
-    "`charge()` covers that call's retries, and no other call."
+    "The timeout ends the wait, not the job, and leaving the `with` block waits for every job. "
+    "Put the timeout on the request itself, or use a pool that outlives the call."
 )
 
 
@@ -33,17 +46,17 @@ def example_inbox() -> Inbox:
         session_id="example",
         transcript_path="",
         cwd="shop",
-        verdict="ask",
+        verdict=Verdict.ASK,
         triaged_at=now,
     )
     seed_id = db.insert(
         "seeds",
         session_id="example",
         turn=0,
-        signal="explained_it_back",
-        topic="idempotency key scope",
+        signal=Signal.NEW_PATTERN,
+        topic="thread pool timeouts",
         quotes="[]",
-        refs='["payments.py:14"]',
+        refs="[]",
         decision="",
         hypothesis="",
         created_at=now,
@@ -54,6 +67,7 @@ def example_inbox() -> Inbox:
         question=_STEM,
         criteria="[]",
         options=json.dumps(list(_OPTIONS)),
+        code=json.dumps(_CODE._asdict()),
         correct_idx=1,
         explanation=_EXPLANATION,
         reasons=json.dumps(list(_OPTIONS.values())),

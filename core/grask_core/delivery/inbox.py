@@ -3,19 +3,30 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 from grask_core import clock, limits
 from grask_core.delivery import reasons
-from grask_core.delivery.result import LETTERS, grade, result_of
+from grask_core.delivery.result import LETTERS, as_question, grade, result_of
 from grask_core.errors import GraskError, QuestionGone
+from grask_core.states import Outcome
 from grask_core.storage import holds, notes, questions
 from grask_core.storage.database import IN_MEMORY, Database, database_path
-from grask_core.text import one_line, printable
+from grask_core.text import printable
 from grask_core.types import Empty, Question, Result
+
+if TYPE_CHECKING:
+    from grask_core.delivery.overview import Overview
+    from grask_core.delivery.past import Past
+    from grask_core.delivery.place import Place
 
 
 class Inbox:
-    """Any method may raise StorageError. Only `visit` and the answers create the database."""
+    """Any method may raise StorageError. Only `visit` and the answers create the database.
+
+    What the first question does not need is imported where it is used, to keep start-up quick.
+    """
 
     def __init__(self, path: str | None = None) -> None:
         self._path = path or database_path()
@@ -89,13 +100,55 @@ class Inbox:
         return self._settle(question, picked=index)
 
     def skip(self, question: Question) -> Result:
-        return self._settle(question, outcome="skipped")
+        return self._settle(question, outcome=Outcome.SKIPPED)
 
     def reject(self, question: Question, objection: str | None = None) -> Result:
-        from grask_core.masking.secrets import mask
+        return self._settle(question, Outcome.PREMISE_REJECTED, objection=_as_stored(objection))
 
-        reason = mask(printable(objection or "")).strip()[: limits.OBJECTION_CHARS]
-        return self._settle(question, outcome="premise_rejected", objection=reason or None)
+    def dispute(self, probe_id: int, reason: str | None = None) -> Result:
+        """Challenge a key that has been shown, and return the result as it now reads."""
+        from grask_core.storage import answers
+
+        answers.dispute(self.database(), probe_id, _as_stored(reason))
+        return self.result(probe_id)
+
+    def result(self, probe_id: int) -> Result:
+        """A settled question's result as it now reads. A vote, mute or dispute can change it."""
+        answer = self._answer_to(probe_id)
+        if answer.outcome != Outcome.FAILED:
+            return result_of(answer)
+        from grask_core.delivery.follow_ups import comes_back_at
+
+        return result_of(answer, comes_back_at(self.database(), probe_id))
+
+    def place(self, probe_id: int) -> Place | None:
+        """The file and line that a question is about. The file may have gone since."""
+        from grask_core.delivery.place import place_of
+
+        return place_of(self._find(probe_id))
+
+    def prompt_for_claude(self, probe_id: int) -> str:
+        """It holds the key, so this raises GraskError until a pick or a skip has shown that."""
+        from grask_core.delivery.place import prompt_for_claude
+
+        answer = self._answer_to(probe_id)
+        if answer.outcome == Outcome.PREMISE_REJECTED:
+            raise GraskError(f"The premise of question {probe_id} was rejected: it has no answer.")
+        return prompt_for_claude(answer)
+
+    def overview(self) -> Overview:
+        """What grask has been doing, for a surface that has no question to show."""
+        from grask_core.delivery.overview import NOTHING_YET, overview_of
+
+        db = self._existing()
+        return NOTHING_YET if db is None else overview_of(db)
+
+    def past(self) -> Iterator[Past]:
+        """Settled questions, newest first. They are read only as far as the caller goes."""
+        from grask_core.delivery.past import past_questions
+
+        db = self._existing()
+        return iter(()) if db is None else past_questions(db)
 
     def vote(self, probe_id: int, worth: bool) -> None:
         from grask_core.storage import answers
@@ -151,9 +204,9 @@ class Inbox:
             if picked is not None:
                 outcome = grade(stored.probe, picked)
             answers.record(db, stored, outcome, picked, objection)
-        return result_of(stored, outcome, picked)
+            return self.result(question.id)
 
-    def _gradable(self, probe_id: int) -> questions.StoredProbe:
+    def _find(self, probe_id: int) -> questions.StoredProbe:
         stored = questions.find(self.database(), probe_id)
         if stored is None:
             raise QuestionGone(f"There is no question {probe_id}.")
@@ -161,13 +214,26 @@ class Inbox:
             raise QuestionGone(f"Question {probe_id} is malformed and cannot be graded.")
         return stored
 
+    def _gradable(self, probe_id: int) -> questions.StoredProbe:
+        stored = self._find(probe_id)
+        unchecked = stored.probe is not None and stored.probe.unchecked
+        if unchecked and questions.outcome_of(self.database(), probe_id) is None:
+            raise QuestionGone(f"Question {probe_id} cannot be graded until its key is checked.")
+        return stored
+
+    def _answer_to(self, probe_id: int) -> questions.StoredAnswer:
+        answer = questions.answer_to(self.database(), self._find(probe_id).id)
+        if answer is None:
+            raise GraskError(f"Question {probe_id} has not been answered.")
+        return answer
+
     def _discard(self, stored: questions.StoredProbe) -> None:
         from grask_core.storage import answers
 
         db = self.database()
         with db.without_waiting(), db.transaction():
             if questions.outcome_of(db, stored.id) is None:
-                answers.record(db, stored, "error")
+                answers.record(db, stored, Outcome.ERROR)
 
     def _existing(self) -> Database | None:
         """The open database. A pane outlives purges and restores, so the file is checked too."""
@@ -186,19 +252,11 @@ class Inbox:
         return self._db
 
 
-def as_question(stored: questions.StoredProbe) -> Question:
-    assert stored.probe is not None
-    date = clock.local(stored.happened_at)
-    when = f"a second look at {date}" if stored.follow_up else f"from {date}"
-    return Question(
-        id=stored.id,
-        stem=printable(stored.probe.stem).strip(),
-        options=tuple(printable(option).strip() for option in stored.probe.options),
-        created_at=stored.created_at,
-        origin=" · ".join(filter(None, (when, one_line(stored.project)))),
-        topic=one_line(stored.topic),
-        code=stored.probe.code,
-    )
+def _as_stored(reason: str | None) -> str | None:
+    """What the developer typed against a question, masked and bounded."""
+    from grask_core.masking.secrets import mask
+
+    return mask(printable(reason or "")).strip()[: limits.OBJECTION_CHARS] or None
 
 
 def _is_same(stored: questions.StoredProbe, question: Question) -> bool:

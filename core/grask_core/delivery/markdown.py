@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from grask_core.delivery.result import FILES_LABEL
-from grask_core.types import Result
+from grask_core.delivery.result import FILES_LABEL, location
+from grask_core.types import Code, Result
 
 # Spans, fences and indented blocks, in which Markdown changes nothing and a backslash would show.
 _CODE = r"(?s:(?<!`)(`+)(?!`).+?(?<!`)\1(?!`))|(?<=\n\n)(?: {4}.*\n?)+"
@@ -41,6 +41,13 @@ def as_markdown(result: Result) -> str:
             text = FILES_LABEL + ", ".join(f"`{ref}`" for ref in refs)
         paragraphs.append(forms.get(kind, "{}").format(_escaped(text)))
     return "\n\n".join(paragraphs)
+
+
+def code_block(code: Code) -> str:
+    """The file and line, then the lines in a fence that none of them can close."""
+    text = "\n".join(code.lines)
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"`{location(code)}`\n{fence}\n{text}\n{fence}"
 
 
 def _escaped(text: str) -> str:

@@ -1,40 +1,58 @@
-"""Grading, and the one result that every surface shows."""
+"""A stored question as every surface shows it, its grading, and its one result."""
 
 from __future__ import annotations
 
-from grask_core.storage.questions import StoredProbe
-from grask_core.text import one_line, printable
-from grask_core.types import Line, Probe, Result
+from grask_core import clock
+from grask_core.states import Outcome
+from grask_core.storage.questions import StoredAnswer, StoredProbe
+from grask_core.text import folder_name, one_line, printable
+from grask_core.types import Code, Line, Probe, Question, Result
 
 LETTERS = "abcde"
 WRONG_COMMAND = "/wrong"
 FILES_LABEL = "From "
+# For a surface that does not mark these lines' options in the question itself.
+LABELS = {"picked": "You picked ", "answer": "The answer: ", "topic": "Topic: "}
+_VERDICTS: dict[str, str] = {Outcome.PASSED: "✓ Correct", Outcome.FAILED: "✗ Incorrect"}
+_DISPUTED = "Key disputed · counts as neither pass nor miss"
 _UNCHECKED = "The key was not checked: the call that verifies it failed."
 
 
-def grade(probe: Probe, picked: int) -> str:
-    return "passed" if picked == probe.key else "failed"
+def as_question(stored: StoredProbe) -> Question:
+    assert stored.probe is not None
+    date = clock.local(stored.happened_at)
+    when = f"a second look at {date}" if stored.follow_up else f"from {date}"
+    return Question(
+        id=stored.id,
+        stem=printable(stored.probe.stem).strip(),
+        options=tuple(printable(option).strip() for option in stored.probe.options),
+        created_at=stored.created_at,
+        origin=" · ".join(filter(None, (when, folder_name(stored.cwd)))),
+        topic=one_line(stored.topic),
+        code=_clean(stored.probe.code) if stored.probe.code else None,
+    )
 
 
-def result_of(stored: StoredProbe, outcome: str, picked: int | None) -> Result:
-    probe = stored.probe
-    if probe is None or outcome == "premise_rejected":
+def location(code: Code) -> str:
+    return code.path if code.line is None else f"{code.path}:{code.line}"
+
+
+def grade(probe: Probe, picked: int) -> Outcome:
+    return Outcome.PASSED if picked == probe.key else Outcome.FAILED
+
+
+def result_of(answer: StoredAnswer, comes_back_at: str | None = None) -> Result:
+    """Only the `answer` line names the key. A missed topic's return is a `comes_back` line."""
+    stored, probe, outcome = answer.stored, answer.stored.probe, answer.outcome
+    if probe is None or outcome == Outcome.PREMISE_REJECTED:
         # The user says that the question is wrong, so showing its key would argue past them.
         return Result(outcome, (Line("verdict", "Premise rejected · noted"),), None, None)
 
     def option(index: int) -> str:
         return f"{LETTERS[index]}) {printable(probe.options[index])}"
 
-    missed = picked if outcome == "failed" else None
-    if missed is not None:
-        verdict = f"✗ Incorrect · you picked {LETTERS[missed]}, the answer was {LETTERS[probe.key]}"
-    elif outcome == "passed":
-        verdict = "✓ Correct"
-    elif outcome == "failed":
-        verdict = f"✗ Incorrect · the answer was {LETTERS[probe.key]}"
-    else:
-        verdict = f"Skipped · the answer was {LETTERS[probe.key]}"
-    lines = [Line("verdict", verdict)]
+    missed = answer.picked if outcome == Outcome.FAILED else None
+    lines = [Line("verdict", _DISPUTED if answer.disputed else _VERDICTS.get(outcome, "Skipped"))]
     if missed is not None:
         lines.append(Line("picked", option(missed)))
     lines.append(Line("answer", option(probe.key)))
@@ -45,13 +63,27 @@ def result_of(stored: StoredProbe, outcome: str, picked: int | None) -> Result:
         )
     if probe.unchecked:
         lines.append(Line("caveat", _UNCHECKED))
-    if stored.refs:
+    if comes_back_at:
+        lines.append(Line("comes_back", _comes_back(comes_back_at)))
+    if stored.refs and not probe.code:
         lines.append(Line("files", FILES_LABEL + ", ".join(map(one_line, stored.refs))))
     if stored.topic:
         lines.append(Line("topic", one_line(stored.topic)))
-    return Result(outcome, tuple(lines), picked, probe.key)
+    return Result(outcome, tuple(lines), answer.picked, probe.key)
 
 
 def beside_question(result: Result) -> list[Line]:
     """The lines for a surface that still shows the options and the topic."""
     return [line for line in result.lines if line.kind not in ("picked", "topic")]
+
+
+def _comes_back(due_at: str) -> str:
+    if due_at <= clock.stamp():
+        return "This topic is due, and comes back with a later session."
+    return f"This topic comes back with a session read from {clock.local(due_at)} on."
+
+
+def _clean(code: Code) -> Code:
+    """Each stored line stays one line, so that the numbers beside them stay true."""
+    lines = (printable(line).replace("\n", " ").rstrip() for line in code.lines)
+    return Code(one_line(code.path), code.line, tuple(lines))

@@ -9,21 +9,28 @@ from sqlite3 import Row
 from typing import NamedTuple
 
 from grask_core import clock, limits
+from grask_core.states import Outcome
 from grask_core.storage import notes
 from grask_core.storage.database import IN_MEMORY, Database
 from grask_core.text import printable
 from grask_core.types import Code, Probe
 
-_SELECT = """
-    SELECT p.id, p.question, p.options, p.correct_idx, p.explanation, p.reasons, p.unchecked,
-           p.follow_up, p.code, p.created_at, s.topic, s.refs, n.cwd,
-           coalesce(s.happened_at, s.created_at, p.created_at) AS happened_at
-    FROM probes p {index} LEFT JOIN seeds s ON s.id = p.seed_id
-    LEFT JOIN sessions n ON n.session_id = s.session_id
-"""
-# `closed` only keeps answered rows out of the index. `asks` decides, because grask 0.1 writes it.
+PAGE_ROWS = 100
+
+_HAPPENED_AT = "coalesce(s.happened_at, s.created_at, p.created_at)"
+_COLUMNS = f"""p.id, p.question, p.options, p.correct_idx, p.explanation, p.reasons, p.unchecked,
+    p.follow_up, p.code, p.created_at, s.topic, s.refs, s.session_id, n.cwd,
+    {_HAPPENED_AT} AS happened_at"""
+_SESSION_OF_PROBE = """LEFT JOIN seeds s ON s.id = p.seed_id
+    LEFT JOIN sessions n ON n.session_id = s.session_id"""
+_SETTLED = f"""SELECT {_COLUMNS}, a.outcome, a.asked_at, a.objection, v.worth,
+        d.disputed_at, d.reason, (SELECT answer FROM answers WHERE ask_id = a.id) AS picked
+    FROM asks a CROSS JOIN probes p ON p.id = a.probe_id {_SESSION_OF_PROBE}
+    LEFT JOIN votes v ON v.probe_id = p.id LEFT JOIN disputes d ON d.probe_id = p.id
+    WHERE a.outcome <> '{Outcome.ERROR}'"""
+# `closed` only keeps answered rows out of the index. `asks` decides.
 _UNANSWERED = """
-    p.closed IS NULL AND p.options IS NOT NULL
+    p.closed IS NULL AND p.options IS NOT NULL AND NOT coalesce(p.unchecked, 0)
     AND NOT EXISTS (SELECT 1 FROM asks a WHERE a.probe_id = p.id)
     AND NOT EXISTS (SELECT 1 FROM occurrences o JOIN topics t ON t.id = o.topic_id
                     WHERE o.seed_id = p.seed_id AND t.muted)
@@ -38,10 +45,23 @@ class StoredProbe(NamedTuple):
     probe: Probe | None
     created_at: str
     happened_at: str
-    project: str
+    session_id: str
+    cwd: str
     topic: str
     refs: tuple[str, ...]
     follow_up: bool
+
+
+class StoredAnswer(NamedTuple):
+    """What the developer did with a question. `objection` is their reason to reject or dispute."""
+
+    stored: StoredProbe
+    outcome: str
+    picked: int | None
+    answered_at: str
+    worth: bool | None
+    disputed: bool
+    objection: str
 
 
 class Unfinished(NamedTuple):
@@ -52,24 +72,52 @@ class Unfinished(NamedTuple):
 
 
 def pending(db: Database) -> Iterator[StoredProbe]:
-    """Unanswered, unexpired questions, newest first, fetched one at a time."""
-    position: tuple[object, int] = ("~", 0)
-    while row := db.row(
-        _SELECT.format(index="INDEXED BY probes_open")
-        + f"""WHERE {_UNANSWERED} AND p.created_at >= ? AND (p.created_at, p.id) < (?, ?)
-              ORDER BY p.created_at DESC, p.id DESC LIMIT 1""",
+    """Checked, unanswered, unexpired questions, fetched one at a time.
+
+    The newest session's comes first, whenever it was read. A follow-up is as new as its writing.
+    """
+    waiting = db.column(
+        f"""SELECT p.id FROM probes p INDEXED BY probes_open LEFT JOIN seeds s ON s.id = p.seed_id
+            WHERE {_UNANSWERED} AND p.created_at >= ?
+            ORDER BY CASE WHEN p.follow_up IS NULL THEN {_HAPPENED_AT} ELSE p.created_at END DESC,
+                     p.id DESC""",
         clock.ago(days=limits.QUESTION_DAYS),
-        *position,
-    ):
-        position = (row["created_at"], row["id"])
-        yield _stored(row)
+    )
+    return filter(None, (find(db, probe_id) for probe_id in waiting))
+
+
+def count_waiting(db: Database) -> int:
+    """How many questions a surface could serve now."""
+    return sum(stored.probe is not None for stored in pending(db))
 
 
 def find(db: Database, probe_id: int) -> StoredProbe | None:
     if abs(probe_id) > _LARGEST_ID:
         return None
-    row = db.row(_SELECT.format(index="") + "WHERE p.id = ? AND p.options IS NOT NULL", probe_id)
+    row = db.row(
+        f"""SELECT {_COLUMNS} FROM probes p {_SESSION_OF_PROBE}
+            WHERE p.id = ? AND p.options IS NOT NULL""",
+        probe_id,
+    )
     return None if row is None else _stored(row)
+
+
+def answer_to(db: Database, probe_id: int) -> StoredAnswer | None:
+    row = db.row(f"{_SETTLED} AND a.probe_id = ?", probe_id)
+    return None if row is None else _answer(row)
+
+
+def settled(db: Database) -> Iterator[StoredAnswer]:
+    """Every answer, newest first, fetched a page at a time."""
+    newest_first = db.column("SELECT probe_id FROM asks ORDER BY asked_at DESC, id DESC")
+    for start in range(0, len(newest_first), PAGE_ROWS):
+        page = newest_first[start : start + PAGE_ROWS]
+        rows = db.rows(
+            f"""{_SETTLED} AND a.probe_id IN ({",".join("?" * len(page))})
+                ORDER BY a.asked_at DESC, a.id DESC""",
+            *page,
+        )
+        yield from map(_answer, rows)
 
 
 def outcome_of(db: Database, probe_id: int) -> str | None:
@@ -158,13 +206,7 @@ def expired_after(db: Database, probe_id: int, count: int) -> bool:
 
 def strings(stored: object) -> tuple[str, ...]:
     """A stored JSON list of strings; empty if it is anything else."""
-    try:
-        items = json.loads(stored) if isinstance(stored, str) else None
-    except (ValueError, RecursionError):
-        return ()
-    if isinstance(items, list) and all(isinstance(item, str) for item in items):
-        return tuple(items)
-    return ()
+    return _strings(_parsed(stored))
 
 
 def _stored(row: Row) -> StoredProbe:
@@ -173,34 +215,67 @@ def _stored(row: Row) -> StoredProbe:
         probe=_gradable(row),
         created_at=str(row["created_at"]),
         happened_at=str(row["happened_at"]),
-        project=os.path.basename(str(row["cwd"] or "").replace("\\", "/").rstrip("/")),
+        session_id=str(row["session_id"] or ""),
+        cwd=str(row["cwd"] or ""),
         topic=str(row["topic"] or ""),
         refs=strings(row["refs"]),
         follow_up=row["follow_up"] is not None,
     )
 
 
+def _answer(row: Row) -> StoredAnswer:
+    stored = _stored(row)
+    options = stored.probe.options if stored.probe else ()
+    return StoredAnswer(
+        stored=stored,
+        outcome=str(row["outcome"]),
+        picked=options.index(row["picked"]) if row["picked"] in options else None,
+        answered_at=str(row["asked_at"]),
+        worth=None if row["worth"] is None else bool(row["worth"]),
+        disputed=row["disputed_at"] is not None,
+        objection=str(row["objection"] or row["reason"] or ""),
+    )
+
+
 def _gradable(row: Row) -> Probe | None:
     options, key = strings(row["options"]), row["correct_idx"]
     fewest, most = limits.STORED_OPTIONS
-    texts = (row["question"], row["explanation"], *options)
+    texts, code = (row["question"], row["explanation"], *options), _code(row["code"])
     if not (
         fewest <= len(options) <= most
         and isinstance(key, int)
         and 0 <= key < len(options)
         and all(isinstance(text, str) and printable(text).strip() for text in texts)
+        # A question about code cannot be answered without it.
+        and (code or row["code"] is None)
     ):
         return None
-    reasons = strings(row["reasons"])
-    unchecked, code = bool(row["unchecked"]), _code(row["code"])
+    reasons, unchecked = strings(row["reasons"]), bool(row["unchecked"])
     return Probe(row["question"], options, key, row["explanation"], reasons, unchecked, code)
 
 
-def _code(stored: str | None) -> Code | None:
-    if stored is None:
+def _code(stored: object) -> Code | None:
+    fields = _parsed(stored)
+    if not isinstance(fields, dict):
         return None
-    fields = json.loads(stored)
-    return Code(fields["path"], fields["line"], tuple(fields["lines"]))
+    path, line, lines = fields.get("path"), fields.get("line"), _strings(fields.get("lines"))
+    is_number = type(line) is int and 0 < line <= _LARGEST_ID
+    if isinstance(path, str) and path and lines and (line is None or is_number):
+        return Code(path, line, lines)
+    return None
+
+
+def _parsed(stored: object) -> object:
+    try:
+        return json.loads(stored) if isinstance(stored, str) else None
+    except (ValueError, RecursionError):
+        return None
+
+
+def _strings(items: object) -> tuple[str, ...]:
+    if isinstance(items, list) and all(isinstance(item, str) for item in items):
+        return tuple(items)
+    return ()
 
 
 def _is_alive(pid: int | None) -> bool:

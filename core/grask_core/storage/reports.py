@@ -10,11 +10,11 @@ from grask_core.storage.database import Database
 from grask_core.types import SIGNALS
 
 VERDICTS = ("ask", "silent", "declined", "unverified", "error", "capturing")
-OUTCOMES = ("passed", "failed", "skipped", "premise_rejected", "error")
+OUTCOMES = ("passed", "failed", "skipped", "premise_rejected", "error", schedule.DISPUTED)
 
 
 def stats(db: Database) -> dict[str, Any]:
-    outcomes = _tally(db, OUTCOMES, "SELECT outcome, count(*) FROM asks GROUP BY 1")
+    outcomes = _tally(db, OUTCOMES, f"SELECT {schedule.COUNTS_AS}, count(*) FROM asks a GROUP BY 1")
     answered = sum(outcomes.values()) - outcomes["error"]
     sessions = _tally(db, VERDICTS, "SELECT verdict, count(*) FROM sessions GROUP BY 1")
     votes = _votes(db)
@@ -45,14 +45,14 @@ def last_finished(db: Database, count: int) -> list[Row]:
     )
 
 
-def answered(db: Database) -> list[Row]:
-    """Settled questions, newest first. A pending question is never among them."""
+def last_readings(db: Database, count: int) -> list[Row]:
+    """The latest captures, newest first, each with its session's folder and its cost so far."""
     return db.rows(
-        """SELECT a.probe_id, a.outcome, a.asked_at, a.objection, v.worth, s.session_id,
-                  (SELECT answer FROM answers WHERE ask_id = a.id) AS picked
-           FROM asks a LEFT JOIN votes v USING (probe_id) JOIN probes p ON p.id = a.probe_id
-           LEFT JOIN seeds s ON s.id = p.seed_id WHERE a.outcome <> 'error'
-           ORDER BY a.asked_at DESC, a.id DESC"""
+        """SELECT c.id, c.kind, c.state, c.verdict, c.silence, c.waiting_for, c.in_place_of,
+                  c.created_at, n.cwd,
+                  (SELECT total(cost_usd) FROM calls WHERE capture_id = c.id) AS cost_usd
+           FROM captures c LEFT JOIN sessions n USING (session_id) ORDER BY c.id DESC LIMIT ?""",
+        count,
     )
 
 

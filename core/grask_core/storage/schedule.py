@@ -14,6 +14,11 @@ from grask_core import clock, limits
 from grask_core.storage import shortlists
 from grask_core.storage.database import Database
 
+DISPUTED = "disputed"
+# What an answer, the row `a` of asks, counts as. One to a disputed key is neither pass nor miss.
+COUNTS_AS = f"""CASE WHEN a.probe_id IN (SELECT probe_id FROM disputes) THEN '{DISPUTED}'
+                ELSE a.outcome END"""
+
 
 class Visit(NamedTuple):
     """One question on a topic. `outcome` is None while it is unanswered."""
@@ -96,7 +101,7 @@ def _days_until_next(last: Visit) -> int | None:
 def visits_by_topic(db: Database, only: Collection[int] | None = None) -> dict[int, list[Visit]]:
     visits = defaultdict(list)
     for topic_id, *visit in db.rows(
-        f"""SELECT o.topic_id, p.seed_id, p.created_at, p.follow_up IS NOT NULL, a.outcome,
+        f"""SELECT o.topic_id, p.seed_id, p.created_at, p.follow_up IS NOT NULL, {COUNTS_AS},
                    a.asked_at, v.worth
             FROM occurrences o JOIN probes p ON p.seed_id = o.seed_id
             LEFT JOIN asks a ON a.probe_id = p.id LEFT JOIN votes v ON v.probe_id = p.id
@@ -134,7 +139,7 @@ def standing_of(db: Database, topic_id: int) -> Standing:
 def last_answers(db: Database) -> dict[int, tuple[str, str]]:
     """Each topic's latest outcome and its time, without the cost of working out its standing."""
     rows = db.rows(
-        """SELECT o.topic_id, a.outcome, max(a.asked_at) FROM occurrences o
+        f"""SELECT o.topic_id, {COUNTS_AS}, max(a.asked_at) FROM occurrences o
            JOIN probes p USING (seed_id) JOIN asks a ON a.probe_id = p.id
            WHERE a.outcome <> 'error' GROUP BY o.topic_id"""
     )
@@ -177,6 +182,10 @@ def topic_of_probe(db: Database, probe_id: int) -> int | None:
         "SELECT topic_id FROM occurrences JOIN probes p USING (seed_id) WHERE p.id = ?", probe_id
     )
     return topic_id
+
+
+def session_of_seed(db: Database, seed_id: int | None) -> str:
+    return str(db.value("SELECT session_id FROM seeds WHERE id = ?", seed_id))
 
 
 def drop_excerpts_if_retired(db: Database, topic_id: int) -> None:
