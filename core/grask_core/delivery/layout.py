@@ -11,9 +11,11 @@ from typing import NamedTuple
 
 from grask_core import limits
 from grask_core.delivery.result import LETTERS
-from grask_core.text import printable
-from grask_core.types import Line, Question
+from grask_core.text import one_line, printable
+from grask_core.types import Code, Line, Question
 
+FOLD_MARK = "↪"
+_TAB = 2
 _CODE_INDENT = "  "
 # Japanese and Chinese break between any two characters, except before or after these.
 _CLOSERS = "、。，．・：；？！）」』】〉》〕ー々ぁぃぅぇぉっゃゅょァィゥェォッャュョ,.:;?!)]}"
@@ -45,6 +47,15 @@ class Row(NamedTuple):
 BLANK = Row("blank")
 
 
+class CodePart(NamedTuple):
+    """A row of a code block: what stands before it, and which stretch of which line it shows."""
+
+    gutter: str
+    line: int
+    start: int
+    end: int
+
+
 class _Glyph(NamedTuple):
     text: str
     cells: int
@@ -53,11 +64,65 @@ class _Glyph(NamedTuple):
 
 def question_rows(question: Question, columns: int, backticks: bool = True) -> list[Row]:
     rows = [*wrap(question.context, columns, "context"), BLANK]
+    if question.code:
+        rows += [*code_rows(question.code, columns), BLANK]
     rows += [*wrap(question.stem, columns, "stem", backticks=backticks), BLANK]
     for index, option in enumerate(question.options):
         wrapped = wrap(option, columns, "option", f"{LETTERS[index]}) ", backticks)
         rows += [row._replace(option=index) for row in wrapped]
     return rows
+
+
+def code_rows(code: Code, columns: int) -> list[Row]:
+    """The place, then each line beside its number."""
+    lines = code_lines(code)
+    rows = wrap(place_of(code), columns, "place")
+    for part in fold_code(lines, code.line, columns):
+        rows.append(Row("code", part.gutter, (Span(lines[part.line][part.start : part.end]),)))
+    return rows
+
+
+def place_of(code: Code) -> str:
+    return one_line(code.path) + (f":{code.line}" if code.line else "")
+
+
+def code_lines(code: Code) -> list[str]:
+    """The lines as they are shown: safe to print, and without the indent that they share."""
+    lines = [printable(line.expandtabs(_TAB)).replace("\n", " ").rstrip() for line in code.lines]
+    shared = min((_depth(line) for line in lines if line), default=0)
+    return [line[shared:] for line in lines]
+
+
+def fold_code(lines: list[str], first: int | None, columns: int) -> Iterator[CodePart]:
+    """A line that is too long goes on under a mark and no number, and loses no character."""
+    digits = len(str(first + len(lines) - 1)) if first else 0
+    for index, line in enumerate(lines):
+        gutter = f"{first + index:>{digits}} │ " if first else "│ "
+        start = 0
+        while True:
+            end = start + _fitting(line[start:], columns - len(gutter))
+            if end < len(line):
+                seams = range(end, (start + end) // 2, -1)
+                end = next((at for at in seams if line[at - 1] in " ,(["), end)
+            yield CodePart(gutter, index, start, end)
+            if end == len(line):
+                break
+            hanging = " " * min(_depth(line), columns // 4)
+            gutter, start = f"{'│':>{digits + 2 if first else 1}} {hanging}{FOLD_MARK} ", end
+
+
+def _depth(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
+
+
+def _fitting(text: str, room: int) -> int:
+    """How many characters fit in `room` cells. One always does."""
+    used = 0
+    for count, character in enumerate(text):
+        used += cell_width(character)
+        if count and used > room:
+            return count
+    return len(text)
 
 
 def result_rows(lines: Iterable[Line], columns: int, backticks: bool = True) -> list[Row]:
