@@ -3,6 +3,7 @@
 import copy
 import difflib
 import json
+import re
 import uuid
 from datetime import timedelta
 from pathlib import Path
@@ -22,15 +23,27 @@ def _timestamp(moment):
 
 def _structured_patch(old, new):
     before, after = old.splitlines(), new.splitlines()
-    lines = list(difflib.unified_diff(before, after, n=len(before), lineterm=""))[3:]
-    counts = {"oldLines": len(before), "newLines": len(after)}
-    return [{"oldStart": 1, "newStart": 1, **counts, "lines": lines}]
+    hunks = []
+    for group in difflib.SequenceMatcher(None, before, after).get_grouped_opcodes():
+        lines = []
+        for tag, a, b, c, d in group:
+            lines += [(" " if tag == "equal" else "-") + line for line in before[a:b]]
+            lines += [] if tag == "equal" else ["+" + line for line in after[c:d]]
+        # Claude Code writes each leading tab of a patch as two spaces.
+        lines = [re.sub(r"(?<=^.)\t+", lambda tabs: "  " * len(tabs[0]), line) for line in lines]
+        (_, old_start, _, new_start, _), (_, _, old_end, _, new_end) = group[0], group[-1]
+        counts = {"oldLines": old_end - old_start, "newLines": new_end - new_start}
+        hunks.append(
+            {"oldStart": old_start + 1, "newStart": new_start + 1, **counts, "lines": lines}
+        )
+    return hunks
 
 
 class Session:
     """Each method appends records and returns the session, so calls chain.
 
     `leaf` is the uuid that the next record takes as its parent: set it back to rewind.
+    `disk` maps a path to the text that its next edit will find there.
     """
 
     def __init__(self, cwd="/home/dev/shop", session_id=None):
@@ -38,6 +51,7 @@ class Session:
         self.session_id = session_id or _fresh_id()
         self.records = []
         self.leaf = None
+        self.disk = {}
         self._said = set()
 
     def record(self, fields):
@@ -91,16 +105,40 @@ class Session:
         return self.unlabelled([{**block, "is_error": True} if is_error else block], **fields)
 
     def edit(self, path, old, new, **fields):
-        """An edit that landed. With no `old` text it creates the file."""
+        """An edit that landed. With no `old` text it writes the whole file."""
         path = str(path)
         if old:
             self.call("Edit", {"file_path": path, "old_string": old, "new_string": new}, **fields)
-            outcome = {"filePath": path, "oldString": old, "newString": new, "originalFile": old}
-            outcome["structuredPatch"] = _structured_patch(old, new)
+            before = self.disk.get(path, "")
+            if old not in before:
+                before += old if before[-1:] in ("", "\n") else f"\n{old}"
+            self.disk[path] = before.replace(old, new, 1)
+            outcome = {"filePath": path, "oldString": old, "newString": new, "originalFile": before}
+            outcome["structuredPatch"] = _structured_patch(before, self.disk[path])
         else:
             self.call("Write", {"file_path": path, "content": new}, **fields)
             outcome = {"type": "create", "filePath": path, "content": new, "structuredPatch": []}
+            if before := self.disk.get(path):
+                patch = _structured_patch(before, new)
+                outcome.update(type="update", originalFile=before, structuredPatch=patch)
+            self.disk[path] = new
         return self.result(f"The file {path} has been updated.", toolUseResult=outcome, **fields)
+
+    def shell(self, command, **fields):
+        """A shell command that succeeded."""
+        return self.call("Bash", {"command": command}, **fields).result(**fields)
+
+    def sdk_fork(self):
+        """A fork as the Agent SDK makes it: new uuids, and none of the queue's records."""
+        forked = self.fork()
+        forked.records = [record for record in forked.records if "uuid" in record]
+        renamed = {record["uuid"]: _fresh_id() for record in forked.records}
+        for record in forked.records:
+            record["forkedFrom"] = {"sessionId": self.session_id, "messageUuid": record["uuid"]}
+            for key in record.keys() & {"uuid", "parentUuid", "logicalParentUuid"}:
+                record[key] = renamed.get(record[key])
+        forked.leaf = renamed.get(self.leaf)
+        return forked
 
     def fork(self):
         """A new session that starts with copies of these records, uuids and timestamps kept."""

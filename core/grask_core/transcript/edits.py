@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
+from hashlib import blake2b
 
 from grask_core.transcript.fields import blocks, content, mapping, sequence, string
 from grask_core.transcript.lines import Record
@@ -30,20 +32,27 @@ def relayed(record: Record) -> Record:
     return mapping(mapping(record.get("data")).get("message"))
 
 
-def call_key(call_id: object, path: str) -> int:
-    return hash((string(call_id), path))
+def call_key(call_id: object, path: str, arguments: object = None) -> int:
+    """Some gateways number their calls from 0 in every session, so the arguments count too."""
+    named = json.dumps([call_id, path, arguments], sort_keys=True).encode()
+    return int.from_bytes(blake2b(named, digest_size=8).digest(), "big", signed=True)
 
 
-def diff(path: str, key: int, request: Record, result: Record) -> str:
+def parts(path: str, key: int, request: Record, result: Record) -> tuple[Record, Record]:
     arguments: Record = {}
     for call in blocks(content(relayed(request)), "tool_use"):
-        if call_key(call.get("id"), requested_path(call)) == key:
+        if call_key(call.get("id"), requested_path(call), call.get("input")) == key:
             arguments = mapping(call.get("input"))
     result = relayed(result)
     outcome = mapping(result.get("toolUseResult"))
     # A record with several results has one outcome, which may be another call's.
     if arguments and outcome.get("filePath", path) != path:
         outcome = {}
+    return arguments, outcome
+
+
+def diff(path: str, key: int, request: Record, result: Record) -> str:
+    arguments, outcome = parts(path, key, request, result)
     lines = list(_from_patch(outcome)) or list(_from_arguments(arguments or outcome))
     return "\n".join(lines)
 

@@ -7,11 +7,11 @@ from array import array
 from collections import Counter
 from typing import BinaryIO, NamedTuple
 
-from grask_core.transcript import authorship, edits, lines
+from grask_core.transcript import authorship, edits, lines, looked_at, shell
 from grask_core.transcript.chain import PASSIVE, PROMPT, WORK, Chain, Positions
-from grask_core.transcript.fields import NO_TIME, blocks, content, mapping, seconds, string
+from grask_core.transcript.fields import NO_TIME, blocks, content, mapping, seconds, string, texts
 from grask_core.transcript.lines import Record
-from grask_core.transcript.marks import CANCELLED, RECORD_TURNS, Edits, Marks, Replies, Turns
+from grask_core.transcript.marks import CANCELLED, RECORD_TURNS, Edits, Marks, Name, Replies, Turns
 from grask_core.transcript.queued import Queue
 from grask_core.transcript.skim import REPLY, TOOL_OUTPUT, Skimmer
 
@@ -34,6 +34,12 @@ class Index:
         self.session_ids: set[str] = set()
         self.newest = NO_TIME
         self.turns, self.replies, self.edits = Turns(), Replies(), Edits()
+        self.looked_at: dict[str, None] = {}
+        self.discards: list[tuple[int, int, float, str]] = []
+        self.saw_script = self.saw_person = False
+        self._folder = ""
+        self._keys: dict[str, int] = {}
+        self._discarding: dict[str, list[shell.Change]] = {}
         self._chain = Chain()
         self._queue = Queue(self.turns)
         self._requests: dict[str, tuple[int, str]] = {}
@@ -96,6 +102,7 @@ class Index:
                 folder = record["cwd"]
                 if string(folder):
                     self.folders[folder] = None
+                    self._folder = folder
             if get("sessionId", session_id) != session_id:
                 session_id = record["sessionId"]
                 self.session_ids.add(string(session_id))
@@ -105,6 +112,13 @@ class Index:
             if time > newest:
                 newest = time
             kind = get("type")
+            if kind == "attachment":
+                attached = {
+                    k: v
+                    for k, v in mapping(get(kind)).items()
+                    if "file" in k.lower() or k == "path"
+                }
+                self.looked_at.update(dict.fromkeys(looked_at.in_fields(attached, self._folder)))
             if get("isSidechain"):
                 self._delegated(record, offset, time)
             elif kind == "assistant":
@@ -136,6 +150,12 @@ class Index:
             for part, words in enumerate(authorship.developer_turns(record)[:RECORD_TURNS]):
                 self.turns.add(offset, node, part, time, _name(record, offset), words)
             return
+        for typed in texts(body):
+            self.looked_at.update(dict.fromkeys(looked_at.in_prompt(typed, self._folder)))
+        if authorship.is_headless(record):
+            self.saw_script = True
+        elif record.get("planContent") or authorship.is_from_a_person(record):
+            self.saw_person = True
         words = authorship.prompt_words(record, body) if authorship.is_from_a_person(record) else ""
         is_plain = words and type(body) is str and "<" not in body
         kind = PROMPT if is_plain else _chain_kind(record, words)
@@ -181,6 +201,9 @@ class Index:
             )
             # A fork made after a compaction starts here, without the prompts before it.
             self._last_prompt = {**self._last_prompt, "uuid": record.get("uuid"), "timestamp": ""}
+            self._last_prompt.update(
+                at=record.get("timestamp"), forkedFrom=record.get("forkedFrom")
+            )
             self._queue.start_afresh()
             self._root = None
         elif "uuid" in record:
@@ -188,8 +211,8 @@ class Index:
         if kind == "progress":
             self._delegated(edits.relayed(record), offset, time)
 
-    def _after(self) -> str:
-        return _name(self._last_prompt, 0) if self._last_prompt else ""
+    def _after(self) -> Name:
+        return _name(self._last_prompt, 0) if self._last_prompt else Name("")
 
     def _delegated(self, record: Record, offset: int, time: float) -> None:
         if record.get("type") == "assistant":
@@ -207,8 +230,16 @@ class Index:
             kind = block.get("type") if type(block) is dict else None
             if kind == "text":
                 length += len(string(block.get("text")).strip())
-            elif kind == "tool_use" and block.get("name") in _WATCHED_TOOLS:
-                self._requests[string(block.get("id"))] = (offset, edits.requested_path(block))
+            elif kind == "tool_use":
+                call_id, arguments = string(block.get("id")), mapping(block.get("input"))
+                self.looked_at.update(dict.fromkeys(looked_at.in_fields(arguments, self._folder)))
+                if block.get("name") in _WATCHED_TOOLS:
+                    path = edits.requested_path(block)
+                    self._requests[call_id] = (offset, path)
+                    self._keys[call_id] = edits.call_key(call_id, path, block.get("input"))
+                elif found := shell.changes(string(arguments.get("command")), self._folder):
+                    self._requests[call_id] = (offset, "")
+                    self._discarding[call_id] = found
         return length
 
     def _note_results(self, record: Record, results: list[Record], at: int, time: float) -> None:
@@ -216,8 +247,11 @@ class Index:
         for result in results:
             call_id = string(result.get("tool_use_id"))
             call, path = self._requests.pop(call_id, (-1, reported))
+            key = self._keys.pop(call_id, None) or edits.call_key(call_id, path)
+            for change in self._discarding.pop(call_id, ()):
+                if not result.get("is_error"):
+                    self.discards.append((at, self._chain.last, time, change.path))
             if path and not result.get("is_error"):
-                key = edits.call_key(call_id, path)
                 self.edits.add(at, self._chain.last, key, call, time, sys.intern(path))
 
 
@@ -227,8 +261,14 @@ def _chain_kind(record: Record, words: str) -> int:
     return PROMPT if words or authorship.starts_a_turn(record) else WORK
 
 
-def _name(record: Record, offset: int) -> str:
+def _name(record: Record, offset: int) -> Name:
     uuid, timestamp = record.get("uuid"), record.get("timestamp")
     if uuid or timestamp:
-        return f"{uuid}|{timestamp}"
-    return f"{string(record.get('sessionId'))}|{offset}"
+        moment = timestamp or record.get("at")
+        parent = mapping(record.get("forkedFrom")).get("messageUuid")
+        return Name(
+            f"{uuid}|{timestamp}",
+            f"at {moment}" if moment else "",
+            f"{parent}|{timestamp}" if parent else "",
+        )
+    return Name(f"{string(record.get('sessionId'))}|{offset}")

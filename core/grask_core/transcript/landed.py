@@ -67,6 +67,9 @@ class LandedEdits:
     def paths(self) -> Iterator[str]:
         return (self._at(place).path for place in range(len(self._order)))
 
+    def every(self) -> Iterator[tuple[int, Landed]]:
+        return ((turn, self._at(place)) for place, turn in enumerate(self._turns))
+
     def shown_in(self, turn: int) -> list[Landed]:
         """A turn's edits. If they are too many: the first to each file, and then the latest."""
         places = range(bisect_left(self._turns, turn), bisect_right(self._turns, turn))

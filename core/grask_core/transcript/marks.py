@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from array import array
 from hashlib import blake2b
+from typing import NamedTuple
 
 from grask_core.transcript.fields import NO_TIME
 
@@ -17,6 +18,20 @@ def sample(text: str) -> str:
     if len(text) <= 2 * _SAMPLE_CHARS:
         return text
     return text[:_SAMPLE_CHARS] + text[-_SAMPLE_CHARS:]
+
+
+class Name(NamedTuple):
+    """What tells a turn from every other with the same words. Empty where it is not known."""
+
+    own: str
+    without_ids: str = ""
+    before_fork: str = ""
+
+    def then(self, count: int, time: float) -> Name:
+        """The name of a message queued after this prompt."""
+        if not self.own:
+            return Name(f"{time}|{count}")
+        return Name(*(name and f"{name}|{count}" for name in self))
 
 
 class Marks:
@@ -51,7 +66,7 @@ class Turns(Marks):
         self.may_repeat = False
         self._newest = NO_TIME
 
-    def add(self, offset: int, node: int, part: int, time: float, name: str, words: str) -> int:
+    def add(self, offset: int, node: int, part: int, time: float, name: Name, words: str) -> int:
         """`name` is what, with the words, tells this turn from every other in any session."""
         words = sample(words)
         self.offsets.append(offset)
@@ -60,8 +75,9 @@ class Turns(Marks):
         self.keys.append(hash((time or name, part, words)))
         self.parts.append(part)
         self.times.append(time)
-        named = f"{name}|{part}|{words}".encode("utf-8", "replace")
-        self.identities += blake2b(named, digest_size=8).digest()
+        for one in name:
+            named = f"{one}|{part}|{words}".encode("utf-8", "replace")
+            self.identities += blake2b(named, digest_size=8).digest() if one else bytes(8)
         if time > self._newest:
             self._newest = time
         elif not part:
@@ -71,8 +87,9 @@ class Turns(Marks):
     def cancel(self, mark: int) -> None:
         self.nodes[mark] = CANCELLED
 
-    def identity(self, mark: int) -> str:
-        return self.identities[8 * mark : 8 * mark + 8].hex()
+    def names(self, mark: int) -> list[str]:
+        found = (self.identities[at : at + 8] for at in range(24 * mark, 24 * mark + 24, 8))
+        return [digest.hex() for digest in found if any(digest)]
 
 
 class Edits(Marks):

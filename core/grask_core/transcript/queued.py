@@ -13,7 +13,7 @@ from grask_core import limits
 from grask_core.transcript import authorship
 from grask_core.transcript.fields import mapping, string
 from grask_core.transcript.lines import Record
-from grask_core.transcript.marks import Turns, sample
+from grask_core.transcript.marks import Name, Turns, sample
 
 _REMEMBERED_MESSAGES = 10_000
 _DELIVERED = (None, "absorbed_mid_turn")
@@ -41,7 +41,7 @@ class Queue:
         self._removals: Counter[str] = Counter()
         self._attachments: Counter[str] = Counter()
 
-    def operation(self, record: Record, offset: int, node: int, time: float, after: str) -> None:
+    def operation(self, record: Record, offset: int, node: int, time: float, after: Name) -> None:
         """`after` names the latest prompt. A fork keeps that, and drops the queue's own records."""
         self._wake()
         operation, body = record.get("operation"), record.get("content")
@@ -66,7 +66,7 @@ class Queue:
             if message.words and record.get("reason") in _DELIVERED:
                 self._deliver(message, offset, node, after, guessed)
 
-    def attachment(self, record: Record, offset: int, node: int, time: float, after: str) -> None:
+    def attachment(self, record: Record, offset: int, node: int, time: float, after: Name) -> None:
         self._wake()
         words = sample(authorship.queued_words(mapping(record["attachment"]).get("prompt")))
         if not words:
@@ -78,7 +78,7 @@ class Queue:
         if removal:
             self._turns.cancel(removal.mark)
         if authorship.developer_turns(record):
-            self._turns.add(offset, node, 0, time, f"{after or time}|{count}", words)
+            self._turns.add(offset, node, 0, time, after.then(count, time), words)
 
     def prompt(self, record: Record, words: str, node: int) -> None:
         """A prompt record ends the turn into which messages could be absorbed."""
@@ -117,13 +117,13 @@ class Queue:
             self._turns.cancel(removal.mark)
 
     def _deliver(
-        self, message: _Message, offset: int, node: int, after: str, guessed: bool
+        self, message: _Message, offset: int, node: int, after: Name, guessed: bool
     ) -> None:
         words = message.words
         self._removals[words] += 1
         count = self._removals[words]
         if count > self._attachments[words]:
-            name = f"{after or message.time}|{count}"
+            name = after.then(count, message.time)
             mark = self._turns.add(offset, node, 0, message.time, name, words)
             self._turns.sources[mark] = message.offset
             self._removed[words, count] = _Removal(mark, node, guessed)

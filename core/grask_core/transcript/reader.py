@@ -7,22 +7,24 @@ import os
 from array import array
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import ExitStack
 from datetime import datetime, timezone
+from fnmatch import fnmatchcase
 from heapq import nlargest
 from typing import BinaryIO, overload
 
 from grask_core import limits, text
 from grask_core.errors import GraskError
 from grask_core.masking.secrets import is_secret_file, mask
-from grask_core.transcript import authorship, edits, lines
+from grask_core.transcript import authorship, edits, lines, shell, shipped
 from grask_core.transcript.fields import seconds
 from grask_core.transcript.index import Index
+from grask_core.transcript.known_file import HIDDEN, KnownFile
 from grask_core.transcript.landed import Landed, LandedEdits
 from grask_core.transcript.marks import Turns
 from grask_core.transcript.subagents import index_subagents, load_records
-from grask_core.types import Edit, Exchange, TurnMark
+from grask_core.types import Edit, EditMark, Exchange, ShippedLine, TurnMark
 
 _UNBROKEN = "".join(map(chr, range(ord("!"), ord("~") + 1)))
 WITHHELD = "[content withheld: this kind of file holds secrets]"
@@ -67,7 +69,8 @@ class TurnMarks(Sequence[TurnMark]):
             return [self[number] for number in range(len(self))[turn]]
         mark = self._standing[turn]
         typed_at = _stamp(self._turns.times[mark])
-        return TurnMark(turn % len(self), self._turns.identity(mark), typed_at)
+        identity, *aliases = self._turns.names(mark)
+        return TurnMark(turn % len(self), identity, typed_at, tuple(aliases))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, (list, TurnMarks)) and list(self) == list(other)
@@ -95,6 +98,26 @@ class Transcript:
         self.last_activity = _stamp(max(one.newest for one in every))
         self.files = _distinct(self._edits.paths())
         self.touched = _distinct(p for one in every for p in one.edits.paths + one.maybe_edited)
+        self.looked_at = _distinct(p for one in every for p in one.looked_at if os.path.isabs(p))
+        self.is_scripted = index.saw_script and not index.saw_person and not self.turns
+        self._landed = [edit for _, edit in self._edits.every()]
+        self.edits: Sequence[EditMark] = [
+            EditMark(
+                number,
+                f"e{edit.key % 2**64:016x}",
+                _stamp(edit.time),
+                (),
+                turn,
+                text.well_formed(shell.resolve(self.cwd or "/", edit.path)),
+            )
+            for number, (turn, edit) in enumerate(self._edits.every())
+        ]
+        self._discards = [
+            (time, at, path)
+            for one in every
+            for at, node, time, path in one.discards
+            if one is not index or not dropped[node]
+        ]
         self.skipped = dict(skipped)
         self._opened = opened.pop_all()
 
@@ -128,6 +151,41 @@ class Transcript:
         last = seconds(until) if until else math.inf
         landed = tuple(self._edit(edit) for edit in self._edits.shown_in(turn) if edit.time <= last)
         return Exchange(turn, self.words(turn, limit), self._replies_to(turn, limit, last), landed)
+
+    def shipped(self, path: str, withheld: Collection[int] = ()) -> list[tuple[ShippedLine, ...]]:
+        """What the edits left in a file, as runs of consecutive lines with their context."""
+        if is_secret_file(path):
+            return []
+        gone = max(
+            (
+                (time, at)
+                for time, at, pattern in self._discards
+                if fnmatchcase(path, pattern) or path.startswith(f"{pattern}/")
+            ),
+            default=(-1.0, 0),
+        )
+        file = KnownFile()
+        marks = [mark for mark in self.edits if mark.path == path]
+        before = [
+            mark
+            for mark in marks
+            if (self._landed[mark.edit].time, self._landed[mark.edit].result) < gone
+        ]
+        for mark in marks:
+            edit = self._landed[mark.edit]
+            arguments, outcome = edits.parts(edit.path, edit.key, *self._records_of(edit))
+            shipped.apply_edit(
+                file, arguments, outcome, HIDDEN if mark.edit in withheld else mark.edit
+            )
+            if before and mark is before[-1]:
+                file.doubt()
+        return shipped.shown(file)
+
+    def _records_of(self, edit: Landed) -> list[lines.Record]:
+        offsets = (edit.call, edit.result)
+        if edit.file is None:
+            return [self._load(at) if at >= 0 else {} for at in offsets]
+        return load_records(edit.file, offsets)
 
     def _load(self, offset: int) -> lines.Record:
         try:

@@ -1,0 +1,167 @@
+"""The net result of a session's edits to one file, from the records of those edits alone."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+
+from grask_core import limits, text
+from grask_core.masking.secrets import MASK, mask
+from grask_core.transcript.fields import mapping, sequence, string
+from grask_core.transcript.known_file import (
+    HIDDEN,
+    LAST_LINE_NUMBER,
+    KnownFile,
+    Line,
+    matches,
+    split_lines,
+)
+from grask_core.transcript.lines import Record
+from grask_core.types import ShippedLine
+
+CONTEXT_LINES = 40
+FILE_LINES = 50_000
+SHIPPED_LINES = 5_000
+SHIPPED_LINE_CHARS = 1_000
+# A private key is recognised by its first or last line, which may be this far from what is shown.
+MASK_MARGIN_LINES = 200
+
+_LEADING_TABS = re.compile(r"^\t+")
+_LEADING_PAIRS = re.compile(r"^(?:  )+")
+
+
+def apply_edit(file: KnownFile, arguments: Record, outcome: Record, edit: int) -> None:
+    """Replay one call of an edit tool. Either record may be empty."""
+    original = outcome.get("originalFile", outcome.get("originalFileContents"))
+    if outcome.get("type") == "create":
+        file.see_whole([])
+    elif type(original) is str and original.count("\n") < FILE_LINES:
+        file.see_whole(split_lines(original))
+    # The outcome comes first, since the developer can amend an edit before approving it.
+    content = outcome.get("content", arguments.get("content"))
+    substitutions = _substitutions(arguments, outcome)
+    sources = [string(content), *(part for old, new, _ in substitutions for part in (old, new))]
+    hunks = _hunks(outcome, sources, string(original))
+    for start, lines in hunks:
+        _apply_hunk(file, start, lines, edit)
+    if type(content) is str:
+        whole = split_lines("\n".join(content.split("\n", FILE_LINES)[:FILE_LINES]))
+        if hunks:
+            file.see_whole(whole)
+        else:
+            file.write_whole(whole, edit)
+    elif substitutions and not hunks:
+        for old, new, everywhere in substitutions:
+            file.substitute(old, new, everywhere, edit)
+    elif not hunks:
+        file.doubt()
+        if edit == HIDDEN:
+            file.hide_unexplained()
+
+
+def _substitutions(arguments: Record, outcome: Record) -> list[tuple[str, str, bool]]:
+    if "newString" in outcome:
+        amended = {"old_string": outcome.get("oldString"), "new_string": outcome["newString"]}
+        arguments = {"replace_all": outcome.get("replaceAll"), **arguments, **amended}
+    return [
+        (string(change.get("old_string")), new, bool(change.get("replace_all")))
+        for change in map(mapping, sequence(arguments.get("edits")) or [arguments])
+        if type(new := change.get("new_string", change.get("new_source"))) is str
+    ]
+
+
+def _hunks(outcome: Record, sources: list[str], original: str) -> list[tuple[int, list[str]]]:
+    """Each hunk's position and lines. Claude Code writes a leading tab there as two spaces."""
+    patch = sequence(outcome.get("structuredPatch"))
+    if not patch:
+        return []
+    written = [line for source in sources for line in split_lines(source)]
+    exact = {_LEADING_TABS.sub(lambda tabs: "  " * len(tabs[0]), line): line for line in written}
+    has_tabs = "\n\t" in original or any(line.startswith("\t") for line in written)
+
+    def restored(line: str) -> str:
+        if line in exact or not has_tabs:
+            return exact.get(line, line)
+        return _LEADING_PAIRS.sub(lambda spaces: "\t" * (len(spaces[0]) // 2), line)
+
+    hunks = []
+    for hunk in map(mapping, patch):
+        start = hunk.get("newStart")
+        if not isinstance(start, (int, float)) or not 0 <= start <= LAST_LINE_NUMBER:
+            return []
+        lines = [
+            line.removesuffix("\r") or " " for line in map(string, sequence(hunk.get("lines")))
+        ]
+        kept = [line[0] + restored(line[1:]) for line in lines if line[0] in " +-"]
+        hunks.append((max(int(start) - 1, 0), kept))
+    return hunks
+
+
+def _apply_hunk(file: KnownFile, start: int, lines: list[str], edit: int) -> None:
+    file.see_part(start, [line[1:] for line in lines if line[0] != "+"])
+    for is_context, group in groupby(lines, lambda line: line[0] == " "):
+        block = list(group)
+        after = [line[1:] for line in block if line[0] != "-"]
+        if not is_context:
+            file.write_part(start, len(block) - len(after), after, edit)
+        start += len(after)
+
+
+def shown(file: KnownFile) -> list[tuple[ShippedLine, ...]]:
+    """The lines that edits wrote and those around them, as they may leave this package."""
+    runs: list[tuple[ShippedLine, ...]] = []
+    room = SHIPPED_LINES
+    for first, lines in file.runs():
+        for span in _spans(lines):
+            span = span[:room]
+            if not span:
+                return runs
+            room -= len(span)
+            start = max(span.start - MASK_MARGIN_LINES, 0)
+            masked = _masked([line.text for line in lines[start : span.stop + MASK_MARGIN_LINES]])
+            runs.append(
+                tuple(
+                    ShippedLine(first and first + at, masked[at - start], lines[at].edit)
+                    for at in span
+                )
+            )
+    return runs
+
+
+def _spans(lines: list[Line]) -> Iterator[range]:
+    """The positions worth showing. A span holds a written line, and stops at a hidden one."""
+    floor = 0
+    for is_hidden, group in groupby(lines, lambda line: line.edit == HIDDEN):
+        piece = list(group)
+        ceiling = floor + len(piece)
+        written = [at for at, line in enumerate(piece, floor) if line.edit is not None]
+        span = range(0)
+        for at in () if is_hidden else written:
+            start, stop = max(at - CONTEXT_LINES, floor), min(at + CONTEXT_LINES + 1, ceiling)
+            if span and start > span.stop:
+                yield span
+                span = range(0)
+            span = range(span.start if span else start, stop)
+        if span:
+            yield span
+        floor = ceiling
+
+
+def _masked(lines: list[str]) -> list[str]:
+    """One masked line for each line, although one mask can cover several."""
+    longest = SHIPPED_LINE_CHARS + limits.MASK_MARGIN_CHARS
+    plain = [printable(line[:longest]).replace("\n", " ") for line in lines]
+    masked = mask("\n".join(plain)).split("\n")
+    if len(masked) != len(plain):
+        untouched = matches(masked, plain)
+        masked = [line if at in untouched else MASK for at, line in enumerate(plain)]
+    return [
+        f"{line[:SHIPPED_LINE_CHARS]}{text.GAP.rstrip()}" if len(raw) > SHIPPED_LINE_CHARS else line
+        for raw, line in zip(lines, masked)
+    ]
+
+
+def printable(raw: str) -> str:
+    """Tabs stay, since they can be what code means."""
+    return "\t".join(map(text.printable, text.well_formed(raw).split("\t")))
