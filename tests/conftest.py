@@ -38,7 +38,10 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("PATH", os.pathsep.join(map(str, search)))
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("LANG", "C.UTF-8")
-    return home
+    yield home
+    # A process that waits for a session to go idle leaves when its note does.
+    for note in root.rglob("*.idle"):
+        note.unlink(missing_ok=True)
 
 
 @pytest.fixture

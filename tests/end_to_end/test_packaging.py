@@ -20,6 +20,8 @@ from tests.support.terminal import Pty
 from tests.support.transcripts import Session
 from tests.support.waiting import wait_until
 
+pytestmark = pytest.mark.slow
+
 BUILT_FROM = ("core", "grask_tui", "hooks", "pyproject.toml", "README.md", "LICENSE", ".gitignore")
 
 

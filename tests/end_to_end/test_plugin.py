@@ -17,6 +17,8 @@ from tests.support.mock_api import Text, ToolUse
 from tests.support.questions import STEM, add_question, column, outcomes
 from tests.support.waiting import wait_until
 
+pytestmark = pytest.mark.slow
+
 KEY_GAP_SECONDS = 1
 ODD_FOLDER = "Ana's tools, é"
 OBJECTION = [

@@ -5,10 +5,14 @@ import sqlite3
 import time
 from contextlib import closing
 
+import pytest
+
 from grask_core import limits, paths
 from tests.support.fake_claude import ANSWER, DISTRACTORS, EXPLANATION, HYPOTHESIS, QUESTION
 from tests.support.mock_api import ApiError, Text, ToolUse
 from tests.support.waiting import wait_until
+
+pytestmark = pytest.mark.slow
 
 WHY = "why is the idempotency key made outside the loop?"
 BECAUSE = "Every attempt has to carry the same key."

@@ -37,9 +37,19 @@ def put(path, content):
     return path
 
 
+def hooks_for(event):
+    groups = json.loads(settings_path().read_bytes()).get("hooks", {}).get(event, [])
+    return [hook for group in groups for hook in group["hooks"]]
+
+
 def session_end_commands():
-    groups = json.loads(settings_path().read_bytes()).get("hooks", {}).get("SessionEnd", [])
-    return [hook["command"] for group in groups for hook in group["hooks"]]
+    return [hook["command"] for hook in hooks_for("SessionEnd")]
+
+
+def enable_plugin(key="grask@grask-tui", folder="/nowhere", **record):
+    put(settings_path(), {"enabledPlugins": {key: True}})
+    records = {"plugins": {key: [{"installPath": str(folder), **record}]}}
+    put(settings_path().with_name("plugins") / "installed_plugins.json", records)
 
 
 def files_under(folder):

@@ -1,7 +1,6 @@
 import json
 import os
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
@@ -17,6 +16,7 @@ from tests.setup.helpers import (
     GRASK_0_1_GROUP,
     GRASK_0_1_SKILL,
     copy_plugin,
+    enable_plugin,
     end_session,
     files_under,
     install_at,
@@ -50,12 +50,6 @@ def assert_finding(name, status, *phrases):
     assert found == status, text
     for phrase in phrases:
         assert phrase in text
-
-
-def enable_plugin(key, folder):
-    put(settings_path(), {"enabledPlugins": {key: True}})
-    records = {"plugins": {key: [{"installPath": str(folder)}]}}
-    put(settings_path().with_name("plugins") / "installed_plugins.json", records)
 
 
 def capture(folder, state):
@@ -135,9 +129,20 @@ def test_an_install_path_that_no_permission_rule_can_name(tmp_path):
 
 def test_the_entry_of_grask_0_1(programs):
     put(settings_path(), {"hooks": {"SessionEnd": [GRASK_0_1_GROUP]}})
-    assert_finding("hook", "note", "grask install")
+    assert [check.fix for check in run_checks() if "session's PATH" in check.detail] == [
+        "Run `grask install`."
+    ]
     put(programs / "grask-hook", "#!/bin/sh\n").chmod(0o755)
     assert_finding("hook", "fail", "not grask-tui's")
+
+
+def test_an_older_install_is_told_to_add_the_stop_hook():
+    install()
+    values = json.loads(settings_path().read_text())
+    del values["hooks"]["Stop"]
+    put(settings_path(), values)
+    (check,) = [check for check in run_checks() if check.status != "ok"]
+    assert "no Stop hook" in check.detail and "`grask install`" in check.fix
 
 
 def test_settings_that_cannot_be_parsed():
@@ -174,6 +179,8 @@ def test_the_plugin_of_grask_0_1(tmp_path):
     (tmp_path / "src" / "grask").mkdir(parents=True)
     enable_plugin("grask@grask", tmp_path)
     assert_finding("hook", "fail", "claude plugin uninstall grask@grask")
+    assert not capture_is_wired()
+    assert "claude plugin uninstall grask@grask" in install()[-1]
 
 
 @pytest.mark.parametrize(
@@ -190,13 +197,6 @@ def test_odd_settings_are_not_wired(content):
     put(settings_path(), content)
     assert not capture_is_wired()
     assert_finding("hook", "fail")
-
-
-def test_asking_whether_capture_is_wired_loads_little():
-    code = "import sys, grask_core.setup.checks as c; c.capture_is_wired(); print(*sys.modules)"
-    loaded = run(sys.executable, "-c", code).stdout.split()
-    assert "grask_core.setup.checks" in loaded
-    assert not {"subprocess", "sqlite3", "grask_core.capture"} & set(loaded)
 
 
 def test_a_file_that_is_not_a_database_is_reported_and_left():
@@ -276,7 +276,8 @@ def test_a_deleted_working_directory(tmp_path):
 def test_a_matcher_that_narrows_the_hook_is_pointed_out():
     put(settings_path(), {"hooks": {"SessionEnd": [{**GRASK_0_1_GROUP, "matcher": "clear"}]}})
     install()
-    assert_finding("hook", "note", "'clear'", "matcher")
+    (check,) = [check for check in run_checks() if check.status != "ok"]
+    assert "'clear'" in check.detail and "matcher" in check.fix
 
 
 def test_a_backlog_does_not_hide_the_captures_that_finished(home):

@@ -38,7 +38,7 @@ def test_purge_waits_for_a_capture_and_then_leaves_only_the_settings(home, progr
     claude.release()
     wait_until(lambda: column("SELECT id FROM probes"))
     wait_until(lambda: main(["uninstall", "--purge"]) == 0)
-    assert os.listdir(home / ".claude") == ["settings.json"]
+    assert sorted(os.listdir(home / ".claude")) == ["grask.uninstalled", "settings.json"]
 
 
 def test_purge_in_a_shared_folder_deletes_only_our_files(tmp_path, monkeypatch):

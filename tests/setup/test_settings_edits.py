@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from grask_core import files
 from grask_core.errors import GraskError
-from grask_core.setup import hook_entry, programs, writing
+from grask_core.setup import hook_entry, programs
 from grask_core.setup.install import install, uninstall
 from tests.setup.helpers import (
     GRASK_0_1_GROUP,
@@ -17,6 +18,7 @@ from tests.setup.helpers import (
     OTHER_HOOK,
     backup_path,
     files_under,
+    hooks_for,
     put,
     session_end_commands,
     settings_path,
@@ -32,11 +34,12 @@ SAVED_WAYS = {
     "compact": json.dumps(BUSY, separators=(",", ":")),
     "BOM and CRLF": "\ufeff" + json.dumps(BUSY, indent=2).replace("\n", "\r\n") + "\r\n",
     "number spellings": '{"a": 1.50, "b": 1E3, "c": -0, "d": 1e999, "e": "\\/\\ud800"}',
-    "blank lines": '\n{\n\n  "a" : 1 ,\n\n  "hooks" : { "Stop" : [ ] }\n\n}\n\n',
+    "blank lines": '\n{\n\n  "a" : 1 ,\n\n  "hooks" : { "Setup" : [ ] }\n\n}\n\n',
     "null hooks": '{"hooks": null}',
     "no hooks": '{\n  "hooks": {}\n}\n',
     "null list": '{"hooks": {"SessionEnd": null}}',
     "empty list": '{"hooks": {"SessionEnd": [\n]}}',
+    "empty Stop list": '{"hooks": {"Stop": []}}',
     "repeated key": '{"hooks": {"Stop": []}, "hooks": {}}',
     "empty object": "{ }",
     "empty file": "",
@@ -65,9 +68,28 @@ def test_install_then_uninstall_gives_back_the_same_bytes(way):
     original = put(settings_path(), SAVED_WAYS[way]).read_bytes()
     install()
     assert session_end_commands()[-1] == COMMAND
+    assert hooks_for("Stop") == [{"type": "command", "command": COMMAND, "async": True}]
     assert backup_path().read_bytes() == original
     uninstall()
     assert settings_path().read_bytes() == original
+
+
+@pytest.mark.parametrize("way", SAVED_WAYS)
+def test_an_install_from_before_the_stop_hook_gains_it_and_is_still_undone(way, monkeypatch):
+    original = put(settings_path(), SAVED_WAYS[way]).read_bytes()
+    with monkeypatch.context() as older:
+        older.delitem(hook_entry.EVENTS, "Stop")
+        install()
+    install()
+    assert [hook["command"] for hook in hooks_for("Stop")] == [COMMAND]
+    uninstall()
+    assert settings_path().read_bytes() == original
+
+
+def test_a_stop_entry_written_by_hand_is_made_asynchronous():
+    put(settings_path(), {"hooks": {"Stop": [{"hooks": [OTHER_HOOK]}, GRASK_0_1_GROUP]}})
+    install()
+    assert hooks_for("Stop") == [OTHER_HOOK, {"type": "command", "command": COMMAND, "async": True}]
 
 
 @pytest.mark.parametrize("way", list(SAVED_WAYS)[:7])
@@ -82,8 +104,9 @@ _VALUES = st.recursive(
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text("ab"), inner, max_size=3),
     max_leaves=6,
 )
-_HOOKS = st.fixed_dictionaries({"Stop": _VALUES}) | st.fixed_dictionaries(
-    {"SessionEnd": st.lists(_VALUES, min_size=1, max_size=2)}, optional={"Stop": _VALUES}
+_GROUPS = st.lists(_VALUES, min_size=1, max_size=2)
+_HOOKS = st.fixed_dictionaries({"Setup": _VALUES}) | st.fixed_dictionaries(
+    {"SessionEnd": _GROUPS}, optional={"Stop": _GROUPS, "Setup": _VALUES}
 )
 
 
@@ -97,9 +120,9 @@ def test_the_entry_is_written_as_the_rest_of_the_file_is(values, indent, newline
         return json.dumps(values, indent=indent, ensure_ascii=False).replace("\n", newline)
 
     original = saved()
-    values.setdefault("hooks", {}).setdefault("SessionEnd", []).append(
-        hook_entry.group_for(COMMAND)
-    )
+    for event in ("SessionEnd", "Stop"):
+        groups = values.setdefault("hooks", {}).setdefault(event, [])
+        groups.append(hook_entry.group_for(event, COMMAND))
     assert hook_entry.added(original, COMMAND) == saved()
     assert hook_entry.removed(saved()) == original
 
@@ -147,12 +170,16 @@ def test_the_entry_that_is_left_matches_every_ending(second, others):
     narrow = {"matcher": "logout", "hooks": [{"command": COMMAND}, *others]}
     put(
         settings_path(),
-        {"hooks": {"SessionEnd": [narrow, {**second, **hook_entry.group_for(COMMAND)}]}},
+        {
+            "hooks": {
+                "SessionEnd": [narrow, {**second, **hook_entry.group_for("SessionEnd", COMMAND)}]
+            }
+        },
     )
     install()
     theirs = [{"matcher": "logout", "hooks": others}] if others else []
     groups = json.loads(settings_path().read_text())["hooks"]["SessionEnd"]
-    assert groups == [*theirs, hook_entry.group_for(COMMAND)]
+    assert groups == [*theirs, hook_entry.group_for("SessionEnd", COMMAND)]
 
 
 @pytest.mark.parametrize(
@@ -173,11 +200,12 @@ def test_a_command_that_only_mentions_ours_is_left_alone(command):
     [
         ('{\n  "a": 1,\n}', r"line [23], column \d+"),
         ('\ufeff{\r\n  // why\r\n  "a": 1}', "line 2, column 3"),
-        ('{"a": "NaN",\n "b": NaN}', "line 2, column 7"),
+        ('{"a": "NaN",\n "b": NaN}', "it holds NaN"),
         ("[]", "not hold a JSON object"),
         ('{"hooks": []}', '"hooks" is not an object'),
         ('{"hooks": {"SessionEnd": {}}}', '"hooks.SessionEnd" is not a list'),
-        ("{}".encode("utf-16"), "UTF-16"),
+        ('{"hooks": {"Stop": 1}}', '"hooks.Stop" is not a list'),
+        ("{}".encode("utf-16"), "not valid JSON in UTF-8"),
         pytest.param("[" * 1_000_000, "nested too deeply", id="deep"),
     ],
 )
@@ -227,7 +255,7 @@ def test_a_failed_write_leaves_the_settings_and_no_draft(home, monkeypatch):
 
 def test_a_change_by_another_program_meanwhile_is_not_overwritten(monkeypatch):
     put(settings_path(), "{}")
-    monkeypatch.setattr(writing, "put", lambda *_: put(settings_path(), '{"model": "opus"}'))
+    monkeypatch.setattr(files, "replace", lambda *_: put(settings_path(), '{"model": "opus"}'))
     with pytest.raises(GraskError, match="Another program changed"):
         install()
     assert settings_path().read_text() == '{"model": "opus"}'
@@ -247,13 +275,9 @@ def test_uninstall_with_nothing_installed_writes_nothing(home):
     assert os.listdir(home) == []
 
 
-@pytest.mark.parametrize("ours", [[], [hook_entry.group_for(COMMAND)]], ids=["alone", "with ours"])
-def test_uninstall_leaves_what_grask_0_1_wrote_and_says_how_to_remove_it(ours):
-    put(settings_path(), {"hooks": {"SessionEnd": [GRASK_0_1_GROUP, *ours]}})
+def test_uninstall_takes_what_grask_0_1_wrote_too():
+    put(settings_path(), {"hooks": {"SessionEnd": [GRASK_0_1_GROUP]}})
     put(skill_path(), GRASK_0_1_SKILL)
-    first, entry, skill = uninstall()
-    assert first.startswith("Removed" if ours else "No hook or skill")
-    assert str(settings_path()) in entry and "take it out of hooks.SessionEnd" in entry
-    assert f"delete {skill_path()}" in skill
-    assert session_end_commands() == ["grask-hook"]
-    assert skill_path().read_text() == GRASK_0_1_SKILL
+    uninstall()
+    assert json.loads(settings_path().read_text()) == {}
+    assert not skill_path().exists()

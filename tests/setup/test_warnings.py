@@ -67,6 +67,16 @@ def test_hooks_switched_off(tmp_path):
     assert f"switched off in {local}" in only_warning()
 
 
+@pytest.mark.parametrize("place", ["shop/src/api", "worktree", "worktree/src"])
+def test_local_settings_are_read_at_the_root_of_the_repository(tmp_path, monkeypatch, place):
+    (tmp_path / "shop" / ".git" / "worktrees" / "fix").mkdir(parents=True)
+    put(tmp_path / "worktree" / ".git", "gitdir: ../shop/.git/worktrees/fix\n")
+    local = put(tmp_path / "shop" / ".claude" / "settings.local.json", {"disableAllHooks": True})
+    put(tmp_path / place / ".claude" / "settings.local.json", {"disableAllHooks": False})
+    monkeypatch.chdir(tmp_path / place)
+    assert f"switched off in {local}" in only_warning()
+
+
 def test_after_an_uninstall_only_that_is_said(file, clock):
     file()
     clock.advance(days=1)

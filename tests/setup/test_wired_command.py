@@ -109,8 +109,8 @@ def test_an_install_that_works_only_through_pythonpath_is_refused(tmp_path):
     assert not settings_path().exists()
 
 
-def test_the_plugin_has_one_async_hook_and_the_package_version():
-    assert list(HOOKS) == ["SessionEnd"]
+def test_the_plugin_has_one_async_hook_for_both_events_and_the_package_version():
+    assert HOOKS["SessionEnd"] == HOOKS["Stop"] == [{"hooks": [PLUGIN_HOOK]}]
     assert PLUGIN_HOOK["async"] is True
     manifest = json.loads((REPOSITORY / ".claude-plugin" / "plugin.json").read_text())
     assert manifest["version"] == __version__
@@ -130,6 +130,27 @@ def test_the_plugin_hook_passes_over_pythons_that_it_must_not_use(
     wait_for_question()
 
 
+def test_the_plugin_gets_past_a_shim_that_runs_c_and_refuses_scripts(tmp_path, plugin, transcript):
+    real = shlex.quote(sys.executable)
+    body = f'case "$*" in *"-c "*) exec {real} "$@" ;; esac; cat >/dev/null; echo Use uv; exit 1'
+    search = f"{script(tmp_path / 'shims' / 'python3', body)}:{os.environ['PATH']}"
+    options = {"PATH": search, "CLAUDE_PLUGIN_ROOT": plugin}
+    assert end_session(PLUGIN_HOOK["command"], transcript, **options) == SILENT
+    wait_for_question()
+    record = ["record", "1", "--wrong", "--objection-stdin"]
+    done = run("/bin/sh", plugin / "hooks" / "run", "grask", *record, stdin="not so", **options)
+    assert (done.returncode, "Use uv" in done.stdout) == (0, False)
+    assert column("SELECT objection FROM asks") == ["not so"]
+
+
+def test_the_plugin_hook_starts_python_once(tmp_path, plugin):
+    counted = f"echo started >> '{tmp_path}/starts'; exec {shlex.quote(sys.executable)} \"$@\""
+    folder = script(tmp_path / "python3", counted)
+    options = {"PATH": f"{folder}:{folder}", "CLAUDE_PLUGIN_ROOT": plugin, "GRASK_STAGE": "seed"}
+    assert end_session(PLUGIN_HOOK["command"], "unread.jsonl", **options) == SILENT
+    assert (tmp_path / "starts").read_text() == "started\n"
+
+
 def test_the_plugin_uses_the_python_of_macos_once_the_developer_tools_are_there(tmp_path, plugin):
     folder = script(tmp_path / "macos" / "xcode-select", f"echo '{tmp_path}'")
     script(folder / "python3", f'exec {shlex.quote(sys.executable)} "$@"')
@@ -142,7 +163,10 @@ def test_without_a_python_the_plugin_hook_is_silent_and_the_skill_says_why(
     tmp_path, plugin, transcript, python
 ):
     if python == "old":
-        pretend = "import sys; sys.version_info = (3, 8, 18); exec(sys.argv[-1])"
+        pretend = (
+            "import runpy, sys; sys.version_info = (3, 8, 18); del sys.argv[:3]; "
+            "runpy.run_path(sys.argv[0], run_name='__main__')"
+        )
         script(tmp_path / "python3", f'exec {shlex.join([sys.executable, "-c", pretend])} "$@"')
     options = {"PATH": tmp_path, "CLAUDE_PLUGIN_ROOT": plugin}
     assert end_session(PLUGIN_HOOK["command"], transcript, **options) == SILENT
@@ -159,8 +183,10 @@ def test_the_plugin_counts_as_wired_and_installs_nothing(plugin):
     assert not settings_path().exists()
 
 
-def test_the_plugin_does_not_offer_uninstall_for_what_grask_0_1_wrote(plugin):
+def test_the_plugin_removes_what_grask_0_1_wrote_and_goes_on_capturing(plugin):
     put(settings_path(), {"hooks": {"SessionEnd": [GRASK_0_1_GROUP]}})
     put(skill_path(), GRASK_0_1_SKILL)
-    report = run("/bin/sh", plugin / "hooks" / "run", "grask", "doctor").stdout
-    assert "Fix: Take that entry out" in report and "Fix: Delete it" in report
+    grask = ["/bin/sh", plugin / "hooks" / "run", "grask"]
+    assert run(*grask, "doctor").stdout.count("Fix: Run `/grask:grask uninstall`") == 2
+    run(*grask, "uninstall")
+    assert "uninstall" not in run(*grask, "doctor").stdout

@@ -181,6 +181,8 @@ class RealCli:
         return sorted((self.home / ".claude" / "projects").glob("*/*.jsonl"))
 
     def close(self):
+        # The sessions that end now must start no worker that outlives the test.
+        (self.home / ".claude" / "grask.uninstalled").touch()
         if self._tmux_socket.exists():
             self.tmux("kill-server", check=False)
         self._tmux_folder.cleanup()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from argparse import ArgumentParser
 
+from grask_core.setup.check import Status
 from grask_core.setup.checks import run_checks
 from grask_core.text import one_line
 
@@ -13,15 +14,14 @@ def doctor(parser: ArgumentParser, argv: list[str]) -> int:
     parser.add_argument("--json", action="store_true", help="print the checks as one JSON object")
     args = parser.parse_args(argv)
     checks = run_checks()
-    healthy = all(check.status != "fail" for check in checks)
+    healthy = all(check.status != Status.FAIL for check in checks)
     if args.json:
         print(json.dumps({"ok": healthy, "checks": [check._asdict() for check in checks]}))
     else:
         width = max(len(check.name) for check in checks)
         for name, status, detail, fix in checks:
-            print(
-                f"{'FAIL' if status == 'fail' else status:<5} {name:<{width}}  {one_line(detail)}"
-            )
+            label = status.upper() if status == Status.FAIL else str(status)
+            print(f"{label:<5} {name:<{width}}  {one_line(detail)}")
             if fix:
                 print(f"{'':<5} {'':<{width}}  Fix: {one_line(fix)}")
     return 0 if healthy else 1

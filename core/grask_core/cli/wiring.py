@@ -16,9 +16,8 @@ def install(parser: ArgumentParser, argv: list[str]) -> int:
     parser.parse_args(argv)
     _say(*wiring.install())
     _say(
-        checks.hooks_off_warning()
-        or "Sessions started from now on are read when they end, with your own claude login.",
-        "`grask doctor` checks the set-up, and `grask capture --recent 7` catches up.",
+        *checks.capture_warnings(),
+        "To try it, type `/grask now` in a new session. `grask doctor` checks the set-up.",
     )
     return 0
 
@@ -31,11 +30,10 @@ def uninstall(parser: ArgumentParser, argv: list[str]) -> int:
     _say(*wiring.uninstall())
     if args.purge:
         _say(*purge.purge())
-        if plugin.in_use():
-            _say(
-                "Your pause, exclusions and budget went with the data. Remove the plugin before "
-                "another session ends, this one included."
-            )
+        _say(
+            "Capture is off, in sessions that are still open too. Your pause, exclusions and "
+            "budget went with the data, so set them again if you turn it back on."
+        )
     elif os.path.exists(os.path.join(paths.data_dir(), paths.DATABASE)):
         _say(f"Your data stays in {paths.data_dir()}. `grask uninstall --purge` deletes it.")
     return 0

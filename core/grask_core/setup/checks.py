@@ -5,10 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
-from grask_core import paths
 from grask_core.errors import GraskError, StorageError
-from grask_core.setup import hook_entry, plugin, settings_file
-from grask_core.setup.check import Check
+from grask_core.setup import hook_entry, marker, plugin, settings_file
+from grask_core.setup.check import Check, Status
 from grask_core.text import counted, one_line
 
 __all__ = ["Check", "capture_is_wired", "capture_warnings", "hooks_off_warning", "run_checks"]
@@ -28,7 +27,7 @@ def capture_is_wired() -> bool:
 def capture_warnings() -> list[str]:
     """Why sessions are going unread, each with what mends it. Starts no process."""
     found = [*_switched_off()]
-    if not os.path.exists(paths.uninstalled_marker()):
+    if not marker.holds():
         found += [*_unwired(), *_unseen_sessions()]
     return [one_line(f"{check.detail} {check.fix}") for check in found]
 
@@ -47,21 +46,21 @@ def _unwired() -> Iterator[Check]:
     try:
         settings_file.read(settings_file.user_path())
     except GraskError as error:
-        yield Check("hook", "fail", f"Capture is off: {error}", "Correct that file.")
+        yield Check("hook", Status.FAIL, f"Capture is off: {error}", "Correct that file.")
     else:
         detail = f"Capture is off: no working grask hook is in {settings_file.user_path()}."
-        yield Check("hook", "fail", detail, "Run `grask install`.")
+        yield Check("hook", Status.FAIL, detail, "Run `grask install`.")
 
 
 def _switched_off() -> Iterator[Check]:
-    if os.path.exists(paths.uninstalled_marker()):
+    if marker.holds():
         command = _typed("resume") if capture_is_wired() else "`grask install`"
         detail = "Capture is off: grask was uninstalled."
-        yield Check("installed", "fail", detail, f"Run {command} to turn it on again.")
+        yield Check("installed", Status.FAIL, detail, f"Run {command} to turn it on again.")
     if path := settings_file.disabling_hooks():
         detail = f"Hooks are switched off in {path}."
         fix = "Sessions that use that file are not read until you remove disableAllHooks from it."
-        yield Check("hooks enabled", "fail", detail, fix)
+        yield Check("hooks enabled", Status.FAIL, detail, fix)
 
 
 def _unseen_sessions() -> Iterator[Check]:
@@ -76,7 +75,7 @@ def _unseen_sessions() -> Iterator[Check]:
         at_least = "At least " if count == unseen.UNSEEN_MOST_COUNTED else ""
         detail = f"{at_least}{counted(count, 'recent session')} went unseen by any hook."
         catch_up = _typed(f"capture --recent {unseen.UNSEEN_DAYS}")
-        yield Check("unseen", "note", detail, f"Run {catch_up} to catch up.")
+        yield Check("unseen", Status.NOTE, detail, f"Run {catch_up} to catch up.")
 
 
 def _typed(arguments: str) -> str:
@@ -104,8 +103,10 @@ def run_checks() -> list[Check]:
             for finding in check():
                 found.append(finding)
         except (GraskError, OSError) as error:
-            found.append(Check(name, "fail", str(error), "Put that right, and run this again."))
+            found.append(
+                Check(name, Status.FAIL, str(error), "Put that right, and run this again.")
+            )
         except Exception as error:
             detail = f"The check stopped on an unexpected {type(error).__name__}: {error}"
-            found.append(Check(name, "fail", detail, "Report this as a bug in grask-tui."))
+            found.append(Check(name, Status.FAIL, detail, "Report this as a bug in grask-tui."))
     return found

@@ -1,4 +1,4 @@
-"""grask's entry under `hooks.SessionEnd`: finding it, adding it and taking it out."""
+"""grask's entries under `hooks`: finding them, adding them and taking them out."""
 
 from __future__ import annotations
 
@@ -12,26 +12,26 @@ from grask_core.setup.settings_file import BOM, parse, section
 
 PROGRAM = "grask-hook"
 ISOLATING_FLAGS = ("-I", "-E")
-_EVENT = ("hooks", "SessionEnd")
+# Each event, with the entry's other fields. Stop follows every reply, so nothing may wait for it.
+EVENTS: dict[str, dict[str, object]] = {
+    "SessionEnd": {"timeout": limits.HOOK_TIMEOUT_SECONDS},
+    "Stop": {"async": True},
+}
 # Claude Code shows the user any failure, such as that of a program that has been removed.
 _SILENCE = [">/dev/null", "2>&1", "||", "true"]
 
 
 class Entry(NamedTuple):
-    """`words` run the program, and are `command` without its redirections."""
+    """`hook` is the entry as written. `words` run the program, without the redirections."""
 
+    event: str
     path: tuple[str | int, ...]
-    command: str
+    hook: dict[str, Any]
     words: list[str]
     matcher: object
 
     @property
-    def is_ours(self) -> bool:
-        """We name the Python too. The program alone is grask 0.1's, or was written by hand."""
-        return len(self.words) > 1
-
-    @property
-    def matches_every_ending(self) -> bool:
+    def always_runs(self) -> bool:
         return self.matcher in (None, "", "*")
 
 
@@ -39,58 +39,63 @@ def command_for(words: list[str]) -> str:
     return " ".join([shlex.join(words), *_SILENCE])
 
 
-def group_for(command: str) -> dict[str, Any]:
-    return {
-        "hooks": [{"type": "command", "command": command, "timeout": limits.HOOK_TIMEOUT_SECONDS}]
-    }
+def group_for(event: str, command: str) -> dict[str, Any]:
+    return {"hooks": [{"type": "command", "command": command, **EVENTS[event]}]}
 
 
 def find(values: dict[str, Any]) -> list[Entry]:
     """Entries written by any install of grask, 0.1 included, wherever its program was."""
     return [
-        Entry((*_EVENT, outer, "hooks", inner), hook["command"], words, group.get("matcher"))
-        for outer, group in _objects(section(values, "hooks").get("SessionEnd"))
+        Entry(event, ("hooks", event, outer, "hooks", inner), hook, words, group.get("matcher"))
+        for event in EVENTS
+        for outer, group in _objects(section(values, "hooks").get(event))
         for inner, hook in _objects(group.get("hooks"))
         if (words := _our_words(hook.get("command")))
     ]
 
 
-def added(content: str, command: str) -> str:
-    """Settings with exactly one entry. Raises ValueError if there is no place for it."""
-    bom, text = _split(content)
-    entries = find(parse(text))
-    # A matcher on the only entry is the user's choice. Merging several must lose no ending.
-    kept = next((each for each in entries if each.matches_every_ending or len(entries) == 1), None)
-    if kept is None:
-        text = _with_group(text if text.strip() else "{}\n", group_for(command))
-    elif kept.command != command:
-        text = json_edit.replace(text, (*kept.path, "command"), command)
-    for entry in reversed(entries):
-        if entry is not kept:
-            text = _without(text, entry)
-    return bom + text
+def added(text: str, command: str) -> str:
+    """Settings with one entry for each event. Raises ValueError if there is no place for it."""
+    for event in EVENTS:
+        entries = [entry for entry in find(parse(text)) if entry.event == event]
+        # A matcher on the only entry is the user's choice. Merging several must lose no session.
+        kept = next((each for each in entries if each.always_runs or len(entries) == 1), None)
+        text = _updated(text, kept, command) if kept else _with_group(text, event, command)
+        for entry in reversed(entries):
+            if entry is not kept:
+                text = _without(text, entry)
+    return text
 
 
-def removed(content: str) -> str:
-    bom, text = _split(content)
+def removed(text: str) -> str:
     for entry in reversed(find(parse(text))):
-        if entry.is_ours:
-            text = _without(text, entry)
-    return bom + text
+        text = _without(text, entry)
+    return text
 
 
-def _with_group(text: str, group: dict[str, Any]) -> str:
-    values = parse(text)
+def _updated(text: str, entry: Entry, command: str) -> str:
+    """A timeout is the user's to change, and so stays."""
+    if entry.event == "Stop" and entry.hook.get("async") is not True:
+        text = _set(text, entry.path, entry.hook, "async", True)
+    if entry.hook["command"] != command:
+        text = _set(text, entry.path, entry.hook, "command", command)
+    return text
+
+
+def _with_group(text: str, event: str, command: str) -> str:
+    if not text.removeprefix(BOM).strip():
+        text = text.rstrip() + "{}\n"
+    values, group = parse(text), group_for(event, command)
     hooks = values.get("hooks")
     if hooks is None:
-        return _set(text, (), values, "hooks", {"SessionEnd": [group]})
+        return _set(text, (), values, "hooks", {event: [group]})
     if not isinstance(hooks, dict):
         raise ValueError('"hooks" is not an object')
-    if hooks.get("SessionEnd") is None:
-        return _set(text, ("hooks",), hooks, "SessionEnd", [group])
-    if not isinstance(hooks["SessionEnd"], list):
-        raise ValueError('"hooks.SessionEnd" is not a list')
-    return json_edit.append(text, _EVENT, group)
+    if hooks.get(event) is None:
+        return _set(text, ("hooks",), hooks, event, [group])
+    if not isinstance(hooks[event], list):
+        raise ValueError(f'"hooks.{event}" is not a list')
+    return json_edit.append(text, ("hooks", event), group)
 
 
 def _set(text: str, path: json_edit.Path, present: dict[str, Any], key: str, value: object) -> str:
@@ -102,19 +107,15 @@ def _set(text: str, path: json_edit.Path, present: dict[str, Any], key: str, val
 def _without(text: str, entry: Entry) -> str:
     """Remove the entry, and each container that held nothing else."""
     hooks = parse(text)["hooks"]
-    groups = hooks["SessionEnd"]
-    group = entry.path[:3]
-    if len(groups[group[-1]]["hooks"]) > 1:
+    groups = hooks[entry.event]
+    section_path, event_path, group_path = entry.path[:1], entry.path[:2], entry.path[:3]
+    if len(groups[group_path[-1]]["hooks"]) > 1:
         return json_edit.remove(text, entry.path)
-    if len(groups) > 1 or json_edit.is_repeated(text, _EVENT):
-        return json_edit.remove(text, group)
-    if len(hooks) > 1 or json_edit.is_repeated(text, _EVENT[:1]):
-        return json_edit.remove(text, _EVENT)
-    return json_edit.remove(text, _EVENT[:1])
-
-
-def _split(content: str) -> tuple[str, str]:
-    return (BOM, content[1:]) if content.startswith(BOM) else ("", content)
+    if len(groups) > 1 or json_edit.is_repeated(text, event_path):
+        return json_edit.remove(text, group_path)
+    if len(hooks) > 1 or json_edit.is_repeated(text, section_path):
+        return json_edit.remove(text, event_path)
+    return json_edit.remove(text, section_path)
 
 
 def _objects(items: object) -> list[tuple[int, dict[str, Any]]]:

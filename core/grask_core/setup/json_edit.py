@@ -12,7 +12,8 @@ from typing import NamedTuple, Union
 
 Path = Sequence[Union[str, int]]
 
-_SPACE = re.compile(r"[ \t\r\n]*")
+# A byte order mark can only stand first, where it is passed over like a space.
+_SPACE = re.compile(r"[ \t\r\n\ufeff]*")
 # Integers stay as text: Python refuses to convert a very long one.
 _SCANNER = json.JSONDecoder(parse_int=str)
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+from typing import Any
 
 from grask_core import paths
 from grask_core.errors import GraskError
@@ -29,20 +30,29 @@ def enabled() -> list[str]:
 
 
 def in_use() -> bool:
-    return is_running() or bool(enabled())
+    """Whether our plugin's hook runs in this folder."""
+    return is_running() or not all(map(is_grask_0_1, enabled()))
+
+
+def installs(key: str | None = None) -> list[dict[str, Any]]:
+    """Claude Code's records of one plugin, or of every plugin with our name."""
+    path = os.path.join(paths.claude_config_dir(), "plugins", "installed_plugins.json")
+    try:
+        plugins = section(settings_file.read(path).values, "plugins")
+    except GraskError:
+        return []
+    return [
+        record
+        for name, records in plugins.items()
+        if name.startswith(f"{NAME}@") and key in (None, name)
+        for record in (records if isinstance(records, list) else [records])
+        if isinstance(record, dict) and isinstance(record.get("installPath"), str)
+    ]
 
 
 def folder(key: str) -> str | None:
     """Where Claude Code put its copy of a plugin, if its records say."""
-    record = os.path.join(paths.claude_config_dir(), "plugins", "installed_plugins.json")
-    try:
-        installs = section(settings_file.read(record).values, "plugins").get(key)
-    except GraskError:
-        return None
-    for install in installs if isinstance(installs, list) else [installs]:
-        if isinstance(install, dict) and isinstance(install.get("installPath"), str):
-            return str(install["installPath"])
-    return None
+    return next((record["installPath"] for record in installs(key)), None)
 
 
 def is_grask_0_1(key: str) -> bool:

@@ -6,10 +6,9 @@ import contextlib
 import os
 import re
 
-from grask_core import paths
-from grask_core.capture.slots import try_lock
+from grask_core import files, paths
 from grask_core.errors import GraskError
-from grask_core.setup import settings_file
+from grask_core.setup import marker, settings_file
 
 _FILES = (
     *(paths.DATABASE + suffix for suffix in ("", "-wal", "-shm", "-journal", paths.SET_UP_SUFFIX)),
@@ -28,23 +27,24 @@ _SHIM_OF_GRASK_0_1 = "grask"
 
 def purge() -> list[str]:
     """Delete the data, and say what went and what stayed."""
+    marker.stop_capturing()
     home = paths.data_dir()
-    files = [path for path in _our_files(home) if os.path.islink(path) or os.path.isfile(path)]
+    ours = [path for path in _our_files(home) if os.path.islink(path) or os.path.isfile(path)]
     # A running worker would go on spending, and would make the files again.
-    if any(_is_locked(path) for path in files if os.path.dirname(path) != home):
+    if any(files.is_locked(path) for path in ours if os.path.dirname(path) != home):
         raise GraskError("A session is being captured, so no data was deleted. Try again shortly.")
     database = os.path.join(home, paths.DATABASE)
     done = []
     if os.path.islink(database):
         done.append(f"{database} was a link. Delete {os.path.realpath(database)} yourself.")
-    for path in files:
+    for path in ours:
         os.unlink(path)
     folders = [os.path.join(home, name) for name in _FOLDERS]
     # A folder that GRASK_HOME names is the user's, even when it is empty.
     for folder in folders if os.environ.get("GRASK_HOME") else [*folders, home]:
         with contextlib.suppress(OSError):
             os.rmdir(folder)
-    done.append(f"Deleted grask's data in {home}." if files else f"No grask data is in {home}.")
+    done.append(f"Deleted grask's data in {home}." if ours else f"No grask data is in {home}.")
     if os.path.isdir(home) and os.listdir(home):
         done.append("Other files there are not grask's, and were left.")
     with contextlib.suppress(FileNotFoundError):
@@ -64,10 +64,3 @@ def _our_files(home: str) -> list[str]:
         if re.fullmatch(rb'#!.*\nexec .* -m grask\.cli "\$@"\n?', file.read(8192)):
             found.append(shim)
     return found
-
-
-def _is_locked(path: str) -> bool:
-    """A live worker holds a lock on its note, or on its slot."""
-    with contextlib.suppress(OSError), open(path, "rb") as file:
-        return not try_lock(file.fileno())
-    return False

@@ -1,17 +1,17 @@
-"""Reading Claude Code's settings files, which are not ours."""
+"""Reading and rewriting Claude Code's files, which are not ours."""
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
-import re
-from typing import Any, NamedTuple
+import stat
+from typing import Any, NamedTuple, NoReturn
 
-from grask_core import paths
+from grask_core import files, paths
 from grask_core.errors import GraskError
 
 BOM = "\ufeff"
-_STRING_OR_CONSTANT = r'"(?:[^"\\]|\\.)*"|(NaN|-?Infinity)'
 
 
 class Settings(NamedTuple):
@@ -46,7 +46,8 @@ def read(path: str) -> Settings:
     try:
         return Settings(path, content, parse(content or ""))
     except json.JSONDecodeError as error:
-        fault = f"is not valid JSON (line {error.lineno}, column {error.colno}: {error.msg})"
+        place = f"line {error.lineno}, column {error.colno}"
+        fault = f"is not valid JSON in UTF-8 ({place}: {error.msg})"
     except RecursionError:
         fault = "is nested too deeply to read"
     except ValueError as error:
@@ -56,39 +57,60 @@ def read(path: str) -> Settings:
 
 def parse(content: str) -> dict[str, Any]:
     text = content.removeprefix(BOM)
-    if "\x00" in text[:4]:
-        raise ValueError("is saved as UTF-16 or UTF-32, and must be UTF-8")
     if not text.strip(" \t\r\n"):
         return {}
-
-    def refuse(constant: str) -> None:
-        # Python reads NaN and Infinity, and Claude Code does not.
-        found = next(match for match in re.finditer(_STRING_OR_CONSTANT, text) if match[1])
-        raise json.JSONDecodeError(f"{constant} is not a JSON value", text, found.start())
-
-    values = json.loads(text, parse_int=float, parse_constant=refuse)
+    values = json.loads(text, parse_int=float, parse_constant=_refuse)
     if not isinstance(values, dict):
         raise ValueError("does not hold a JSON object")
     return values
 
 
+def _refuse(constant: str) -> NoReturn:
+    """Python reads NaN and Infinity, and Claude Code does not."""
+    raise ValueError(f"is not valid JSON: it holds {constant}")
+
+
+def write(path: str, content: str, new_mode: int) -> None:
+    """Write in one step, through any symlink. An existing file keeps its mode and owner."""
+    target, mode, owner = os.path.realpath(path), new_mode, None
+    try:
+        if os.path.exists(target):
+            before = os.stat(target)
+            mode, owner = stat.S_IMODE(before.st_mode), (before.st_uid, before.st_gid)
+        os.makedirs(os.path.dirname(target), exist_ok=True)
+        files.replace(target, content.encode(errors="surrogateescape"), mode, owner)
+    except OSError as error:
+        raise GraskError(f"{path} could not be written: {error.strerror}.") from error
+
+
 def in_effect() -> list[Settings]:
     """The readable files that apply in this folder. A later one overrides an earlier one."""
-    places = [user_path()]
-    try:
-        project = os.path.join(os.getcwd(), ".claude")
-    except OSError:
-        project = None
-    # In the home folder, .claude holds user settings, which CLAUDE_CONFIG_DIR may have replaced.
-    if project and project != os.path.realpath(os.path.expanduser("~")) + "/.claude":
-        places += [os.path.join(project, f"settings{part}.json") for part in ("", ".local")]
     found = []
-    for path in places:
-        try:
+    for path in dict.fromkeys([user_path(), *_project_paths()]):
+        with contextlib.suppress(GraskError):
             found.append(read(path))
-        except GraskError:
-            continue
     return found
+
+
+def _project_paths() -> list[str]:
+    try:
+        here = os.getcwd()
+        places = [(here, ""), (here, ".local"), (_repository_root(here) or here, ".local")]
+    except (OSError, GraskError):
+        return []
+    # In the home folder, .claude holds user settings, which CLAUDE_CONFIG_DIR may have replaced.
+    home = os.path.realpath(os.path.expanduser("~"))
+    return [f"{folder}/.claude/settings{part}.json" for folder, part in places if folder != home]
+
+
+def _repository_root(folder: str) -> str | None:
+    """For a git worktree this is the main checkout, as it is to Claude Code."""
+    git = os.path.join(folder, ".git")
+    if not os.path.exists(git):
+        return _repository_root(os.path.dirname(folder)) if folder != os.sep else None
+    pointer = (os.path.isfile(git) and read_text(git)) or ""
+    target = os.path.normpath(os.path.join(folder, pointer.removeprefix("gitdir:").strip()))
+    return target.partition("/.git/worktrees/")[0] if "/.git/worktrees/" in target else folder
 
 
 def disabling_hooks() -> str | None:

@@ -9,7 +9,7 @@ import shlex
 
 from grask_core import paths
 from grask_core.errors import GraskError
-from grask_core.setup import writing
+from grask_core.setup import settings_file
 from grask_core.setup.settings_file import read_text
 
 PLUGIN_COMMAND = '/bin/sh "${CLAUDE_PLUGIN_ROOT}/hooks/run" grask'
@@ -49,16 +49,12 @@ def words_in(text: str) -> list[str]:
 
 
 def is_ours(text: str) -> bool:
-    return _MARK in text
-
-
-def is_of_grask_0_1(text: str) -> bool:
-    return _MARK_OF_GRASK_0_1 in text and "grask serve --json" in text
+    """grask 0.1's counts, so that an install replaces it."""
+    return _MARK in text or _MARK_OF_GRASK_0_1 in text
 
 
 def is_foreign(path: str) -> bool:
-    text = read_text(path)
-    return os.path.lexists(path) if text is None else not (is_ours(text) or is_of_grask_0_1(text))
+    return os.path.lexists(path) and not is_ours(read_text(path) or "")
 
 
 def write(path: str, words: list[str]) -> bool:
@@ -71,7 +67,7 @@ def write(path: str, words: list[str]) -> bool:
     text = rendered(words)
     if read_text(path) == text:
         return False
-    writing.rewrite(path, text, 0o644)
+    settings_file.write(path, text, 0o644)
     return True
 
 
