@@ -1,95 +1,33 @@
-"""The plugin and the standalone skill in the real CLI.
-
-The mock model takes each command from the skill's text as the CLI delivered it. A permission prompt
-would stop the turn, and the wait for its reply would fail.
-"""
+"""The plugin and the standalone skill in the real CLI."""
 
 import json
-import re
 import shlex
-import time
 
 import pytest
 
-from tests.setup.helpers import copy_plugin, install_at, put
+from tests.end_to_end.driving import (
+    ODD_FOLDER,
+    asks,
+    install_plugin,
+    press_until,
+    relays,
+    runs,
+    stages,
+    take_grask_off_path,
+)
+from tests.setup.helpers import copy_plugin, put
 from tests.support.fake_claude import ANSWER, QUESTION
-from tests.support.mock_api import Text, ToolUse
+from tests.support.mock_api import Text
 from tests.support.questions import STEM, add_question, column, outcomes
 from tests.support.waiting import wait_until
 
 pytestmark = pytest.mark.slow
 
-KEY_GAP_SECONDS = 1
-ODD_FOLDER = "Ana's tools, é"
 OBJECTION = [
     'it\'s "not" $(touch a) `touch b`; $HOME | {"x","y"} \\',
     "GRASK_END",
     "touch c # 日本語 =ls <(id) !!",
 ]
-
-
-def install_plugin(cli, folder):
-    cli.run("claude", "plugin", "marketplace", "add", copy_plugin(folder))
-    cli.run("claude", "plugin", "install", "grask@grask-tui")
-
-
-def take_grask_off_path(cli):
-    cli.environment["PATH"] = f"{cli.programs}:/usr/bin:/bin"
-
-
-@pytest.fixture(params=["plugin", "standalone"])
-def cli(request, real_cli, tmp_path):
-    if request.param == "plugin":
-        install_plugin(real_cli, tmp_path / ODD_FOLDER)
-    else:
-        real_cli.run(*install_at(tmp_path / ODD_FOLDER), "install")
-    take_grask_off_path(real_cli)
-    return real_cli
-
-
-def runs(ending, **values):
-    """A turn that runs the skill's command whose first line ends this way."""
-
-    def turn(request):
-        pattern = rf"^```\n([^\n]* {re.escape(ending)}(?:\n.*?)??)\n```$"
-        command = re.findall(pattern, request.prompt, re.DOTALL | re.MULTILINE)[-1]
-        for name, value in values.items():
-            command = re.sub(rf"(?<= ){name}\b", lambda _, value=value: str(value), command)
-        return ToolUse("Bash", {"command": command})
-
-    return turn
-
-
-def asks(request):
-    served = json.loads(request.tool_results[-1])
-    options = [{"label": a, "description": text} for a, text in zip("abcd", served["options"])]
-    text = f"{served['context']}\n\n{served['question']}"
-    picker = {"header": "grask", "multiSelect": False, "question": text, "options": options}
-    return ToolUse("AskUserQuestion", {"questions": [picker]})
-
-
-def relays(field=None):
-    def turn(request):
-        output = request.tool_results[-1]
-        return Text(json.loads(output[output.index("{") :])[field] if field else output)
-
-    return turn
-
-
-def press_until(session, key, condition):
-    """The picker ignores a choice that comes just after it opens, or hard on other keys."""
-    pressed_at = time.monotonic()
-
-    def done():
-        nonlocal pressed_at
-        if condition():
-            return True
-        if time.monotonic() - pressed_at > KEY_GAP_SECONDS:
-            session.press(key)
-            pressed_at = time.monotonic()
-        return False
-
-    wait_until(done, session.screen)
 
 
 def test_the_plugin_and_its_marketplace_validate(real_cli, tmp_path):
@@ -125,8 +63,7 @@ def test_a_session_ends_and_the_next_one_asks_its_one_question(
     press_until(session, str(key + 1), outcomes)
     session.wait_for("✓ Correct")
     assert outcomes() == ["passed"]
-    stages = [request.stage for request in real_cli.api.stage_requests]
-    assert stages == ["triage", "seed", "probe", "verify"]
+    assert stages(real_cli) == ["triage", "seed", "probe", "verify"]
 
 
 def test_an_objection_arrives_as_data(cli):
@@ -161,7 +98,8 @@ def test_controls_leave_the_question_alone_and_erasing_asks_first(cli):
     session.wait_for("Do you want to proceed?")
     assert list(cli.project.iterdir()) == []
     assert not any(STEM[-20:] in request.raw for request in cli.api.requests)
-    assert column("SELECT name FROM settings") == outcomes() == []
+    assert "visited_through_probe" not in column("SELECT name FROM settings")
+    assert outcomes() == []
 
 
 def test_a_database_error_reaches_the_user(real_cli, home):

@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 
 from grask_core import limits, paths
+from tests.end_to_end.driving import stages
 from tests.support.fake_claude import ANSWER, DISTRACTORS, EXPLANATION, HYPOTHESIS, QUESTION
 from tests.support.mock_api import ApiError, Text, ToolUse
 from tests.support.waiting import wait_until
@@ -23,10 +24,6 @@ STAGES = ["triage", "seed", "probe", "verify"]
 def rows(query):
     with closing(sqlite3.connect(f"{paths.data_dir()}/{paths.DATABASE}", timeout=30)) as db:
         return db.execute(query).fetchall()
-
-
-def stages(cli):
-    return [request.stage for request in cli.api.stage_requests]
 
 
 def hold_a_session(cli):

@@ -14,6 +14,7 @@ import json
 import os
 import shlex
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -233,6 +234,11 @@ class Pane:
             return self._tmux("display-message", "-p", "#{pane_dead_status}").strip()
 
         return int(wait_until(status, self.screen))
+
+    def kill(self):
+        """SIGKILL, which leaves the program no time to run a hook."""
+        os.kill(int(self._tmux("display-message", "-p", "#{pane_pid}")), signal.SIGKILL)
+        wait_until(lambda: self._tmux("display-message", "-p", "#{pane_dead}").strip() == "1")
 
     def exit(self):
         self.send("/exit")
