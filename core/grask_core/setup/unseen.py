@@ -39,9 +39,11 @@ def _count(db: Database | None) -> int:
 
 def _unseen(db: Database | None) -> Iterator[str]:
     pauses = holds.pauses(db) if db else []
-    since = max([clock.ago(days=UNSEEN_DAYS), *(end or clock.stamp() for _, end in pauses)])
+    # A pause that is still on has no end, or one that lies ahead.
+    ends = (clock.parse(end) or clock.now() for _, end in pauses)
+    since = max([clock.now() - timedelta(days=UNSEEN_DAYS), *ends])
     noted = _noted()
-    for path, changed in _transcripts(since, clock.ago(minutes=IN_USE_MINUTES)):
+    for path, changed in _transcripts(since, clock.now() - timedelta(minutes=IN_USE_MINUTES)):
         session = PurePath(path).stem
         settled = _settled_at(db, session) if db else ""
         if session in noted or changed <= settled:
@@ -58,16 +60,17 @@ def _unseen(db: Database | None) -> Iterator[str]:
             yield session
 
 
-def _transcripts(since: str, until: str) -> Iterator[tuple[str, str]]:
+def _transcripts(since: datetime, until: datetime) -> Iterator[tuple[str, str]]:
     """The path of each session that last changed between two times, and when it did."""
     projects = glob.escape(os.path.join(paths.claude_config_dir(), "projects"))
+    start, end = since.timestamp(), until.timestamp()
     for path in glob.iglob(os.path.join(projects, "*", "*.jsonl")):
         try:
-            changed = clock.stamp(datetime.fromtimestamp(os.path.getmtime(path), timezone.utc))
+            changed = os.path.getmtime(path)
         except OSError:
             continue
-        if since < changed < until and not os.path.basename(path).startswith("agent-"):
-            yield path, changed
+        if start < changed < end and not os.path.basename(path).startswith("agent-"):
+            yield path, clock.stamp(datetime.fromtimestamp(changed, timezone.utc))
 
 
 def _noted() -> set[str]:
