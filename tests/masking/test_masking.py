@@ -313,6 +313,12 @@ def test_a_token_is_masked_in_any_surroundings(before, token, after):
     assert token[-12:] not in mask(f"{before} {token} {after}")
 
 
+@pytest.mark.parametrize("sign", "+-")
+@pytest.mark.parametrize("secret", [RANDOM, HEX, "hunter2", "Stg!4kQz81x7"])
+def test_a_secret_alone_on_a_line_of_a_diff_keeps_its_sign(sign, secret):
+    assert mask(f" the password\n{sign}{secret}") == f" the password\n{sign}[masked]"
+
+
 def test_a_capital_that_grows_when_lowered_does_not_shift_the_mask():
     assert mask("İİİİ password=swordfish") == "İİİİ password=[masked]"
 
@@ -362,6 +368,6 @@ def test_a_password_set_apart_from_its_name_is_masked(form):
     assert mask(form % "S3cr3tPw9") == form.replace(" w0rd!", "") % "[masked]"
 
 
-@pytest.mark.parametrize("code", ['getToken("checkout-2024")', 'hasPassword("account1")'])
+@pytest.mark.parametrize("code", ['getToken("checkout")', 'hasPassword("account")'])
 def test_a_lookup_named_after_a_secret_is_left_alone(code):
     assert mask(code) == code

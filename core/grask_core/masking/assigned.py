@@ -72,7 +72,7 @@ _QUOTED = re.compile(
 _BARE = re.compile(r"(?:(?![&;,][\w .-]{1,40}[=:]|</|\\[nrt\"'])[^\s\"'`\u3000-\uffff]){1,1000}")
 # The rest of a password with spaces, in a connection string or at the end of a line.
 _MORE_WORDS = re.compile(r"(?m)(?: [^\s;=\"']{1,30}){1,4}(?=;\w)|(?: [a-z]{2,12}){2,23}(?=\.?\r?$)")
-_LINE_END = re.compile(r"(?m)[ \t]{0,40}(?:$|\r|\\n|#|</|\" )(?![\s+-]{0,40}[})])")
+_LINE_END = re.compile(r"(?m)[ \t]{0,40}(?:$|\r|\\n|#|</|\]\]>|\" )(?![\s+-]{0,40}[})])")
 _CLAUSE_END = re.compile(
     r"(?m)$|[^ ]| (?:[^!-~]|\W|(?:and|but|for|if|so|on|in|to|btw|und|et|y|e)\b)"
 )
@@ -188,8 +188,8 @@ def _is_secret_word(value: str, name: _Name, link: str, sign: str, after: str) -
         return False
     if sign not in ("", "is"):
         in_prose = name.is_password and re.fullmatch(r"[^({]*[\w/|],? ", name.before)
-        in_prose = in_prose and not after.startswith(" = ")
-        return bool((in_prose and not is_ordinary(value)) or _LINE_END.match(after))
+        is_plain = is_ordinary(value) or after.startswith(" = ")
+        return bool((in_prose and not is_plain) or _LINE_END.match(after))
     is_whole_name = name.text.isupper() or "_" in name.text
     is_offered = sign or is_whole_name or _INTRODUCED.search(name.before)
     could_be = name.is_password or is_whole_name or sign == "is"

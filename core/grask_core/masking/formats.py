@@ -92,7 +92,9 @@ _PLACES = [
 def secrets_by_form(text: str) -> Iterator[Span]:
     for word in _LONG_WORD.finditer(text):
         if _MAY_BE_SECRET.search(word[0]):
-            yield from _secrets_in_word(text, *word.span())
+            start, end = word.span()
+            has_diff_sign = text[start] in "+-" and text[start - 1 : start] in ("", "\n")
+            yield from _secrets_in_word(text, start + has_diff_sign, end)
     if "PRIVATE KEY" in text:
         yield from (key.span() for key in _KEY_BLOCK.finditer(text) if _KEY_MATERIAL.search(key[0]))
         # A diff or a clipped text can show one end of a key without the other.

@@ -15,8 +15,10 @@ _SIGNING_IN = (
     r"|anmelden|einloggen|zugang\w{0,5}|usuario|identifiants?|логин|ログイン|登录|密钥|トークン|キー"
 )
 _WORD = re.compile(f"{PASSWORD_WORDS}|{SECRET_WORDS}|{_SIGNING_IN}")
+# The group is a word, without a diff's sign, an escape or the start of a URL.
 _NEARBY = re.compile(
-    r"\\[nrt]|://[^\s?\"]*|\$\{\w+:-|((?:[^\W\u3000-\uffff]|[!@#$%^*+~/.-]|[&?](?![\w-]{1,40}=))+)"
+    r"(?m)^[+-]|\\[nrt]|://[^\s?\"]*|\$\{\w+:-"
+    r"|((?:[^\W\u3000-\uffff]|[!@#$%^*+~/.-]|[&?](?![\w-]{1,40}=))+)"
 )
 _GOES_ON_AS_CODE = re.compile(r"[(\[<]|=[^=\s]|:\S|(?<=!):")
 _ADDRESS_OR_NAME = re.compile(
