@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 GAP = " […] "
 _ESCAPE_SEQUENCE = r"\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)"
 # C0 and C1 controls, and the bidirectional overrides that can reorder what is read.
 _CONTROL = "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
+# Its backticks, and the name of a language.
+_FENCE = r"\s*(`{3,})([\w+#.-]*)\s*"
 
 
 def well_formed(text: str) -> str:
@@ -58,3 +61,39 @@ def counted(number: int, noun: str) -> str:
 def folder_name(path: str) -> str:
     """The last part of a path, which names a project. A transcript's may come from Windows."""
     return one_line(path.replace("\\", "/").rstrip("/").rpartition("/")[2])
+
+
+def code_spans(text: str) -> list[tuple[int, int, int]]:
+    """Each span's start and end, backticks included, and how many backticks delimit it.
+
+    As in CommonMark, a run of backticks is closed by the next run of the same length. Give this
+    one line at a time to keep each span within a line.
+    """
+    runs = [found.span() for found in re.finditer("`+", text)]
+    closed_at: dict[int, int | None] = {}
+    nearest: dict[int, int] = {}
+    for start, end in reversed(runs):
+        closed_at[start] = nearest.get(end - start)
+        nearest[end - start] = end
+    spans, done = [], 0
+    for start, end in runs:
+        if start >= done and (closing := closed_at[start]):
+            spans.append((start, closing, end - start))
+            done = closing
+    return spans
+
+
+def blocks(text: str) -> Iterator[tuple[bool, list[str]]]:
+    """The runs of prose and of fenced code: whether each is code, and its lines without fences."""
+    fence = ""
+    lines: list[str] = []
+    for line in text.split("\n"):
+        found = re.fullmatch(_FENCE, line) if "```" in line else None
+        if found and (not fence or (found[1].startswith(fence) and not found[2])):
+            if lines:
+                yield bool(fence), lines
+            fence, lines = "" if fence else found[1], []
+        else:
+            lines.append(line)
+    if lines:
+        yield bool(fence), lines

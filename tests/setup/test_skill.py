@@ -51,7 +51,7 @@ def test_nothing_runs_before_the_model_has_read_the_arguments():
 
 def test_every_command_is_reachable_or_left_out_on_purpose():
     listed = re.search(r"The commands are (.*?)\. If", skill.source(), re.DOTALL)[1]
-    left_out = {"serve", "record", "install", "skill", "tmux"}
+    left_out = {"dispute", "serve", "record", "install", "skill", "tmux"}
     assert set(re.findall(r"`(\w+)`", listed)) == set(COMMANDS) - left_out
 
 
@@ -70,7 +70,8 @@ def test_only_what_neither_spends_nor_erases_is_approved_in_advance():
 
 def test_its_commands_run_with_no_grask_on_path_and_an_objection_stays_data(tmp_path, home):
     run(*install_at(tmp_path / "Ana's tools"), "skill", "--install")
-    serve, *_, reject, _ = commands_in(skill_path().read_text())
+    serve, *others = commands_in(skill_path().read_text())
+    (reject,) = (command for command in others if "--objection-stdin" in command)
     probe_id = add_question()
     assert json.loads(run("/bin/sh", "-c", serve, PATH="/nowhere").stdout)["question"] == STEM
     lines = ['it\'s "not" $(: > a) `: > b` \\', "GRASK_END", ": > c"]

@@ -33,6 +33,28 @@ def add_session(db, verdict="ask", cwd="/home/dev/shop", at=None):
     return session_id
 
 
+def add_capture(db, cost=0.0, **columns):
+    """A finished reading with one call, unless `columns` say otherwise. Returns its id."""
+    now = clock.stamp()
+    fields = {
+        "session_id": add_session(db),
+        "kind": "session",
+        "state": "finished",
+        "stage": "triage",
+        "turns": "[]",
+        "paths": "[]",
+        "attempts": 1,
+        "cost_usd": cost,
+        "detail": "The developer believes",
+        **dict.fromkeys(("happened_at", "created_at", "updated_at"), now),
+    }
+    capture_id = db.insert("captures", **{**fields, **columns})
+    db.insert(
+        "calls", capture_id=capture_id, stage="triage", cost_usd=cost, estimated=0, started_at=now
+    )
+    return capture_id
+
+
 def add_question(
     stem=STEM,
     options=OPTIONS,

@@ -4,12 +4,11 @@ import itertools
 
 import pytest
 
-from grask_core import clock as time
 from grask_core.delivery import reasons
 from grask_core.errors import CallFailed
-from grask_core.storage.database import open_database
+from grask_core.states import Failure
 from tests.support.loop import asking, quiet
-from tests.support.questions import add_question, add_session
+from tests.support.questions import add_question
 
 UNANSWERABLE = {"answerable": False, "options": [{"correct": False, "reason": "No."}] * 4}
 NO_QUOTES = {"topic": "keys", "hypothesis": "Short.", "quotes": [], "refs": [], "decision": ""}
@@ -58,7 +57,19 @@ def test_the_reason_follows_every_order_of_sessions(user, clock, history):
 def test_a_new_user_is_told_about_catch_up(user):
     reply = user.serve()
     assert reply == {"pending": None, "reason": "never", "note": reply["note"]}
-    assert "grask capture --recent 7" in reply["note"]
+    assert "grask capture --recent 7" in reply["note"] and "/grask now" in reply["note"]
+
+
+@pytest.mark.parametrize("failure", Failure)
+def test_each_kind_of_waiting_says_how_to_finish_it(failure):
+    assert "`grask retry --go`" in reasons.describe_waiting((failure,))
+
+
+def test_waiting_captures_of_several_kinds_get_each_way_out_once():
+    said = reasons.describe_waiting(("other_account", "old_cli", "network", "timeout", "old_cli"))
+    assert said.startswith("5 captures are waiting because")
+    for way_out in ("a shell set up like that session", "`claude update`", "Work resumes"):
+        assert said.count(way_out) == 1
 
 
 def test_expired_is_said_for_a_week_and_not_for_ever(user, clock):
@@ -76,27 +87,10 @@ def test_an_answer_ends_the_expired_notice_and_a_malformed_row_does_not(user):
     assert user.json("record", add_question(), "--skip")["next"]["reason"] == "caught_up"
 
 
-def test_an_answer_given_through_grask_0_1_counts(user, clock):
-    question = add_question()
-    with open_database() as db:
-        db.insert("asks", probe_id=question, asked_at=time.stamp(), outcome="passed", turns=1)
-    assert user.current().reason == "caught_up"
-    clock.advance(days=8)
-    assert user.reason() == "caught_up"
-
-
 def test_capturing_is_said_only_while_a_worker_runs(user):
     seen = []
     end_asking(user, "seed", lambda _: seen.append(user.reason()))
     assert seen == ["capturing"]
-
-
-def test_a_marker_from_grask_0_1_goes_stale(user, clock):
-    with open_database() as db:
-        add_session(db, "capturing")
-    assert user.reason() == "capturing"
-    clock.advance(minutes=31)
-    assert user.reason() == "never"
 
 
 def test_a_question_that_lands_while_the_reason_is_sought_is_served(user, monkeypatch):

@@ -11,7 +11,7 @@ from grask_core.delivery import reasons
 from grask_core.types import Empty
 from grask_core.version import __version__
 from tests.support.places import REPOSITORY
-from tests.support.questions import add_question
+from tests.support.questions import CODE, add_question
 
 ACTIONS = [f"topics {name}" for name in ("list", "show", "merge", "split", "mute", "unmute")]
 
@@ -47,7 +47,8 @@ def test_help_has_an_example_that_parses(user, monkeypatch, command):
 
 def test_the_overview_lists_every_command(user):
     ran = user.grask("--help")
-    assert re.findall(r"^  (\w+) ", ran.out.split("commands:")[1], re.M)[:-1] == list(COMMANDS)
+    listed = re.findall(r"^  (\w+) ", ran.out.split("every day:")[1], re.M)
+    assert listed == list(COMMANDS) and listed[0] == "capture"
     assert user.grask("help") == ran
     assert user.grask("help", "vote") == user.grask("vote", "--help")
     assert user.grask("--version") == (0, f"grask {__version__}\n", "")
@@ -59,20 +60,16 @@ def test_an_unknown_command_exits_2(user, word):
     assert (ran.code, ran.out) == (2, "") and "usage: grask" in ran.err
 
 
-def test_the_docs_table_has_every_command_with_its_summary_and_flags(user):
-    table = re.findall(r"^\| `grask (\w+)(.*?)` \| (.*) \|$", page().split("\n## ")[1], re.M)
-    assert [(name, does) for name, _, does in table] == [
-        (name, summary) for name, (_, summary, _) in COMMANDS.items()
-    ]
-    for name, usage, _ in table:
-        accepted = user.grask(name, "--help").out.split("\n\n")[0]
-        named = set(re.findall(r"--[\w-]+", usage))
-        assert set(re.findall(r"--[\w-]+", accepted)) <= named, name
-        assert all(flag in user.grask(name, "--help").out for flag in named), name
+@pytest.mark.parametrize("name", COMMANDS)
+def test_the_docs_have_every_command_and_its_flags(user, name):
+    usage = user.grask(name, "--help").out.split("\n\n")[0]
+    described = "\n".join(line for line in page().splitlines() if f"grask {name}" in line)
+    assert described
+    assert set(re.findall(r"--[\w-]+", usage)) <= set(re.findall(r"--[\w-]+", described))
 
 
 def test_the_docs_name_every_json_key_and_empty_reason(user):
-    question = add_question()
+    question = add_question(code=CODE)
     user.grask("pause")
     replies = [user.serve(), user.json("record", question, "--skip"), user.serve()]
     stats = user.json("stats", "--json")

@@ -7,6 +7,7 @@ import pytest
 
 from grask_core.errors import CallFailed
 from grask_core.storage.database import open_database
+from grask_core.types import Code
 from tests.support.loop import asking
 from tests.support.questions import add_question, add_session
 from tests.support.transcripts import Session
@@ -24,6 +25,7 @@ def transcript(user):
             explanation=HOSTILE,
             topic=f"{HOSTILE}\n",
             cwd=f"/home/dev/{HOSTILE}",
+            code=Code(HOSTILE, 1, (HOSTILE, HOSTILE)),
             reasons=json.dumps([HOSTILE] * 4),
         )
         if outcome:
@@ -72,4 +74,5 @@ def test_json_for_the_skill_has_none_once_decoded(user, transcript):
     served = user.serve()
     display = user.json("record", served["probe_id"], "--pick", "a")["display"]
     shown = "".join([served["question"], served["context"], *served["options"], display])
+    shown += "".join([served["code"]["path"], *served["code"]["lines"]])
     assert "seen" in shown and not CONTROL.search(shown)

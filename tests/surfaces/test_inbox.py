@@ -14,7 +14,7 @@ from grask_core.errors import GraskError
 from grask_core.states import Silence
 from grask_core.storage import exclusions, questions
 from grask_core.types import Code, Empty
-from tests.support.questions import CODE, OPTIONS, STEM, add_question, add_session, column, outcomes
+from tests.support.questions import CODE, OPTIONS, STEM, add_capture, add_question, column, outcomes
 
 
 @pytest.fixture
@@ -26,25 +26,6 @@ def inbox(clock):
 def answer(inbox, pick=0, **question):
     probe_id = add_question(**question)
     return probe_id, dict(inbox.pick(inbox.question(probe_id), pick).lines)
-
-
-def add_capture(db, cost=0.0, **columns):
-    now = time.stamp()
-    fields = {"kind": "session", "state": "finished", "turns": "[]", "paths": "[]", **columns}
-    capture_id = db.insert(
-        "captures",
-        session_id=add_session(db),
-        stage="triage",
-        attempts=1,
-        cost_usd=cost,
-        detail="The developer believes",
-        **dict.fromkeys(("happened_at", "created_at", "updated_at"), now),
-        **fields,
-    )
-    db.insert(
-        "calls", capture_id=capture_id, stage="triage", cost_usd=cost, estimated=0, started_at=now
-    )
-    return capture_id
 
 
 def test_code_is_clean_text_with_one_line_for_each_stored_line(inbox):

@@ -6,7 +6,7 @@ import pytest
 
 from grask_core.cli import plain_prompt
 from grask_core.setup import plugin
-from tests.support.questions import EXPLANATION, OPTIONS, add_question, column, outcomes, rows
+from tests.support.questions import CODE, EXPLANATION, OPTIONS, add_question, column, outcomes, rows
 
 
 def test_it_shows_the_context_and_options_and_no_key(user):
@@ -36,7 +36,21 @@ def test_an_answer_is_stored_and_explained(user, typed, outcome, verdict):
     ran = user.grask(stdin=typed)
     assert (ran.code, outcomes()) == (0, [outcome])
     result = " ".join(ran.out.split(verdict)[1].split())
-    assert result.startswith(f"b) {OPTIONS[1]} {EXPLANATION} From deploy.sh:12")
+    assert result.startswith(f"The answer: b) {OPTIONS[1]} {EXPLANATION}")
+    assert "From deploy.sh:12" in result
+    assert ("comes back" in result) == (outcome == "failed")
+
+
+def test_the_code_comes_with_its_place_and_numbers(user):
+    add_question(code=CODE)
+    assert "scripts/deploy.sh:11\n11 │ set -e\n12 │ make build" in user.grask().out
+
+
+@pytest.mark.parametrize(("typed", "reason"), [("c is true too\n", "c is true too"), ("", None)])
+def test_w_disputes_the_key(user, typed, reason):
+    add_question()
+    assert "Key disputed" in user.grask(stdin=f"a\nw\n{typed}").out
+    assert column("SELECT reason FROM disputes") == [reason]
 
 
 @pytest.mark.parametrize("typed", ["", "  ", "q\n", "z\n", "/wrongly\n", "y\n" * 50 + "\n"])
@@ -63,14 +77,12 @@ def test_a_rejected_premise_keeps_its_reason_and_shows_no_key(user, typed, objec
     out = user.grask(stdin=typed).out
     assert rows("SELECT outcome, objection FROM asks") == [("premise_rejected", objection)]
     assert "Premise rejected" in out
-    assert not any(text in out for text in ("pipefail", "answer was", "worth asking"))
+    assert not any(text in out for text in ("pipefail", "The answer", "worth asking"))
 
 
-def test_a_wrong_pick_gets_the_reason_against_it_and_an_unchecked_key_says_so(user):
+def test_a_wrong_pick_gets_the_reason_against_it(user):
     add_question(reasons=json.dumps(["Output is beside the point.", "Right.", "No.", "No."]))
     assert "Why not a: Output is beside the point." in user.grask(stdin="a\n").out
-    add_question(unchecked=1)
-    assert "The key was not checked" in user.grask(stdin="b\n").out
 
 
 def test_an_old_row_with_five_options_can_be_answered(user):
@@ -95,7 +107,7 @@ def test_the_vote_is_optional(user, key, votes, muted):
     add_question()
     assert "worth asking? y / n" in user.grask(stdin=f"a\n{key}\n").out
     assert column("SELECT worth FROM votes") == votes
-    assert column("SELECT muted FROM topics") == muted
+    assert column("SELECT muted FROM topics WHERE muted") == muted
 
 
 def while_reading(monkeypatch, *replies):
@@ -117,10 +129,10 @@ def test_losing_a_race_gets_a_calm_line(user, monkeypatch):
     assert "answered elsewhere" in ran.out
 
 
-def test_a_key_never_lands_on_a_question_that_took_an_erased_id(user, monkeypatch):
+def test_a_key_never_lands_on_a_question_that_replaced_an_erased_one(user, monkeypatch):
     def replace_it(key):
-        user.grask("forget", "--all")
-        assert add_question(stem=f"Another, before {key}?") == 1
+        user.grask("forget", "--all", "--yes")
+        add_question(stem=f"Another, before {key}?")
         return key
 
     add_question()

@@ -4,6 +4,7 @@ import signal
 import sqlite3
 import subprocess
 import termios
+import time
 from contextlib import closing, contextmanager
 
 import pytest
@@ -12,6 +13,8 @@ from grask_core.storage.database import database_path
 from tests.support.places import COMMANDS
 from tests.support.questions import add_question, column, outcomes
 from tests.support.terminal import Pty
+
+pytestmark = pytest.mark.slow
 
 GRASK = str(COMMANDS / "grask")
 CTRL_C, CTRL_D = "\x03", "\x04"
@@ -91,13 +94,35 @@ def test_a_paste_can_be_the_reason_that_was_asked_for():
     assert column("SELECT objection FROM asks") == ["one\ntwo"]
 
 
-def test_pasted_text_is_not_a_vote_or_a_mute():
+@pytest.mark.parametrize("gap", [0, 0.05, 0.25])
+@pytest.mark.parametrize("line", ["npm test", "make test", "yes", "why"])
+def test_stray_typing_is_no_vote_and_does_not_reach_the_shell(line, gap):
     with prompted() as terminal:
         terminal.send("b\n")
         terminal.wait_for("worth asking?")
-        terminal.send("make test\n")
+        for key in line:
+            terminal.send(key)
+            time.sleep(gap)
+        assert b"not taken" not in terminal.output
+        terminal.send("\n")
+        terminal.wait_for("not taken as a vote")
         assert terminal.wait_for_exit() == 0
-    assert column("SELECT id FROM topics WHERE muted") == []
+    stored = (
+        "SELECT 1 FROM topics WHERE muted UNION SELECT 1 FROM votes UNION SELECT 1 FROM disputes"
+    )
+    assert column(stored) == []
+
+
+@pytest.mark.parametrize(("reason", "stored"), [("it is c\n", ["it is c"]), (CTRL_C, [])])
+def test_w_asks_for_a_reason_and_can_be_called_off(reason, stored):
+    with prompted() as terminal:
+        terminal.send("a\n")
+        terminal.wait_for("worth asking?")
+        terminal.send("w")
+        terminal.wait_for("(optional)")
+        terminal.send(reason)
+        assert terminal.wait_for_exit() == 0
+    assert column("SELECT reason FROM disputes") == stored
 
 
 @pytest.mark.parametrize("controlling", [True, False])

@@ -1,26 +1,34 @@
 """The JSON commands keep grask 0.1's arguments, keys and exit codes."""
 
-import html
 import json
 import os
+import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
-from markdown_it import MarkdownIt
 
 from grask_core.delivery.inbox import Inbox
 from grask_core.storage import database
 from grask_core.storage.database import database_path, open_database
 from tests.support.questions import (
+    CODE,
     EXPLANATION,
     OPTIONS,
     STEM,
+    add_capture,
     add_question,
     column,
     outcomes,
     rows,
 )
+
+
+@pytest.fixture(autouse=True)
+def installed(user):
+    """The data folder is left for each test to make."""
+    user.grask("install")
+    shutil.rmtree(user.data, ignore_errors=True)
 
 
 def test_serve_is_one_blind_ascii_line_and_consumes_nothing(user):
@@ -99,6 +107,7 @@ def test_a_wrong_pick_is_stored_as_grask_0_1_stores_it(user):
         f"You picked a) {OPTIONS[0]}",
         f"The answer: b) {OPTIONS[1]}",
         EXPLANATION,
+        "This topic comes back with a session read from 2026-12-28 on.",
         "From `deploy.sh:12`",
         "Topic: pipeline exit status",
     ]
@@ -108,44 +117,44 @@ def test_a_wrong_pick_is_stored_as_grask_0_1_stores_it(user):
     assert rows("SELECT turn, question, answer FROM answers") == [(0, STEM, OPTIONS[0])]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "__init__",
-        "_a_ calls snake_case, then __exit__()",
-        "2*3*4 and **x**",
-        "List<String> and &amp;",
-        r"\*.py, \\host and \.",
-        "handlers[0](event)",
-        "~~x~~",
-        "# a comment\n> out\n---",
-    ],
-)
-def test_markdown_drops_nothing_from_the_display(user, text):
-    line = text.split("\n")[0]
-    question = add_question(options=[line, line, "c"], explanation=text, topic=line)
-    display = user.json("record", question, "--pick", "a")["display"]
-    shown = MarkdownIt().enable("strikethrough").render(display)
-    for paragraph in (f"You picked a) {line}", f"The answer: b) {line}", text, f"Topic: {line}"):
-        assert f"<p>{html.escape(paragraph)}</p>" in shown
+def test_the_question_is_complete_with_its_code(user):
+    add_question(code=CODE)
+    served = user.serve()
+    fenced = "\n".join(["`scripts/deploy.sh:11`", "```", *CODE.lines, "```"])
+    assert served["question"] == f"{fenced}\n\n{STEM}"
+    assert served["code"] == {"path": CODE.path, "line": 11, "lines": list(CODE.lines)}
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        "snake_case, a__b, MAX_SIZE and _private",
-        "`__init__` and ``a ` *b*`` stay, as does __half",
-        "a * b * c, COUNT(*) and i<n && x > 1",
-        "f(*args, **kwargs) takes ~5 ms to ~9 ms",
-        r"list[int] in C:\Users, #3 (a & b)",
-        "Run:\n```py\n# x\n\n__a__ = b[0](1)\n```\n- a list\n\n    __indented__",
-    ],
-)
-def test_text_that_markdown_leaves_alone_is_not_escaped(user, text):
-    assert (
-        f"\n\n{text}\n\n"
-        in user.json("record", add_question(explanation=text), "--skip")["display"]
-    )
+def test_an_unchecked_key_is_neither_served_nor_graded(user):
+    question = add_question(unchecked=1)
+    assert user.serve()["pending"] is None
+    assert "checked" in error_of(user.grask("record", question, "--pick", "b"))
+    assert outcomes() == []
+
+
+def test_a_reading_that_was_asked_for_serves_its_own_question(user):
+    own, follow_up, newest = (add_question(days_old=days) for days in (2, 1, 0))
+    with open_database() as db:
+        add_capture(db, session_id="mine", probe_id=own)
+        gave_way = add_capture(db, trigger="now")
+        add_capture(db, kind="follow_up", in_place_of=gave_way, probe_id=follow_up)
+        add_capture(db, probe_id=newest)
+
+    def served(*session):
+        return user.json("serve", "--json", *session)["probe_id"]
+
+    assert (served("--session", "mine"), served("--session"), served()) == (own, follow_up, newest)
+    for answered in (own, follow_up):
+        user.grask("record", answered, "--skip")
+    assert served("--session", "mine") == newest
+
+
+def test_every_reply_says_when_the_hook_has_been_removed(user, home):
+    question = add_question()
+    (home / ".claude" / "settings.json").write_text("{}")
+    assert "grask install" in user.serve()["notice"]
+    assert "grask install" in user.json("record", question, "--skip")["notice"]
+    assert "grask install" in user.serve()["note"]
 
 
 def test_a_skip_shows_the_answer_and_a_rejection_does_not(user):

@@ -1,4 +1,4 @@
-"""`grask vote`, `history` and `stats`. Rates describe the tool; the developer gets only counts."""
+"""`grask history` and `stats`. Rates describe the tool; the developer gets only counts."""
 
 from __future__ import annotations
 
@@ -8,76 +8,85 @@ from collections.abc import Iterator
 from typing import Any
 
 from grask_core import limits
-from grask_core.delivery import layout
+from grask_core.delivery import markdown, plain
 from grask_core.delivery.inbox import Inbox
-from grask_core.delivery.markdown import as_markdown
-from grask_core.delivery.past import past_questions
-from grask_core.storage import reports, topics
-from grask_core.storage.database import Database, open_database
+from grask_core.delivery.past import Past
+from grask_core.states import Outcome, Signal, Verdict
+from grask_core.storage import reports, schedule, topics
+from grask_core.storage.database import open_database
 from grask_core.text import one_line
-from grask_core.types import Result
+from grask_core.types import Line
 
-
-def vote(parser: ArgumentParser, argv: list[str]) -> int:
-    parser.add_argument("id", type=int, metavar="ID", help="the question, as `grask history` shows")
-    parser.add_argument(
-        "worth",
-        type=str.lower,
-        choices=("y", "n", "yes", "no"),
-        metavar="y|n",
-        help="was it worth asking?",
-    )
-    args = parser.parse_args(argv)
-    with Inbox() as inbox:
-        inbox.vote(args.id, args.worth in ("y", "yes"))
-    print("Noted.")
-    return 0
+_SIGNALS: dict[str, str] = {
+    Signal.EXPLAINED_IT_BACK: "you explained something",
+    Signal.ASKED_WHY: "you asked why",
+    Signal.PUSHED_BACK: "you pushed back",
+    Signal.NEW_PATTERN: "you shipped the code",
+    Signal.EXPLAINED_AT_LENGTH: "Claude explained something",
+}
+_VERDICTS: dict[str, str] = {
+    Verdict.ASK: "gave a question",
+    Verdict.SILENT: "gave none",
+    Verdict.DECLINED: "gave none, on a closer look",
+    Verdict.UNVERIFIED: "question failed its check",
+    Verdict.ERROR: "failed, or waiting to be finished",
+    Verdict.CAPTURING: "being read",
+}
 
 
 def history(parser: ArgumentParser, argv: list[str]) -> int:
     parser.add_argument("--markdown", action="store_true", help="for your own notes")
-    markdown = parser.parse_args(argv).markdown
+    entry = _markdown_entry if parser.parse_args(argv).markdown else _plain_entry
     shown = False
-    with open_database() as db:
-        for heading, stem, result, footer in _answered(db):
+    with Inbox() as inbox, inbox.database():
+        for past in inbox.past():
             shown = True
-            if markdown:
-                print(f"## {heading}\n\n{stem}\n\n{as_markdown(result)}\n\n{footer}\n")
-                continue
-            columns = limits.MEASURE_COLUMNS
-            rows = [*layout.wrap(stem, columns), layout.BLANK]
-            rows += layout.result_rows(result.lines, columns)
-            body = "\n".join(f"  {line}".rstrip() for line in layout.plain(rows))
-            print(f"{heading}\n\n{body}\n\n  {footer}\n")
+            print(entry(past), end="\n\n")
     if not shown:
         print("No question has been answered yet.")
     return 0
 
 
 def stats(parser: ArgumentParser, argv: list[str]) -> int:
+    from grask_core.delivery import follow_ups
+
     parser.add_argument("--json", action="store_true", help="the same figures, for programs")
     as_json = parser.parse_args(argv).json
     with open_database() as db:
         topics.adopt(db)
-        figures = reports.stats(db)
+        coming = follow_ups.scheduled(db, schedule.standings(db))
+        figures = reports.stats(db, scheduled_topics=len(list(coming)))
     print(json.dumps(figures) if as_json else "\n".join(_stats_lines(figures)))
     return 0
 
 
-def _answered(db: Database) -> Iterator[tuple[str, str, Result, str]]:
-    for past in past_questions(db):
-        lines = tuple(line for line in past.result.lines if line.kind != "topic")
-        yield (
-            past.question.context,
-            past.question.stem,
-            past.result._replace(lines=lines),
-            past.footer,
-        )
+def _plain_entry(past: Past) -> str:
+    stem = plain.stem_text(past.question, limits.MEASURE_COLUMNS)
+    result = plain.result_text(_without_topic(past), limits.MEASURE_COLUMNS)
+    lines = f"{stem}\n\n{result}\n\n{past.footer}".split("\n")
+    return "\n".join([past.question.context, "", *(line and f"  {line}" for line in lines)])
+
+
+def _markdown_entry(past: Past) -> str:
+    question = past.question
+    paragraphs = (
+        f"## {markdown.literal(question.context)}",
+        markdown.code_block(question.code) if question.code else "",
+        markdown.literal(question.stem),
+        markdown.as_markdown(_without_topic(past)),
+        markdown.literal(past.footer),
+    )
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def _without_topic(past: Past) -> list[Line]:
+    """The heading has it."""
+    return [line for line in past.result.lines if line.kind != "topic"]
 
 
 def _stats_lines(figures: dict[str, Any]) -> Iterator[str]:
     def row(label: str, value: object) -> str:
-        return f"  {label:<34} {value}"
+        return f"  {label:<36} {value}"
 
     def rate(count: int, total: int) -> str:
         return f"{count / total:.0%} ({count} of {total})" if total else "- (0 of 0)"
@@ -85,19 +94,21 @@ def _stats_lines(figures: dict[str, Any]) -> Iterator[str]:
     def yes_rate(votes: dict[str, int]) -> str:
         return rate(votes["yes"], votes["yes"] + votes["no"])
 
+    def share(outcome: str) -> str:
+        return rate(figures["outcomes"][outcome], figures["answered"])
+
     yield "Questions"
     yield row("written", figures["questions"])
     yield row("voted worth asking", yes_rate(figures["votes"]))
     for signal, votes in figures["votes_by_signal"].items():
-        yield row(f"  {signal}", yes_rate(votes))
-    yield row(
-        "premise rejected", rate(figures["outcomes"]["premise_rejected"], figures["answered"])
-    )
-    yield row("key disputed", rate(figures["outcomes"]["disputed"], figures["answered"]))
-    yield row("skipped", rate(figures["outcomes"]["skipped"], figures["answered"]))
-    yield row("discarded by the verifier", figures["discards"])
+        yield row(f"  after {_SIGNALS[signal]}", yes_rate(votes))
+    yield row("premise rejected", share(Outcome.PREMISE_REJECTED))
+    yield row("key disputed", share(schedule.DISPUTED))
+    yield row("skipped", share(Outcome.SKIPPED))
+    yield row("thrown away by the check", figures["discards"])
     yield "\nSessions"
-    yield from (row(one_line(verdict), count) for verdict, count in figures["sessions"].items())
+    for verdict, count in figures["sessions"].items():
+        yield row(_VERDICTS.get(verdict) or one_line(verdict), count)
     yield "\nSpend"
     yield row("in all", f"${figures['spend_usd']:.2f}")
     yield row("on discarded work", f"${figures['discarded_usd']:.2f}")
@@ -106,5 +117,5 @@ def _stats_lines(figures: dict[str, Any]) -> Iterator[str]:
     yield row("known", figures["topics"]["known"])
     yield row("missed", figures["topics"]["missed"])
     yield row("missed, then answered correctly", figures["topics"]["missed_then_correct"])
-    yield row("with a next visit", figures["topics"]["scheduled"])
+    yield row("with a follow-up to come", figures["topics"]["scheduled"])
     yield row("muted", figures["topics"]["muted"])

@@ -3,31 +3,36 @@
 from __future__ import annotations
 
 import json
-import sys
-import textwrap
 from argparse import ArgumentParser, Namespace
 from typing import Any, Callable
 
 from grask_core import limits
+from grask_core.cli.feedback import reason_on_stdin
 from grask_core.delivery.inbox import Inbox
-from grask_core.delivery.markdown import as_markdown
+from grask_core.delivery.markdown import as_markdown, code_block
 from grask_core.delivery.result import LETTERS
 from grask_core.errors import GraskError
-from grask_core.types import Empty
+from grask_core.setup.checks import capture_warnings
+from grask_core.types import Empty, Question
 
 
 def serve(parser: ArgumentParser, argv: list[str]) -> int:
     parser.add_argument("--json", action="store_true", required=True, help="the only format")
-    parser.parse_args(argv)
+    parser.add_argument(
+        "--session",
+        nargs="?",
+        const="",
+        metavar="ID",
+        help="prefer the question from this session's reading, or from the last `capture --now`",
+    )
+    session_id = parser.parse_args(argv).session
 
     def visit(inbox: Inbox) -> dict[str, Any]:
         inbox.visit()
-        waiting = _waiting(inbox)
-        if waiting["pending"]:
-            return {**waiting, **_notice(inbox)}
-        from grask_core.setup.checks import hooks_off_warning
-
-        return {**waiting, "note": " ".join(filter(None, (waiting["note"], hooks_off_warning())))}
+        found = inbox.current(limits.PICKER_OPTIONS, session_id)
+        if isinstance(found, Empty):
+            return _served(found._replace(note=" ".join([found.note, *capture_warnings()])))
+        return {**_served(found), **_notice(inbox)}
 
     return _print_json(visit)
 
@@ -48,17 +53,18 @@ def record(parser: ArgumentParser, argv: list[str]) -> int:
     return _print_json(lambda inbox: _recorded(inbox, args))
 
 
-def _waiting(inbox: Inbox) -> dict[str, Any]:
-    found = inbox.current(most_options=limits.PICKER_OPTIONS)
+def _served(found: Question | Empty) -> dict[str, Any]:
     if isinstance(found, Empty):
         return {"pending": None, "reason": found.reason, "note": found.note}
+    code = found.code
     return {
         "pending": True,
         "probe_id": found.id,
-        "question": found.stem,
+        "question": f"{code_block(code)}\n\n{found.stem}" if code else found.stem,
         "options": found.options,
         "created_at": found.created_at,
         "context": found.origin,
+        **({"code": code._asdict()} if code else {}),
     }
 
 
@@ -69,21 +75,21 @@ def _recorded(inbox: Inbox, args: Namespace) -> dict[str, Any]:
     elif args.skip:
         result = inbox.skip(question)
     elif args.objection_stdin:
-        # The skill indents each line, so that none can end its here-document.
-        result = inbox.reject(question, textwrap.dedent(sys.stdin.read()))
+        result = inbox.reject(question, reason_on_stdin())
     else:
         result = inbox.reject(question, args.objection)
     try:
-        following = {"next": _waiting(inbox), **_notice(inbox)}
+        following = {"next": _served(inbox.current(limits.PICKER_OPTIONS)), **_notice(inbox)}
     except GraskError as error:
         # The answer is stored, so this failure must not hide its result.
-        following = {"next": {"pending": None, "reason": "unavailable", "note": str(error)}}
-    return {"outcome": result.outcome, "display": as_markdown(result), **following}
+        following = {"next": _served(Empty("unavailable", str(error)))}
+    return {"outcome": result.outcome, "display": as_markdown(result.lines), **following}
 
 
 def _notice(inbox: Inbox) -> dict[str, str]:
-    notice = inbox.notice()
-    return {"notice": notice.note} if notice else {}
+    stopped = inbox.notice()
+    notes = [*([stopped.note] if stopped else []), *capture_warnings()]
+    return {"notice": " ".join(notes)} if notes else {}
 
 
 def _print_json(work: Callable[[Inbox], dict[str, Any]]) -> int:

@@ -9,7 +9,7 @@ import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from grask_core.cli.commands import COMMANDS
+from grask_core.cli.commands import COMMANDS, GROUPS
 from grask_core.errors import GraskError
 from grask_core.text import printable
 
@@ -18,6 +18,12 @@ if TYPE_CHECKING:
 
 INTERRUPTED = 130
 _PIPE_CLOSED = 141
+_WAYS_TO_ANSWER = """One question about the code that you shipped with Claude Code.
+
+to answer it:
+  grask-tui  in the inbox
+  grask      at a plain prompt
+  /grask     in Claude Code, where `/grask now` reads the session first"""
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -55,13 +61,12 @@ def _dispatch(argv: list[str]) -> int:
     name = argv[0]
     if name not in COMMANDS:
         parser = _overview()
-        parser.parse_args(argv[:1])
+        parser.parse_known_args(argv[:1])
         parser.error(f"unknown command {name!r}; `grask --help` lists them")
     module, summary, example = COMMANDS[name]
     command = getattr(import_module(f"grask_core.cli.{module}"), name)
-    parser = _parser(
-        f"grask {name}", f"{summary[0].upper()}{summary[1:]}.", f"example:\n  {example}"
-    )
+    description = f"{summary[0].upper()}{summary[1:]}."
+    parser = _parser(f"grask {name}", description, f"example:\n  grask {name} {example}".rstrip())
     code: int = command(parser, argv[1:])
     return code
 
@@ -81,14 +86,16 @@ def _parser(program: str, description: str, epilog: str) -> ArgumentParser:
 def _overview() -> ArgumentParser:
     from grask_core.version import __version__
 
-    listing = "\n".join(f"  {name:<10} {summary}" for name, (_, summary, _) in COMMANDS.items())
-    parser = _parser(
-        "grask",
-        "With no command, ask the waiting question at a plain prompt. `grask-tui` is the inbox.",
-        f"commands:\n{listing}\n\nexample:\n  grask capture --help",
+    groups = (
+        "\n  ".join(
+            [f"{heading}:", *(f"{name:<10} {does}" for name, (_, does, _) in group.items())]
+        )
+        for heading, group in GROUPS.items()
     )
+    description = "\n\n".join([_WAYS_TO_ANSWER, *groups])
+    parser = _parser("grask", description, "`grask COMMAND --help` explains one command.")
+    parser.usage = "grask [COMMAND ...]"
     parser.add_argument("--version", action="version", version=f"grask {__version__}")
-    parser.add_argument("command", nargs="?", help="one of the commands below")
     return parser
 
 

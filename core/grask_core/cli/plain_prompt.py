@@ -12,14 +12,19 @@ import unicodedata
 from collections.abc import Iterator
 
 from grask_core import limits
-from grask_core.delivery import layout
+from grask_core.cli.feedback import DISPUTE_NOTED
+from grask_core.delivery import layout, plain
 from grask_core.delivery.inbox import Inbox
 from grask_core.delivery.result import LETTERS, WRONG_COMMAND, beside_question
 from grask_core.errors import AlreadyAnswered, QuestionGone, StorageError
+from grask_core.states import Outcome
 from grask_core.types import Empty, Question, Result
 
+# A key counts once this long has passed with no other after it. Slow typing has gaps of 0.25 s.
+LONE_KEY_SECONDS = 0.4
+# Typing that was meant for somewhere else has ended at its Enter, or after a pause this long.
+STRAY_PAUSE_SECONDS = 2.0
 _KEY_BYTES = 4_096
-_UNWIRED = "Capture is not set up, so no questions will come. Run `grask install`."
 
 
 def ask() -> int:
@@ -32,7 +37,11 @@ def ask() -> int:
             _encounter(inbox, found)
             if notice := inbox.notice():
                 _say(notice.note)
-    _warn_if_not_capturing()
+    # These checks can wait until the question has been seen.
+    from grask_core.setup.checks import capture_warnings
+
+    for warning in capture_warnings():
+        _say(warning)
     return 0
 
 
@@ -40,7 +49,7 @@ def _encounter(inbox: Inbox, question: Question) -> None:
     if sys.stdin.isatty():
         # An Enter left over from the shell would otherwise skip the question unread.
         termios.tcflush(sys.stdin, termios.TCIFLUSH)
-    _show(layout.question_rows(question, _columns()))
+    _say("\n".join(layout.plain(layout.question_rows(question, _columns()))))
     try:
         result = _take_answer(inbox, question)
     except AlreadyAnswered:
@@ -55,10 +64,9 @@ def _encounter(inbox: Inbox, question: Question) -> None:
         if result is None:
             _say("No answer was given. The question is still waiting.")
             return
-        print()
-        _show(layout.result_rows(beside_question(result), _columns()))
-        if result.outcome != "premise_rejected":
-            _take_vote(inbox, question)
+        _say(f"\n{plain.result_text(beside_question(result), _columns())}")
+        if result.outcome != Outcome.PREMISE_REJECTED:
+            _take_feedback(inbox, question)
 
 
 def _take_answer(inbox: Inbox, question: Question) -> Result | None:
@@ -77,7 +85,9 @@ def _take_answer(inbox: Inbox, question: Question) -> Result | None:
             continue
         word, *reason = typed.split(maxsplit=1) or [""]
         if _as_key(word) == WRONG_COMMAND:
-            return inbox.reject(question, reason[0] if reason else _ask_reason())
+            return inbox.reject(
+                question, reason[0] if reason else _ask_reason("What did it get wrong?")
+            )
         key = _as_key(typed)
         if key in keys:
             return inbox.pick(question, keys[key])
@@ -91,24 +101,31 @@ def _take_answer(inbox: Inbox, question: Question) -> Result | None:
     return None
 
 
-def _ask_reason() -> str:
-    first_line = _read_line("What did it get wrong? (optional) ") or ""
+def _ask_reason(question: str) -> str:
+    first_line = _read_line(f"{question} (optional) ") or ""
     return f"{first_line}\n{_rest_of_paste()}"
 
 
-def _take_vote(inbox: Inbox, question: Question) -> None:
-    prompt = "\nworth asking? y / n · m mutes this topic · Enter leaves "
+def _take_feedback(inbox: Inbox, question: Question) -> None:
+    prompt = "\nworth asking? y / n · w disputes the key · m mutes this topic · Enter leaves "
     try:
         key = _as_key(_read_key(prompt) if sys.stdin.isatty() else _read_line(prompt) or "")
+        print()
+        reason = _ask_reason("Why is the key wrong?") if key == "w" else None
     except KeyboardInterrupt:
-        key = ""
-    print()
-    # The prompt can stay open for hours, and an erased question's id can pass to another.
-    if key not in ("y", "n", "m") or inbox.state_of(question) == "gone":
+        print()
+        return
+    if len(key) > 1:
+        _say("That was more than one key, so it was not taken as a vote.")
+    # The prompt can stay open for hours, and the question can be erased meanwhile.
+    if key not in ("y", "n", "m", "w") or inbox.state_of(question) == "gone":
         return
     if key == "m":
         inbox.mute(question.id)
         _say("Muted. `grask topics` can undo that.")
+    elif key == "w":
+        inbox.dispute(question.id, reason)
+        _say(DISPUTE_NOTED)
     else:
         inbox.vote(question.id, key == "y")
         _say("Noted.")
@@ -133,23 +150,36 @@ def _read_line(prompt: str) -> str | None:
 
 
 def _read_key(prompt: str) -> str:
+    """A key pressed alone, or else the whole line that it began, which the shell must not get."""
     with _without_line_editing() as terminal:
         print(prompt, end="", flush=True)
         _await_typing()
-        # All that is waiting is read, so that the first letter of a paste is not taken for a key.
-        return os.read(terminal, _KEY_BYTES).decode(errors="replace")
+        typed = _typed_within(terminal, 0)
+        while typed and not typed.endswith(("\n", "\x04")):
+            seconds = LONE_KEY_SECONDS if len(typed) == 1 else STRAY_PAUSE_SECONDS
+            if not (more := _typed_within(terminal, seconds)):
+                break
+            typed += more
+        return typed
 
 
 def _rest_of_paste() -> str:
     """Take whatever reached a terminal along with the line just read, a part line included."""
-    rest = b""
-    if sys.stdin.isatty():
-        with contextlib.suppress(OSError, termios.error), _without_line_editing() as terminal:
-            while select.select([terminal], [], [], limits.PASTE_GAP_SECONDS)[0] and (
-                more := os.read(terminal, _KEY_BYTES)
-            ):
-                rest += more
-    return rest.decode(errors="replace")
+    if not sys.stdin.isatty():
+        return ""
+    with contextlib.suppress(OSError, termios.error), _without_line_editing() as terminal:
+        return _typed_within(terminal, limits.PASTE_GAP_SECONDS)
+    return ""
+
+
+def _typed_within(terminal: int, seconds: float) -> str:
+    """The next input, if any comes in time, and all that was pasted with it."""
+    typed = b""
+    while select.select([terminal], [], [], limits.PASTE_GAP_SECONDS if typed else seconds)[0] and (
+        more := os.read(terminal, _KEY_BYTES)
+    ):
+        typed += more
+    return typed.decode(errors="replace")
 
 
 @contextlib.contextmanager
@@ -170,24 +200,11 @@ def _await_typing() -> None:
         pass
 
 
-def _warn_if_not_capturing() -> None:
-    from grask_core.setup.checks import capture_is_wired, hooks_off_warning
-
-    if not capture_is_wired():
-        _say(_UNWIRED)
-    if warning := hooks_off_warning():
-        _say(warning)
-
-
 def _columns() -> int:
     try:
         return os.get_terminal_size(sys.stdout.fileno()).columns or limits.MEASURE_COLUMNS
     except (OSError, ValueError):
         return limits.MEASURE_COLUMNS
-
-
-def _show(rows: list[layout.Row]) -> None:
-    print("\n".join(layout.plain(rows)), flush=True)
 
 
 def _say(message: str) -> None:

@@ -38,20 +38,24 @@ class Inbox:
         db = self.database()
         with db.without_waiting():
             holds.note_visit(db)
-            if questions.close_answered(db):
-                holds.review_skips(db)
 
-    def current(self, most_options: int = len(LETTERS)) -> Question | Empty:
-        """The newest pending question. Malformed rows on the way are closed as `error`."""
+    def current(
+        self, most_options: int = len(LETTERS), session_id: str | None = None
+    ) -> Question | Empty:
+        """The newest pending question. Malformed rows on the way are closed as `error`.
+
+        With `session_id`, the question from that session's reading goes first, or failing that
+        the one from the last reading that the user asked for.
+        """
         db = self._existing()
         if db is None:
             return reasons.NEVER
-        found = self._newest(db, most_options)
+        found = self._newest(db, most_options, session_id)
         if found is not None:
             return found
         reason = reasons.why_empty(db)
         # A worker may have finished between the two reads, which would make the reason false.
-        return self._newest(db, most_options) or reason
+        return self._newest(db, most_options, session_id) or reason
 
     def notice(self) -> Empty | None:
         """A pause, quiet week, absence or deferred capture to mention beside a question."""
@@ -176,9 +180,12 @@ class Inbox:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _newest(self, db: Database, most_options: int) -> Question | Empty | None:
+    def _newest(
+        self, db: Database, most_options: int, session_id: str | None
+    ) -> Question | Empty | None:
         too_wide = None
-        for stored in questions.pending(db):
+        first = [] if session_id is None else questions.from_reading(db, session_id)
+        for stored in questions.pending(db, first):
             if stored.probe is None:
                 self._discard(stored)
             elif len(stored.probe.options) > most_options:

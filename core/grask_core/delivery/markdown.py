@@ -1,63 +1,82 @@
-"""A result as Markdown that renders to the same text."""
+"""Markdown in which stored text stays text.
+
+Code spans and fenced code are kept as code. Everywhere else, each character that could begin
+markup is escaped, whether or not it would have.
+"""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Sequence
 
-from grask_core.delivery.result import FILES_LABEL, location
-from grask_core.types import Code, Result
+from grask_core.delivery.result import FILES_LABEL, LABELS, location
+from grask_core.text import blocks, code_spans
+from grask_core.types import Code, Line
 
-# Spans, fences and indented blocks, in which Markdown changes nothing and a backslash would show.
-_CODE = r"(?s:(?<!`)(`+)(?!`).+?(?<!`)\1(?!`))|(?<=\n\n)(?: {4}.*\n?)+"
-# What Markdown drops: an escape, a tag, an entity, a link, and a heading, quote or rule.
-_MARKUP = (
-    r"\\(?=[!-/:-@[-`{-~\n])"
-    r"|<(?=[!?][^>]*>|[A-Za-z/][^\s>]*(?:\s+[A-Za-z_:/][^>]*|\s*)>)"
-    r"|&(?=#?\w+;)"
-    r"|\](?=\()"
-    r"|^ {0,3}(?P<block>#(?=#*\s)|>|\[(?=.*\]:)|[-=_*](?=[-=_* ]*$))"
-)
-# Each emphasis mark, and the pair without which it is only text. Inside a word, _ is always text.
-_EMPHASIS = {
-    r"\*": r"\*[^\s*](.*[^\s*])?\*",
-    r"~": r"~[^\s~](.*[^\s~])?~",
-    r"\b_+|_+\b": r"\b_+[^\s_](.*[^\s_])?_+\b",
-}
+# Between two letters or digits, an underscore is always text.
+_INLINE_MARK = re.compile(r"[\\`*~<&\[#$]|(?<![^\W_])_|_(?![^\W_])")
+# The place in a line where a list, quote, rule, underline or table would be marked.
+_BLOCK_MARK = re.compile(r"^(?=[-+>=|:])|^[0-9]+(?=[.)](?:\s|$))")
+_NO_BREAK_SPACE = "\u00a0"
+_LINE_BREAK = "  \n"
 
 
-def as_markdown(result: Result) -> str:
-    """For `/grask`, whose picker has closed and which withheld the topic."""
-    forms = {
-        "verdict": "**{}**",
-        "picked": "You picked {}",
-        "answer": "The answer: {}",
-        "topic": "Topic: {}",
-    }
-    paragraphs = []
-    for kind, text in result.lines:
-        if kind == "files" and "`" not in text:
-            # Markdown would turn `__init__.py` into a bold "init".
-            refs = text.removeprefix(FILES_LABEL).split(", ")
-            text = FILES_LABEL + ", ".join(f"`{ref}`" for ref in refs)
-        paragraphs.append(forms.get(kind, "{}").format(_escaped(text)))
-    return "\n\n".join(paragraphs)
+def as_markdown(lines: Iterable[Line]) -> str:
+    """The lines of a result, for a reader who cannot see the options."""
+    return "\n\n".join(_paragraph(kind, text) for kind, text in lines)
+
+
+def literal(text: str) -> str:
+    """Markdown that renders as `text`, which must be printable."""
+    parts = []
+    for is_code, lines in blocks(text):
+        if is_code:
+            parts.append(_fenced(lines))
+        else:
+            paragraphs = re.split(r"\n\n+", "\n".join(map(_literal_line, lines)).strip("\n"))
+            parts += [paragraph.replace("\n", _LINE_BREAK) for paragraph in paragraphs]
+    return "\n\n".join(filter(None, parts))
 
 
 def code_block(code: Code) -> str:
-    """The file and line, then the lines in a fence that none of them can close."""
-    text = "\n".join(code.lines)
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"`{location(code)}`\n{fence}\n{text}\n{fence}"
+    """The file and line, and under them the lines."""
+    return f"{_span(location(code))}\n{_fenced(code.lines)}"
 
 
-def _escaped(text: str) -> str:
-    """A backslash goes only before what Markdown would drop, so most text comes back as it is."""
-    prose = re.sub(_CODE, lambda code: re.sub(".", "`", code[0]), text)
-    marks = [mark for mark, pair in _EMPHASIS.items() if re.search(pair, prose, re.DOTALL)]
-    places = {
-        place
-        for pattern in (_MARKUP, *marks)
-        for found in re.finditer(pattern, prose, re.MULTILINE)
-        for place in range(*found.span(found.lastgroup or 0))
-    }
-    return "".join("\\" * (place in places) + character for place, character in enumerate(text))
+def _paragraph(kind: str, text: str) -> str:
+    if kind == "verdict":
+        return f"**{text}**"
+    if kind == "files":
+        return FILES_LABEL + ", ".join(map(_span, text.removeprefix(FILES_LABEL).split(", ")))
+    if kind in ("picked", "answer"):
+        letter, option = text[:2], literal(text[3:])
+        # A fence must begin its line.
+        gap = "\n" if option.startswith("```") else " "
+        return f"{LABELS[kind]}{letter}{gap}{option}"
+    return literal(LABELS.get(kind, "") + text)
+
+
+def _literal_line(line: str) -> str:
+    text = line.strip()
+    parts, done = [], 0
+    for start, end, _ in [*code_spans(text), (len(text), len(text), 0)]:
+        parts += [_INLINE_MARK.sub(r"\\\g<0>", text[done:start]), text[start:end]]
+        done = end
+    # Markdown drops an indent of ordinary spaces, or takes it for the start of code.
+    indent = _NO_BREAK_SPACE * (len(line.rstrip()) - len(text))
+    return indent + _BLOCK_MARK.sub(r"\g<0>\\", "".join(parts))
+
+
+def _fenced(lines: Sequence[str]) -> str:
+    text = "\n".join(lines)
+    fence = _longer_than_any_run(text).ljust(3, "`")
+    return f"{fence}\n{text}\n{fence}"
+
+
+def _span(text: str) -> str:
+    ticks, gap = _longer_than_any_run(text), " " if "`" in text or not text else ""
+    return f"{ticks}{gap}{text}{gap}{ticks}"
+
+
+def _longer_than_any_run(text: str) -> str:
+    return max(re.findall("`+", text), key=len, default="") + "`"

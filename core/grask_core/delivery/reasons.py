@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from grask_core import clock, limits
 from grask_core.errors import FAILURES
+from grask_core.states import Failure, HoldReason, Verdict
 from grask_core.storage import holds, questions
 from grask_core.storage.database import Database
-from grask_core.text import counted
+from grask_core.text import counted, one_line
 from grask_core.types import Empty
 
 NEVER = Empty(
     "never",
-    "No question yet. Most sessions give none; when one does, it waits here. "
+    "No question yet. For one about a session's work, type `/grask now` in it. "
     "To catch up on the past week, run `grask capture --recent 7`.",
 )
 OVER_CAP = Empty(
@@ -19,35 +20,51 @@ OVER_CAP = Empty(
     "A question is waiting, with more options than this picker can show. "
     "Run `grask` or `grask-tui` in a terminal.",
 )
-_CAPTURING = Empty(
-    "capturing",
-    "Reading a session that just ended. If it gives a question, it takes about a minute.",
-)
+_READING = Empty("capturing", "Reading a session. If it gives a question, it takes about a minute.")
 _UNVERIFIED = Empty("unverified", "The last question failed its check, so it was thrown away.")
-_FAILED = Empty("failed", "The last session could not be captured. `grask doctor` says why.")
+_FAILED = Empty("failed", "The last reading of a session failed. `grask doctor` says why.")
 _EXPIRED = Empty(
     "expired",
-    f"Nothing is waiting. A question expired unanswered after {limits.QUESTION_DAYS} days.",
+    f"Nothing is waiting. A question expired unanswered after {limits.QUESTION_DAYS} days. "
+    "`/grask now` reads a session for a new one.",
 )
 _RETURNED = Empty(
     "returned",
     f"Capture stopped when {limits.UNSEEN_BEFORE_AWAY} questions in a row expired unseen, and is "
     "now on again. To catch up on the past week, run `grask capture --recent 7`.",
 )
-_CAUGHT_UP = Empty("caught_up", "You're caught up. Most sessions give no question.")
+_CAUGHT_UP = Empty(
+    "caught_up",
+    "You're caught up. A session is read when it ends or goes idle, or when you type `/grask now`.",
+)
+_ANY_RETRY = "Work resumes when a later session is read, or with `grask retry --go`."
+# How to finish a capture, where trying again is not enough.
+_WAYS_OUT: dict[str, str] = {
+    Failure.OTHER_ACCOUNT: "For another account or provider, run `grask retry --go` in a shell "
+    "set up like that session.",
+    Failure.OLD_CLI: "Run `claude update`, then `grask retry --go`.",
+    Failure.NO_CLI: "Install Claude Code or put `claude` on PATH, then run `grask retry --go`.",
+    Failure.NO_LOGIN: "Log in with `claude auth login`, then run `grask retry --go`.",
+    Failure.CLOUD_LOGIN: "After that login, run `grask retry --go`.",
+    Failure.BUDGET: "The budget starts afresh tomorrow, or `grask budget` raises it; then run "
+    "`grask retry --go`.",
+    Failure.HELD: "Run `grask resume` if that is still so, then `grask retry --go`.",
+}
 
 
 def why_empty(db: Database) -> Empty:
     unfinished = questions.unfinished(db)
     if unfinished.running:
-        return _CAPTURING
+        return _READING
     stopped = why_stopped(db, unfinished)
     if stopped:
         return stopped
     newest_question = questions.latest_question(db)
     since = max(newest_question, clock.ago(days=limits.QUESTION_DAYS))
-    discarded, failed = questions.latest_discard(db), questions.latest_session(db, "error")
-    quiet = max(questions.latest_session(db, verdict) for verdict in ("silent", "declined"))
+    discarded, failed = questions.latest_discard(db), questions.latest_session(db, Verdict.ERROR)
+    quiet = max(
+        questions.latest_session(db, verdict) for verdict in (Verdict.SILENT, Verdict.DECLINED)
+    )
     expired = questions.expired_lately(db)
     if holds.returned_at(db) > max(since, discarded, failed, quiet):
         # Programs written for grask 0.1 know `expired`, so it is kept wherever it is true.
@@ -72,10 +89,10 @@ def why_stopped(db: Database, unfinished: questions.Unfinished) -> Empty | None:
 
 
 def describe_hold(hold: holds.Hold) -> str:
-    if hold.reason == "paused":
+    if hold.reason == HoldReason.PAUSED:
         until = f" until {clock.local(hold.until, '%Y-%m-%d %H:%M')}" if hold.until else ""
         return f"Capture is paused{until}. `grask resume` turns it back on."
-    if hold.reason == "quiet":
+    if hold.reason == HoldReason.QUIET:
         return (
             f"A quiet week, after {limits.SKIPS_BEFORE_QUIET} skips in a row: no new questions "
             f"until {clock.local(hold.until or '')}. `grask resume` ends it."
@@ -87,10 +104,10 @@ def describe_hold(hold: holds.Hold) -> str:
 
 
 def describe_waiting(waiting_for: tuple[str, ...]) -> str:
-    *others, last = (FAILURES.get(kind, str(kind)) for kind in dict.fromkeys(waiting_for))
+    """Why captures wait, and how to finish each kind."""
+    kinds, count = dict.fromkeys(waiting_for), len(waiting_for)
+    *others, last = (FAILURES.get(kind, one_line(str(kind))) for kind in kinds)
     causes = f"{', '.join(others)} and {last}" if others else last
-    count = len(waiting_for)
-    return (
-        f"{counted(count, 'capture')} {'is' if count == 1 else 'are'} waiting because {causes}. "
-        "Work resumes after a later session ends, or with `grask retry --go`."
-    )
+    ways_out = dict.fromkeys(_WAYS_OUT.get(kind, _ANY_RETRY) for kind in kinds)
+    waiting = f"{counted(count, 'capture')} {'is' if count == 1 else 'are'} waiting"
+    return " ".join([f"{waiting} because {causes}.", *ways_out])

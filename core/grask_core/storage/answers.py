@@ -61,8 +61,6 @@ def vote(db: Database, probe_id: int, worth: bool) -> None:
             clock.stamp(),
         )
         holds.review_skips(db)
-        if topic_id := schedule.topic_of_probe(db, probe_id):
-            schedule.reconsider(db, topic_id)
 
 
 def dispute(db: Database, probe_id: int, reason: str | None) -> None:

@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from sqlite3 import Row
 from typing import NamedTuple
 
 from grask_core import clock, limits
-from grask_core.states import Outcome
+from grask_core.states import Outcome, Trigger, Verdict
 from grask_core.storage import notes
 from grask_core.storage.database import IN_MEMORY, Database
-from grask_core.text import printable
+from grask_core.text import printable, well_formed
 from grask_core.types import Code, Probe
 
 PAGE_ROWS = 100
@@ -71,10 +71,11 @@ class Unfinished(NamedTuple):
     waiting_for: tuple[str, ...]
 
 
-def pending(db: Database) -> Iterator[StoredProbe]:
+def pending(db: Database, first: Sequence[int] = ()) -> Iterator[StoredProbe]:
     """Checked, unanswered, unexpired questions, fetched one at a time.
 
     The newest session's comes first, whenever it was read. A follow-up is as new as its writing.
+    Any of `first` that are pending go before them all.
     """
     waiting = db.column(
         f"""SELECT p.id FROM probes p INDEXED BY probes_open LEFT JOIN seeds s ON s.id = p.seed_id
@@ -83,7 +84,24 @@ def pending(db: Database) -> Iterator[StoredProbe]:
                      p.id DESC""",
         clock.ago(days=limits.QUESTION_DAYS),
     )
-    return filter(None, (find(db, probe_id) for probe_id in waiting))
+    ordered = dict.fromkeys([*(each for each in first if each in waiting), *waiting])
+    return filter(None, (find(db, probe_id) for probe_id in ordered))
+
+
+def from_reading(db: Database, session_id: str) -> list[int]:
+    """The questions that this session's readings gave, then that of the last one asked for.
+
+    A follow-up belongs to the reading whose place it took.
+    """
+    return db.column(
+        """SELECT c.probe_id FROM captures c
+           CROSS JOIN captures reading ON reading.id = coalesce(c.in_place_of, c.id)
+           WHERE c.probe_id IS NOT NULL AND (reading.session_id = ?1
+               OR reading.id = (SELECT max(id) FROM captures WHERE trigger = ?2
+                                AND in_place_of IS NULL))
+           ORDER BY reading.session_id = ?1 DESC, c.id DESC""",
+        *(well_formed(session_id), Trigger.NOW),
+    )
 
 
 def count_waiting(db: Database) -> int:
@@ -125,15 +143,6 @@ def outcome_of(db: Database, probe_id: int) -> str | None:
     return outcome
 
 
-def close_answered(db: Database) -> bool:
-    """Take questions answered through grask 0.1 out of the index of open ones, if any were."""
-    answered = """closed IS NULL AND created_at >= ?
-                  AND EXISTS (SELECT 1 FROM asks a WHERE a.probe_id = probes.id)"""
-    since = clock.ago(days=limits.QUESTION_DAYS + limits.EXPIRED_NOTICE_DAYS)
-    found = db.row(f"SELECT 1 FROM probes INDEXED BY probes_open WHERE {answered} LIMIT 1", since)
-    return bool(found and db.run(f"UPDATE probes SET closed = 1 WHERE {answered}", since))
-
-
 def unfinished(db: Database) -> Unfinished:
     # A session moves from its note to a row, so looking in that order cannot miss it.
     noted = notes.Tally() if db.path == IN_MEMORY else notes.tally(os.path.dirname(db.path))
@@ -149,13 +158,8 @@ def unfinished(db: Database) -> Unfinished:
     if not any(row["updated_at"] >= fresh and _is_alive(row["pid"]) for row in active):
         waiting_for += ["interrupted"] * len(active)
         active = []
-    marked_by_grask_0_1 = db.value(
-        """SELECT count(*) FROM sessions n WHERE verdict = 'capturing' AND triaged_at >= ?
-           AND NOT EXISTS (SELECT 1 FROM captures c WHERE c.session_id = n.session_id)""",
-        fresh,
-    )
     waiting_for += ["unread"] * noted.unattended
-    return Unfinished(noted.attended + len(active) + marked_by_grask_0_1, tuple(waiting_for))
+    return Unfinished(noted.attended + len(active), tuple(waiting_for))
 
 
 def latest_session(db: Database, verdict: str) -> str:
@@ -170,7 +174,7 @@ def latest_discard(db: Database) -> str:
            WHERE id > (SELECT max(id) FROM captures) - ? AND verdict = 'unverified'""",
         limits.DISCARD_CAPTURES,
     )
-    return max(latest_session(db, "unverified"), of_a_capture or "")
+    return max(latest_session(db, Verdict.UNVERIFIED), of_a_capture or "")
 
 
 def latest_question(db: Database) -> str:

@@ -5,35 +5,35 @@ from __future__ import annotations
 from sqlite3 import Row
 from typing import Any
 
+from grask_core.states import Outcome, Signal, Verdict
 from grask_core.storage import schedule, spend
 from grask_core.storage.database import Database
-from grask_core.types import SIGNALS
-
-VERDICTS = ("ask", "silent", "declined", "unverified", "error", "capturing")
-OUTCOMES = ("passed", "failed", "skipped", "premise_rejected", "error", schedule.DISPUTED)
 
 
-def stats(db: Database) -> dict[str, Any]:
-    outcomes = _tally(db, OUTCOMES, f"SELECT {schedule.COUNTS_AS}, count(*) FROM asks a GROUP BY 1")
-    answered = sum(outcomes.values()) - outcomes["error"]
-    sessions = _tally(db, VERDICTS, "SELECT verdict, count(*) FROM sessions GROUP BY 1")
+def stats(db: Database, scheduled_topics: int) -> dict[str, Any]:
+    by_outcome = f"SELECT {schedule.COUNTS_AS}, count(*) FROM asks a GROUP BY 1"
+    outcomes = _tally(db, [*Outcome, schedule.DISPUTED], by_outcome)
+    answered = sum(outcomes.values()) - outcomes[Outcome.ERROR]
+    sessions = _tally(db, [*Verdict], "SELECT verdict, count(*) FROM sessions GROUP BY 1")
     votes = _votes(db)
     cast = votes["yes"] + votes["no"]
     return {
         "votes": votes,
         "yes_rate": votes["yes"] / cast if cast else None,
-        "votes_by_signal": {signal: _votes(db, signal) for signal in SIGNALS},
+        "votes_by_signal": {signal: _votes(db, signal) for signal in Signal},
         "questions": db.value("SELECT count(*) FROM probes"),
         "answered": answered,
         "outcomes": outcomes,
-        "skip_rate": outcomes["skipped"] / answered if answered else None,
-        "premise_rejected_rate": outcomes["premise_rejected"] / answered if answered else None,
+        "skip_rate": outcomes[Outcome.SKIPPED] / answered if answered else None,
+        "premise_rejected_rate": outcomes[Outcome.PREMISE_REJECTED] / answered
+        if answered
+        else None,
         "sessions": sessions,
         "discards": _discards(db),
         "spend_usd": round(_total_spend(db), 4),
         "discarded_usd": round(db.value("SELECT total(discarded_usd) FROM sessions"), 4),
         "spent_today_usd": round(spend.spent_today(db), 4),
-        "topics": _topic_counts(db),
+        "topics": {**_topic_counts(db), "scheduled": scheduled_topics},
     }
 
 
@@ -85,7 +85,7 @@ def _total_spend(db: Database) -> float:
     return _stored_spend(db) + float(elsewhere)
 
 
-def _tally(db: Database, names: tuple[str, ...], query: str) -> dict[str, int]:
+def _tally(db: Database, names: list[str], query: str) -> dict[str, int]:
     return {**dict.fromkeys(names, 0), **{str(row[0]): row[1] for row in db.rows(query)}}
 
 
@@ -114,11 +114,12 @@ def _topic_counts(db: Database) -> dict[str, int]:
     histories = [
         [visit.outcome for visit in visits] for visits in schedule.visits_by_topic(db).values()
     ]
-    after_a_miss = [past[past.index("failed") :] for past in histories if "failed" in past]
+    after_a_miss = [
+        past[past.index(Outcome.FAILED) :] for past in histories if Outcome.FAILED in past
+    ]
     return {
         "known": db.value("SELECT count(*) FROM topics"),
         "muted": db.value("SELECT count(*) FROM topics WHERE muted"),
         "missed": len(after_a_miss),
-        "missed_then_correct": sum("passed" in since for since in after_a_miss),
-        "scheduled": sum(bool(topic.due_at) for topic in schedule.standings(db).values()),
+        "missed_then_correct": sum(Outcome.PASSED in since for since in after_a_miss),
     }

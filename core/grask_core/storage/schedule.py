@@ -1,7 +1,7 @@
 """When a topic comes back.
 
-The schedule is worked out from the answers each time and never stored, so votes, merges, splits
-and answers given through grask 0.1 cannot leave it out of date.
+The schedule is worked out from the answers each time and never stored, so votes, disputes, merges
+and splits cannot leave it out of date.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from grask_core import clock, limits
-from grask_core.storage import shortlists
+from grask_core.states import Angle, Outcome
 from grask_core.storage.database import Database
 
 DISPUTED = "disputed"
@@ -39,13 +39,13 @@ class Standing(NamedTuple):
     last_answered_at: str | None = None
     retired: bool = False
     due_at: str | None = None
-    angle: str | None = None
+    angle: Angle | None = None
     seed_id: int | None = None
 
     @property
     def passed_lately(self) -> bool:
         since = clock.ago(days=limits.PASSED_DAYS)
-        return self.last_outcome == "passed" and (self.last_answered_at or "") > since
+        return self.last_outcome == Outcome.PASSED and (self.last_answered_at or "") > since
 
 
 def standing(visits: Sequence[Visit], failed_attempts: Sequence[str] = ()) -> Standing:
@@ -54,14 +54,16 @@ def standing(visits: Sequence[Visit], failed_attempts: Sequence[str] = ()) -> St
     unanswered = [visit for visit in visits if visit.outcome is None]
     pending = any(visit.written_at >= live_since for visit in unanswered)
     answered = sorted(
-        (visit for visit in visits if visit.outcome not in (None, "error")),
+        (visit for visit in visits if visit.outcome not in (None, Outcome.ERROR)),
         key=lambda visit: visit.answered_at or "",
     )
     if not answered:
         return Standing(pending)
     last, answered_at = answered[-1], answered[-1].answered_at or ""
     outcomes = [visit.outcome for visit in answered]
-    known = Standing(pending, last.outcome, answered_at, retired=outcomes[-2:] == ["passed"] * 2)
+    known = Standing(
+        pending, last.outcome, answered_at, retired=outcomes[-2:] == [Outcome.PASSED] * 2
+    )
 
     days = _days_until_next(last)
     unseen = [v.written_at for v in unanswered if v.follow_up and v.written_at >= answered_at]
@@ -79,21 +81,21 @@ def standing(visits: Sequence[Visit], failed_attempts: Sequence[str] = ()) -> St
     return known._replace(due_at=due_at, angle=_angle(outcomes), seed_id=last.seed_id)
 
 
-def _angle(outcomes: Sequence[str | None]) -> str:
-    if outcomes[-1] == "passed":
-        return "what_breaks"
+def _angle(outcomes: Sequence[str | None]) -> Angle:
+    if outcomes[-1] == Outcome.PASSED:
+        return Angle.WHAT_BREAKS
     misses = 0
     for outcome in outcomes:
-        misses = 0 if outcome == "passed" else misses + (outcome == "failed")
-    return "underneath" if misses > 1 else "another_angle"
+        misses = 0 if outcome == Outcome.PASSED else misses + (outcome == Outcome.FAILED)
+    return Angle.UNDERNEATH if misses > 1 else Angle.ANOTHER_ANGLE
 
 
 def _days_until_next(last: Visit) -> int | None:
     if last.worth == 0:
         return None
-    if last.outcome == "passed":
+    if last.outcome == Outcome.PASSED:
         return limits.PASSED_DAYS
-    if last.outcome == "failed" or (last.outcome == "skipped" and last.worth):
+    if last.outcome == Outcome.FAILED or (last.outcome == Outcome.SKIPPED and last.worth):
         return limits.MISSED_DAYS
     return None
 
@@ -158,23 +160,9 @@ def pending_topics(db: Database) -> set[int]:
 
 def overdue(db: Database) -> list[Standing]:
     """The topics whose next visit has come, the most overdue first."""
-    with db.transaction():
-        kept, through = shortlists.TOPICS.read(db)
-        answered_since = db.column(
-            """SELECT o.topic_id FROM asks a CROSS JOIN probes p ON p.id = a.probe_id
-               CROSS JOIN occurrences o ON o.seed_id = p.seed_id WHERE a.id > ?""",
-            through,
-        )
-        topics = standings(db, {*kept, *answered_since})
-        shortlists.TOPICS.save(db, (id_ for id_, t in topics.items() if t.due_at or t.pending))
     now = clock.stamp()
-    due = [topic for topic in topics.values() if topic.due_at and topic.due_at <= now]
+    due = [topic for topic in standings(db).values() if topic.due_at and topic.due_at <= now]
     return sorted(due, key=lambda topic: topic.due_at or "")
-
-
-def reconsider(db: Database, topic_id: int) -> None:
-    """Anything but a new answer that can give a topic a next visit must say so here."""
-    shortlists.TOPICS.add(db, topic_id)
 
 
 def topic_of_probe(db: Database, probe_id: int) -> int | None:
@@ -203,23 +191,19 @@ def drop_idle_excerpts(db: Database) -> None:
     """Erase old excerpts that no follow-up is going to use."""
     old, lately = clock.ago(days=limits.IDLE_EXCERPT_DAYS), clock.ago(days=limits.QUESTION_DAYS)
     with db.transaction():
-        seeds = db.rows(
-            f"""SELECT s.id, o.topic_id, s.created_at < ? FROM seeds s
-                LEFT JOIN occurrences o ON o.seed_id = s.id WHERE {shortlists.is_open_seed(db)}
-                AND (s.excerpt IS NOT NULL OR o.id IS NULL)""",
+        aged = db.rows(
+            """SELECT s.id, o.topic_id FROM seeds s CROSS JOIN occurrences o ON o.seed_id = s.id
+               WHERE s.created_at < ? AND s.excerpt IS NOT NULL""",
             old,
         )
-        aged = {seed_id: topic_id for seed_id, topic_id, is_old in seeds if is_old and topic_id}
-        topics, kept = standings(db, set(aged.values())), {row[0] for row in seeds}
-        for seed_id, topic_id in aged.items():
+        topics = standings(db, {topic_id for _, topic_id in aged})
+        for seed_id, topic_id in aged:
             topic = topics.get(topic_id, Standing())
             # A fresh answer can still be voted on, and the vote can bring the topic back.
             fresh = (topic.last_answered_at or "") >= lately
             if not (topic.pending or fresh or (topic.due_at and topic.seed_id == seed_id)):
                 db.update("seeds", seed_id, excerpt=None)
-                kept.remove(seed_id)
-        shortlists.SEEDS.save(db, kept)
 
 
 def _among(column: str, ids: Collection[int] | None) -> str:
-    return "1" if ids is None else f"{column} IN ({shortlists.as_sql(ids)})"
+    return "1" if ids is None else f"{column} IN ({','.join(map(str, ids))})"

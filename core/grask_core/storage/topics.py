@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from grask_core import limits
 from grask_core.errors import GraskError, QuestionGone
-from grask_core.storage import schedule, settings, shortlists
+from grask_core.storage import schedule, settings
 from grask_core.storage.database import Database
 from grask_core.text import fold, one_line
 
@@ -121,14 +121,12 @@ def adopt(db: Database) -> None:
         for seed_id, wording, session_id, seen_at in _orphans(db):
             topic_id = _worded(db, fold(wording)) or _create(db, wording)
             add_occurrence(db, topic_id, wording, session_id, seen_at, seed_id)
-            schedule.reconsider(db, topic_id)
 
 
 def _orphans(db: Database) -> list[tuple[int, str, str, str]]:
     rows = db.rows(
-        f"""SELECT id, CAST(topic AS TEXT), session_id, created_at FROM seeds s
-            WHERE {shortlists.is_open_seed(db)}
-            AND NOT EXISTS (SELECT 1 FROM occurrences o WHERE o.seed_id = s.id)"""
+        """SELECT id, CAST(topic AS TEXT), session_id, created_at FROM seeds s
+            WHERE NOT EXISTS (SELECT 1 FROM occurrences o WHERE o.seed_id = s.id)"""
     )
     return sorted(map(tuple, rows))
 
@@ -160,9 +158,7 @@ def is_muted(db: Database, topic_id: int | None) -> bool:
 
 
 def set_muted(db: Database, topic_id: int, muted: bool) -> None:
-    with db.transaction():
-        db.update("topics", topic_id, muted=muted)
-        schedule.reconsider(db, topic_id)
+    db.update("topics", topic_id, muted=muted)
 
 
 def merge(db: Database, kept: int, absorbed: Sequence[int]) -> None:
@@ -180,7 +176,6 @@ def merge(db: Database, kept: int, absorbed: Sequence[int]) -> None:
             )
             db.run("DELETE FROM topics WHERE id = ?", topic_id)
             settings.write(db, f"topic_{topic_id}_merged_into", kept)
-        schedule.reconsider(db, kept)
         schedule.drop_excerpts_if_retired(db, kept)
 
 
@@ -203,6 +198,4 @@ def split(db: Database, topic_id: int, moved: Sequence[int], name: str | None) -
         created = _create(db, name, named_by_user=bool(given))
         for occurrence_id in moved:
             db.update("occurrences", occurrence_id, topic_id=created)
-        for changed in (topic_id, created):
-            schedule.reconsider(db, changed)
         return created

@@ -1,0 +1,46 @@
+"""`grask vote` and `grask dispute`: what the developer thought of a question."""
+
+from __future__ import annotations
+
+import sys
+import textwrap
+from argparse import ArgumentParser
+
+from grask_core.delivery.inbox import Inbox
+
+DISPUTE_NOTED = "Key disputed. The answer counts as neither pass nor miss, and brings no follow-up."
+_ID = "the question, as `grask history` shows"
+
+
+def vote(parser: ArgumentParser, argv: list[str]) -> int:
+    parser.add_argument("id", type=int, metavar="ID", help=_ID)
+    parser.add_argument(
+        "worth",
+        type=str.lower,
+        choices=("y", "n", "yes", "no"),
+        metavar="y|n",
+        help="was it worth asking?",
+    )
+    args = parser.parse_args(argv)
+    with Inbox() as inbox:
+        inbox.vote(args.id, args.worth in ("y", "yes"))
+    print("Noted.")
+    return 0
+
+
+def dispute(parser: ArgumentParser, argv: list[str]) -> int:
+    parser.add_argument("id", type=int, metavar="ID", help=_ID)
+    parser.add_argument("reason", nargs="*", metavar="REASON", help="why the key is wrong")
+    parser.add_argument("--reason-stdin", action="store_true", help="read that from stdin")
+    args = parser.parse_args(argv)
+    if args.reason and args.reason_stdin:
+        parser.error("give the reason as words or with --reason-stdin, not both")
+    with Inbox() as inbox:
+        inbox.dispute(args.id, reason_on_stdin() if args.reason_stdin else " ".join(args.reason))
+    print(DISPUTE_NOTED)
+    return 0
+
+
+def reason_on_stdin() -> str:
+    """The skill indents each line, so that none can end its here-document."""
+    return textwrap.dedent(sys.stdin.read())
