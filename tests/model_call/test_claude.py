@@ -38,7 +38,7 @@ def test_a_call_is_stripped_down_and_keeps_its_text_out_of_argv(claude):
     (call,) = claude.calls
     assert (reply.data["answer"], reply.cost_usd) == (fake.ANSWER, fake.COST_USD)
     assert reply.duration_ms > 0
-    assert (call.stage, call.system, call.stdin) == REQUEST
+    assert (call.stage, call.system, call.stdin) == REQUEST[:3]
     assert {"-p", "--safe-mode", "--strict-mcp-config", "--no-session-persistence"} < set(call.argv)
     assert not {"--bare", "--model", "--json-schema"} & set(call.argv)
     assert value_of("--tools", call) == ""
@@ -72,6 +72,7 @@ def test_credentials_are_inherited_and_the_ended_session_is_not(claude, monkeypa
     for name in ("ANTHROPIC_API_KEY", "CLAUDE_CONFIG_DIR", "CLAUDECODE", "CLAUDE_PROJECT_DIR"):
         monkeypatch.setenv(name, os.environ["HOME"])
     monkeypatch.setenv("CLAUDE_CODE_DISABLE_ATTACHMENTS", "0")
+    monkeypatch.chdir(os.environ["HOME"])
     Claude()(REQUEST)
     environment = claude.calls[0].env
     assert {"ANTHROPIC_API_KEY", "CLAUDE_CONFIG_DIR"} < environment.keys()

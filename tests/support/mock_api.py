@@ -59,6 +59,8 @@ class ApiRequest(NamedTuple):
     body: dict
     raw: str
     size: int
+    path: str = ""
+    headers: Optional[dict] = None
 
     @property
     def tools(self):
@@ -200,10 +202,14 @@ def _events(message):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         raw = self.rfile.read(int(self.headers.get("content-length", 0)))
-        if self.path.partition("?")[0] != "/v1/messages":
+        path = self.path.partition("?")[0]
+        # Any prefix is served, so that a test can tell one gateway from another.
+        if not path.endswith("/v1/messages"):
             self.send_error(404)
             return
-        request = ApiRequest(self.headers[STAGE_HEADER], json.loads(raw), raw.decode(), len(raw))
+        sent = {name.lower(): value for name, value in self.headers.items()}
+        stage = sent.get(STAGE_HEADER)
+        request = ApiRequest(stage, json.loads(raw), raw.decode(), len(raw), path, sent)
         status, headers, text = self.server.api.answer(request)
         body = text.encode()
         with contextlib.suppress(ConnectionError):

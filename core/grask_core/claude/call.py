@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import json
 import os
 import re
 import selectors
@@ -15,12 +16,13 @@ from collections.abc import Iterator
 from typing import IO, Callable
 
 from grask_core import limits, paths
+from grask_core.claude import program as programs
+from grask_core.claude import route as routes
 from grask_core.claude.output import Output, read_reply
 from grask_core.errors import CallFailed
+from grask_core.states import Failure
 from grask_core.text import well_formed
 from grask_core.types import Reply, Request
-
-_INSTALL_FOLDERS = (".local/bin", ".claude/local", ".npm-global/bin", ".bun/bin", ".volta/bin")
 
 _SYSTEM_FILE = "--system-prompt-file"
 _TOOL_NAMES = (
@@ -36,7 +38,6 @@ _SAFEGUARDS: tuple[tuple[tuple[str, ...], ...], ...] = (
     (("--strict-mcp-config",),),
     (("--no-session-persistence",),),
     (("--permission-mode", "dontAsk"), ("--permission-mode", "default")),
-    (("--settings", '{"verbose":false,"language":"","disableAllHooks":true}'),),
 )
 _REFUSED_FLAG = re.compile(
     r"unknown option ['\"]?(--[\w-]+)|option '(--[\w-]+)[^'\n]*' argument '[^'\n]*' is invalid"
@@ -71,24 +72,19 @@ _SLASH_COMMAND = re.compile(r"[\s\ufeff]*/")
 _PR_SET_PDEATHSIG = 1
 
 
-def find_claude() -> str | None:
-    """A relative PATH entry is ignored: it would name a program in the user's project."""
-    folders = os.environ.get("PATH", os.defpath).split(os.pathsep)
-    folders += [os.path.expanduser(f"~/{folder}") for folder in _INSTALL_FOLDERS]
-    for folder in filter(os.path.isabs, folders):
-        program = os.path.join(folder, "claude")
-        if os.path.isfile(program) and os.access(program, os.X_OK):
-            return program
-    return None
+find_claude = programs.find
 
 
 class Claude:
     """A `Model` backed by the user's own CLI. It remembers the flags that this CLI refused."""
 
-    def __init__(self) -> None:
+    def __init__(self, route: routes.Route | None = None) -> None:
+        self._route = route or routes.of_shell(os.curdir)
         self._refused: set[tuple[str, ...]] = set()
 
     def __call__(self, request: Request) -> Reply:
+        if self._route.hidden or self._route.has_changed():
+            raise CallFailed(Failure.OTHER_ACCOUNT, f"the session used {self._route.name}", 0.0)
         program = find_claude()
         if program is None:
             raise CallFailed("no_cli", "claude is not on PATH or in a usual install folder", 0.0)
@@ -105,11 +101,16 @@ class Claude:
     def _run_with_known_flags(self, program: str, request: Request, deadline: float) -> Output:
         folder = os.path.join(paths.private_dir(paths.data_dir()), paths.CALLS)
         paths.private_dir(folder)
-        environment = _environment(request.stage, folder)
-        with _private_file(request.system, folder) as system_file:
+        environment = _environment(self._route, request.stage, folder)
+        fixed = {"verbose": False, "language": "", "disableAllHooks": True}
+        settings = json.dumps({**self._route.overrides, **fixed})
+        with contextlib.ExitStack() as files:
+            system_file = files.enter_context(_private_file(request.system, folder))
+            if self._route.overrides != {"env": {}}:
+                settings = files.enter_context(_private_file(settings, folder))
             while True:
                 flags = self._flags()
-                command = [program, "-p", "--output-format", "json"]
+                command = [program, "-p", "--output-format", "json", "--settings", settings]
                 prompt = request.prompt
                 for flag in flags:
                     command += [*flag, system_file] if flag == (_SYSTEM_FILE,) else flag
@@ -148,8 +149,10 @@ def _restore_mentions(text: str) -> str:
     return _JOINED_MENTION.sub("", text)
 
 
-def _environment(stage: str, folder: str) -> dict[str, str]:
-    kept = {name: value for name, value in os.environ.items() if name not in _SESSION_VARIABLES}
+def _environment(route: routes.Route, stage: str, folder: str) -> dict[str, str]:
+    kept = {
+        name: value for name, value in route.environment.items() if name not in _SESSION_VARIABLES
+    }
     return {**kept, **_SWITCHES, "GRASK_STAGE": stage, "PWD": folder}
 
 

@@ -1,0 +1,159 @@
+"""Finding the `claude` program, and what can be learned from a session's own process.
+
+The hook imports this, so it imports almost nothing.
+"""
+
+from __future__ import annotations
+
+import os
+import sys
+
+# The first version with --safe-mode.
+OLDEST_VERSION = "2.1.169"
+
+# What `remember` learned, for when the session's process has gone.
+_SESSION_PROGRAM = "GRASK_SESSION_PROGRAM"
+_WITHHELD = "GRASK_WITHHELD"
+
+_INSTALL_FOLDERS = (
+    "~/.local/bin",
+    "~/.claude/local",
+    "~/.npm-global/bin",
+    "~/.bun/bin",
+    "~/.volta/bin",
+)
+# These hold a folder for each version. Each variable moves its manager away from the usual place.
+_VERSION_MANAGERS = (
+    ("NVM_DIR", "~/.nvm", "versions/node/*/bin"),
+    ("NVM_DIR", "~/.config/nvm", "versions/node/*/bin"),
+    ("MISE_DATA_DIR", "~/.local/share/mise", "installs/*/*/bin"),
+    ("MISE_DATA_DIR", "~/.local/share/mise", "installs/claude*/*"),
+    ("ASDF_DATA_DIR", "~/.asdf", "installs/*/*/bin"),
+    ("FNM_DIR", "~/.local/share/fnm", "node-versions/*/installation/bin"),
+    ("FNM_DIR", "~/.fnm", "node-versions/*/installation/bin"),
+    ("FNM_DIR", "~/Library/Application Support/fnm", "node-versions/*/installation/bin"),
+)
+_EDITOR_EXTENSIONS = ".*/extensions/anthropic.claude-code-*/resources/native-binary"
+
+
+def remember() -> None:
+    """Note in `os.environ` what only the session's process can tell. Call it while that lives."""
+    if program := _session_program():
+        os.environ[_SESSION_PROGRAM] = program
+    os.environ.pop(_WITHHELD, None)
+    names = withheld()
+    if names is not None:
+        os.environ[_WITHHELD] = " ".join(sorted(names))
+
+
+def find() -> str | None:
+    """A relative PATH entry is ignored: it would name a program in the user's project."""
+    folders = os.environ.get("PATH", os.defpath).split(os.pathsep)
+    return (
+        _first_program([os.path.join(folder, "claude") for folder in folders])
+        or _first_program([os.environ.get(_SESSION_PROGRAM) or _session_program() or ""])
+        or _first_program([os.path.expanduser(f"{folder}/claude") for folder in _INSTALL_FOLDERS])
+        or _first_program(_versioned_installs())
+    )
+
+
+def search_path(program: str) -> str:
+    """The PATH to run `program` with. An npm install needs the `node` that lies beside it."""
+    path = os.environ.get("PATH", os.defpath)
+    folder = os.path.dirname(program)
+    if folder in path.split(os.pathsep) or not os.path.exists(os.path.join(folder, "node")):
+        return path
+    return folder + os.pathsep + path
+
+
+def withheld() -> set[str] | None:
+    """The names of the variables that the session started with and did not hand on, if known."""
+    if _WITHHELD in os.environ:
+        return set(os.environ[_WITHHELD].split())
+    started_with = launch_variables()
+    return None if started_with is None else set(started_with) - set(os.environ)
+
+
+def launch_variables() -> dict[str, bool] | None:
+    """Each variable that the session started with, and whether it is the same here.
+
+    No value leaves this function, so a credential that Claude Code keeps from hooks is never used.
+    """
+    if sys.platform == "darwin":
+        listing, gap = _ps("-Eww", "-o", "command="), " "
+    else:
+        listing, gap = _process_file("environ"), "\0"
+    if not listing:
+        return None
+    pairs = (entry.partition("=") for entry in listing.split(gap))
+    return {
+        name: f"{gap}{name}={os.environ.get(name)}{gap}" in f"{gap}{listing}{gap}"
+        for name, _, value in pairs
+        if value and name.isidentifier()
+    }
+
+
+def _session_program() -> str | None:
+    """The session's own `claude`. For an npm install that `node` runs, it is the one beside it."""
+    if sys.platform == "darwin":
+        running = _ps("-o", "comm=")
+    else:
+        running = os.path.realpath(f"/proc/{_session_pid()}/exe")
+    folder, name = os.path.split(running)
+    if name == "node":
+        return os.path.join(folder, "claude")
+    # The native installer names its programs by version.
+    is_claude = name in ("claude", "claude.exe") or folder.endswith("/claude/versions")
+    return running if is_claude else None
+
+
+def _session_pid() -> str:
+    pid = os.environ.get("CLAUDE_PID", "")
+    return pid if pid.isdigit() else "0"
+
+
+def _process_file(name: str) -> str:
+    try:
+        with open(f"/proc/{_session_pid()}/{name}", "rb") as file:
+            return os.fsdecode(file.read())
+    except OSError:
+        return ""
+
+
+def _ps(*options: str) -> str:
+    if _session_pid() == "0":
+        return ""
+    reading, writing = os.pipe()
+    with open(reading, "rb") as listing:
+        try:
+            command = ["ps", *options, "-p", _session_pid()]
+            to_pipe = [(os.POSIX_SPAWN_DUP2, writing, 1)]
+            child = os.posix_spawn("/bin/ps", command, {}, file_actions=to_pipe)
+        except OSError:
+            return ""
+        finally:
+            os.close(writing)
+        said = listing.read()
+    os.waitpid(child, 0)
+    return os.fsdecode(said).strip()
+
+
+def _first_program(candidates: list[str]) -> str | None:
+    for path in candidates:
+        if os.path.isabs(path) and os.path.isfile(path) and os.access(path, os.X_OK):
+            return path
+    return None
+
+
+def _versioned_installs() -> list[str]:
+    """Those of version managers and editor extensions, the last to be installed first."""
+    import glob
+
+    places = [(os.environ.get(name) or usual, below) for name, usual, below in _VERSION_MANAGERS]
+    found = [
+        path
+        for root, below in [*places, ("~", _EDITOR_EXTENSIONS)]
+        for path in glob.glob(f"{glob.escape(os.path.expanduser(root))}/{below}/claude")
+        if os.path.exists(path)
+    ]
+    return sorted(found, key=os.path.getctime, reverse=True)

@@ -1,0 +1,228 @@
+"""A route: the account and provider that a session's own requests went to.
+
+A call runs in a neutral folder, where the project's settings are lost and the user's personal ones
+win. A route holds what must be put back so that the call goes where the session's requests did.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import json
+import os
+import re
+import shlex
+from collections.abc import Iterable
+from typing import Any, Callable, NamedTuple
+
+from grask_core import paths
+from grask_core.claude import account, program, settings
+from grask_core.claude.account import API_KEY, AUTH_TOKEN, BASE_URL, OAUTH_TOKEN
+from grask_core.claude.settings import Settings
+from grask_core.text import one_line
+
+SCRUB = "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB"
+# An app that starts the session sets this, and then no settings file has a say in the route.
+_HOSTED = "CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST"
+
+_ROUTING = re.compile(
+    r"(ANTHROPIC|AWS|AZURE|GOOGLE|GCLOUD|CLOUDSDK|CLOUD_ML|VERTEX)_\w+|(?i:(https?|all|no)_proxy)"
+    r"|CLAUDE_CODE_(USE_|SKIP_\w+_AUTH|CLIENT_|OAUTH_|API_KEY_)\w*"
+)
+_SECRET = re.compile(r"\w+_(KEY|KEY_ID|TOKEN|TOKEN_BEDROCK|SECRET|CREDENTIALS|HEADERS)")
+_FILE = re.compile(r"\w+_(FILE|CONFIG|CONFIG_DIR|CREDENTIALS|CLIENT_CERT|CLIENT_KEY)")
+# The settings that hold a command which fetches a credential.
+_HELPERS = ("apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh")
+_MODEL_SETTINGS = ("model", "modelOverrides")
+
+
+class Route(NamedTuple):
+    """`id` and `name` hold no secret and may be stored. The rest stays in memory.
+
+    `hidden` says that this process cannot see the session's credential, and so makes no call.
+    `hidden_id` is the id that hooks give this route if Claude Code keeps its credential from them.
+    `environment` is the call's, and `overrides` are the settings that must beat the user's own.
+    `has_changed` says whether a login or a settings file now leads somewhere else.
+    """
+
+    id: str
+    name: str
+    hidden: bool
+    hidden_id: str
+    environment: dict[str, str]
+    overrides: dict[str, Any]
+    has_changed: Callable[[], bool]
+
+    def __repr__(self) -> str:
+        return f"Route({self.id!r}, {self.name!r})"
+
+
+def of_hook(project: str | None) -> Route:
+    """The route of the session that started this process, whose environment holds its settings'."""
+    if "CLAUDECODE" not in os.environ:
+        return of_shell(project)
+    project = _resolved(os.environ.get("CLAUDE_PROJECT_DIR") or project)
+    found = settings.read(project)
+    env, configured = dict(os.environ), _applied(found)["env"]
+    unseen = _withheld(found) - configured.keys()
+    for name in configured.keys() - env.keys():
+        if _is_kept_from_hooks(name, env):
+            env[name] = configured[name]
+        elif configured[name] and _ROUTING.fullmatch(name):
+            # The session did not take this from its settings, and what it did take is unknown.
+            unseen.add(name)
+    # A project that has been deleted may have named both this gateway and a helper for its key.
+    is_gone = project is not None and not os.path.isdir(settings.working_folder(project))
+    if is_gone and env.get(BASE_URL) != configured.get(BASE_URL) and AUTH_TOKEN not in env:
+        unseen |= {API_KEY} - env.keys()
+    return _route(env, unseen, found, project)
+
+
+def of_shell(project: str | None) -> Route:
+    """The route of a session that this shell would start in `project`."""
+    project = _resolved(project)
+    found = settings.read(project)
+    env, unseen = dict(os.environ), set[str]()
+    if "CLAUDECODE" in env:
+        if project and project == _resolved(env.get("CLAUDE_PROJECT_DIR")):
+            return of_hook(project)
+        # What the surrounding session took from its own project's settings does not apply here.
+        launch = program.launch_variables()
+        altered = {n for n in env if _ROUTING.fullmatch(n) and not (launch and launch.get(n))}
+        env = {name: value for name, value in env.items() if name not in altered}
+        unseen = _withheld(found) | (altered if launch is None else altered & launch.keys())
+    configured = _applied(found)["env"]
+    return _route({**env, **configured}, unseen - configured.keys(), found, project)
+
+
+def _route(env: dict[str, str], unseen: set[str], found: Settings, project: str | None) -> Route:
+    applied = _applied(found)
+    env = _as_the_session_read_it(env, found, project)
+    helper = _helper_identity(found, project)
+    own = account.describe({**env, **_stand_ins(unseen)}, helper, found.state)
+    hidden = not unseen.isdisjoint(own.facts)
+    from_launch = {name: value for name, value in env.items() if name not in applied["env"]}
+    kept = [name for name in from_launch if from_launch[name] and _is_kept_from_hooks(name, env)]
+    to_hooks = account.describe({**env, **_stand_ins([*unseen, *kept])}, helper, found.state)
+
+    def on_disk(now: Settings) -> dict[str, str]:
+        variables = {**from_launch, **_applied(now)["env"]}
+        return account.describe(variables, _helper_identity(now, project), now.state).facts
+
+    at_first = on_disk(found)
+    return Route(
+        id=_fingerprint(own.facts),
+        name=_name(own.name, hidden),
+        hidden=hidden,
+        hidden_id=_fingerprint(to_hooks.facts),
+        environment=_environment(env),
+        overrides=_overrides(env, found, project),
+        has_changed=lambda: on_disk(settings.read(project)) != at_first,
+    )
+
+
+def _resolved(project: str | None) -> str | None:
+    try:
+        return os.path.realpath(project) if project else None
+    except (OSError, ValueError):
+        return None
+
+
+def _applied(found: Settings) -> dict[str, Any]:
+    return {"env": {}} if account.is_on(os.environ.get(_HOSTED)) else found.in_project()
+
+
+def _is_kept_from_hooks(name: str, env: dict[str, str]) -> bool:
+    if account.is_on(env.get(SCRUB)) or account.is_on(env.get(_HOSTED)):
+        return _SECRET.fullmatch(name) is not None
+    return name.startswith(OAUTH_TOKEN)
+
+
+def _withheld(found: Settings) -> set[str]:
+    """The variables that the session has and this process lacks."""
+    names = program.withheld()
+    if names is None:
+        names = {API_KEY} if _is_kept_from_hooks(API_KEY, dict(os.environ)) else set()
+    # An app that hands the session a token says whose it is. The login may be the same account.
+    holder = [os.environ.get(f"CLAUDE_CODE_{part}_UUID") for part in ("ACCOUNT", "ORGANIZATION")]
+    if all(holder) and tuple(holder) == account.login(found.state):
+        names = {name for name in names if not name.startswith(OAUTH_TOKEN)}
+    return set(filter(_ROUTING.fullmatch, names))
+
+
+def _stand_ins(names: Iterable[str]) -> dict[str, str]:
+    return {name: "1" if name.startswith("CLAUDE_CODE_USE_") else "unknown" for name in names}
+
+
+def _as_the_session_read_it(
+    env: dict[str, str], found: Settings, project: str | None
+) -> dict[str, str]:
+    env = dict(env)
+    # A session leaves alone a key that the user declined, and `claude -p` would use it.
+    declined = settings.section(found.state, "customApiKeyResponses").get("rejected")
+    if API_KEY in env and isinstance(declined, list) and env[API_KEY][-20:] in declined:
+        del env[API_KEY]
+    for name, value in env.items():
+        is_path = _ROUTING.fullmatch(name) and _FILE.fullmatch(name)
+        if project and is_path and value and not value.startswith("~"):
+            env[name] = os.path.join(settings.working_folder(project), value)
+    return env
+
+
+def _helper_identity(found: Settings, project: str | None) -> str:
+    """The apiKeyHelper, and its repository where the same words could mean another program."""
+    command = _applied(found).get("apiKeyHelper")
+    if not isinstance(command, str) or not command.strip():
+        return ""
+    if project is None:
+        return command
+    words = re.findall(r"[^\s\"'`;|&<>()\0]+", command)
+    relative = [word for word in words if not word.startswith(("/", "~", "$HOME"))]
+    folder = settings.working_folder(project)
+    names_a_file = any(os.path.isfile(os.path.join(folder, word)) for word in relative)
+    runs_in_place = command == found.project.get("apiKeyHelper") and words[:1] == relative[:1]
+    return (
+        f"{command}\n{settings.repository(project)}" if names_a_file or runs_in_place else command
+    )
+
+
+def _fingerprint(facts: dict[str, str]) -> str:
+    config = os.path.realpath(paths.claude_config_dir())
+    return hashlib.sha256(json.dumps([config, facts], sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _name(name: str, hidden: bool) -> str:
+    config = paths.claude_config_dir()
+    if os.path.realpath(config) != os.path.realpath(os.path.expanduser("~/.claude")):
+        name += f" with CLAUDE_CONFIG_DIR={config}"
+    return one_line(f"{name} (hidden from hooks)" if hidden else name)
+
+
+def _environment(env: dict[str, str]) -> dict[str, str]:
+    """Of what the settings add, only the route is given to the program that starts `claude`."""
+    inherited = {n: v for n, v in os.environ.items() if not _ROUTING.fullmatch(n) and n != _HOSTED}
+    if inherited.get("CLAUDE_CONFIG_DIR"):
+        inherited["CLAUDE_CONFIG_DIR"] = paths.claude_config_dir()
+    return {**inherited, **{n: v for n, v in env.items() if _ROUTING.fullmatch(n)}}
+
+
+def _overrides(env: dict[str, str], found: Settings, project: str | None) -> dict[str, Any]:
+    """Whatever would be different in the neutral folder. An empty value switches a thing off."""
+    applied, personal = _applied(found), found.elsewhere()
+    there = {**_environment(env), **personal["env"]}
+    names = {*env, *filter(_ROUTING.fullmatch, there)}
+    overrides: dict[str, Any] = {
+        "env": {name: env.get(name, "") for name in names if env.get(name) != there.get(name)}
+    }
+    overrides["env"].pop(_HOSTED, None)
+    overrides["env"].pop("CLAUDE_CONFIG_DIR", None)
+    for helper in _HELPERS:
+        command = applied.get(helper)
+        if project and isinstance(command, str) and command.strip():
+            folder = shlex.quote(settings.working_folder(project))
+            overrides[helper] = f"cd {folder} 2>/dev/null\n{command}"
+        elif personal.get(helper) and not command:
+            overrides[helper] = ""
+    # A project with a provider of its own may have no access to the user's usual model.
+    if "apiKeyHelper" in found.project or any(map(_ROUTING.fullmatch, found.project["env"])):
+        overrides.update({key: applied[key] for key in _MODEL_SETTINGS if key in applied})
+    return overrides

@@ -1,0 +1,127 @@
+"""What Claude Code's own files say about a project's requests. A bad file counts as empty."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from typing import Any, NamedTuple
+
+from grask_core import paths
+
+MANAGED_FOLDER = (
+    "/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code"
+)
+# These say where the settings are, so no settings file can change them.
+_FIXED_VARIABLES = ("HOME", "CLAUDE_CONFIG_DIR")
+
+
+class Settings(NamedTuple):
+    """Each level's files merged, weakest level first, and the state in `.claude.json`."""
+
+    state: dict[str, Any]
+    user: dict[str, Any]
+    project: dict[str, Any]
+    managed: dict[str, Any]
+
+    def in_project(self) -> dict[str, Any]:
+        return _merged([self.user, self.project, self.managed])
+
+    def elsewhere(self) -> dict[str, Any]:
+        return _merged([self.user, self.managed])
+
+
+def read(project: str | None) -> Settings:
+    config = paths.claude_config_dir()
+    state = _state(config)
+    user = [{"env": state.get("env")}, _read(f"{config}/settings.json")]
+    managed = [f"{MANAGED_FOLDER}/managed-settings.json", *_managed_drop_ins()]
+    managed.append(f"{config}/remote-settings.json")
+    return Settings(
+        state,
+        _merged(user),
+        _merged([_read(path) for path in _project_files(project)]),
+        _merged([_read(path) for path in managed]),
+    )
+
+
+def section(values: dict[str, Any], name: str) -> dict[str, Any]:
+    found = values.get(name)
+    return found if isinstance(found, dict) else {}
+
+
+def repository(project: str) -> str:
+    """The main checkout of the repository that holds `project`, or else `project` itself."""
+    folder = project
+    while not os.path.exists(marker := os.path.join(folder, ".git")):
+        if folder == os.path.dirname(folder):
+            return project
+        folder = os.path.dirname(folder)
+    # In a linked worktree, .git is a file that points into the main checkout's .git folder.
+    main, linked, _ = _text(marker).removeprefix("gitdir: ").partition("/.git/worktrees/")
+    return os.path.realpath(os.path.join(folder, main)) if linked and "\0" not in main else folder
+
+
+def working_folder(project: str) -> str:
+    """A worktree is often removed as its session ends. Its repository then stands in for it."""
+    return project if os.path.isdir(project) else repository(project)
+
+
+def _project_files(project: str | None) -> list[str]:
+    if project is None:
+        return []
+    folder, home = working_folder(project), os.path.realpath(os.path.expanduser("~"))
+    files = [] if folder == home else [f"{folder}/.claude/settings.json"]
+    files.append(f"{folder}/.claude/settings.local.json")
+    root = repository(project)
+    return files if root == home else [*files, f"{root}/.claude/settings.local.json"]
+
+
+def _managed_drop_ins() -> list[str]:
+    folder = f"{MANAGED_FOLDER}/managed-settings.d"
+    try:
+        return [f"{folder}/{name}" for name in sorted(os.listdir(folder)) if name.endswith(".json")]
+    except OSError:
+        return []
+
+
+def _state(config: str) -> dict[str, Any]:
+    usual = os.path.expanduser("~/.claude")
+    moved = _read(f"{config}/.claude.json") if os.environ.get("CLAUDE_CONFIG_DIR") else {}
+    # Naming the usual folder starts a second state file, though the login is the same.
+    if os.path.realpath(config) == os.path.realpath(usual):
+        return {**_read(f"{usual}.json"), **moved}
+    return moved
+
+
+def _merged(layers: list[dict[str, Any]]) -> dict[str, Any]:
+    """`env` is merged by name, and always holds text that an environment can carry."""
+    values: dict[str, Any] = {}
+    env = {}
+    for layer in layers:
+        values.update(layer)
+        for name, value in section(layer, "env").items():
+            text = value if isinstance(value, str) else json.dumps(value)
+            usable = name.isidentifier() and name not in _FIXED_VARIABLES
+            if usable and value is not None and "\0" not in text:
+                env[name] = text.encode(errors="replace").decode()
+    return {**values, "env": env}
+
+
+def _read(path: str) -> dict[str, Any]:
+    try:
+        values = json.loads(_text(path))
+    except (ValueError, RecursionError):
+        return {}
+    return values if isinstance(values, dict) else {}
+
+
+def _text(path: str) -> str:
+    # Opening a named pipe would wait for ever.
+    if not os.path.isfile(path):
+        return ""
+    try:
+        with open(path, encoding="utf-8-sig", errors="replace") as file:
+            return file.read()
+    except OSError:
+        return ""

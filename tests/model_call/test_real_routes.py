@@ -1,0 +1,161 @@
+"""A call from a real session's hook goes where that session's own requests went, or nowhere."""
+
+import json
+import shlex
+import shutil
+import sys
+
+import pytest
+
+from tests.support.mock_api import Text, ToolUse
+from tests.support.real_cli import API_KEY, skip_or_fail
+
+pytestmark = pytest.mark.slow
+
+CALLER = """
+import json, sys
+from grask_core.claude import program, route
+from grask_core.claude.call import CallFailed, Claude, Request
+how, project, report = sys.argv[1:]
+if how == "of_hook":
+    program.remember()
+found, failure = getattr(route, how)(project), None
+try:
+    Claude(found)(Request("probe", "Instructions.", "The material."))
+except CallFailed as error:
+    failure = error.kind
+with open(report, "w") as file:
+    json.dump({"id": found.id, "hidden_id": found.hidden_id, "failure": failure}, file)
+"""
+
+
+class User:
+    def __init__(self, cli, folder):
+        self.cli, self._report, self._script = cli, folder / "report.json", folder / "caller.py"
+        self._script.write_text(CALLER)
+        cli.run("git", "init", "-q")
+
+    def settings(self, path, values):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(values).replace("MOCK", self.cli.api.url))
+
+    def command(self, how, project):
+        return shlex.join(map(str, [sys.executable, self._script, how, project, self._report]))
+
+    def report(self):
+        return json.loads(self._report.read_text())
+
+    def from_hook(self, folder):
+        hook = {"type": "command", "command": self.command("of_hook", folder)}
+        hooks = json.dumps({"hooks": {"Stop": [{"hooks": [hook]}]}})
+        self.cli.run("claude", "-p", "--settings", hooks, stdin="Hello.", cwd=folder)
+        return self.report()
+
+    def from_shell(self, folder):
+        self.cli.run("sh", "-c", self.command("of_shell", folder), cwd=self.cli.home)
+        return self.report()
+
+    def from_bash_tool(self, folder):
+        self.cli.api.script(
+            ToolUse("Bash", {"command": self.command("of_shell", folder)}), Text(".")
+        )
+        allowed = ["--permission-mode", "default", "--allowedTools", "Bash"]
+        self.cli.run("claude", "-p", *allowed, stdin="Hello.")
+        return self.report()
+
+    def log_in(self):
+        login = {"accessToken": "made-up-login", "scopes": ["user:inference"], "expiresAt": 4e12}
+        self.settings(self.cli.home / ".claude/.credentials.json", {"claudeAiOauth": login})
+
+
+@pytest.fixture
+def user(real_cli, tmp_path):
+    return User(real_cli, tmp_path)
+
+
+def destination(request):
+    return request.path, request.headers.get("x-api-key"), request.headers.get("authorization")
+
+
+PERSONAL = {
+    "apiKeyHelper": "echo personal-helper",
+    "env": {"ANTHROPIC_BASE_URL": "MOCK/personal", "ANTHROPIC_API_KEY": "personal-key"},
+}
+GATEWAY = {"ANTHROPIC_BASE_URL": "MOCK/work"}
+PROJECTS = {
+    "own key": {"apiKeyHelper": "", "env": {**GATEWAY, "ANTHROPIC_API_KEY": "work-key"}},
+    "relative helper": {"apiKeyHelper": "sh ./key.sh", "env": {**GATEWAY, "ANTHROPIC_API_KEY": ""}},
+    "gateway alone": {"env": GATEWAY},
+}
+
+
+@pytest.mark.parametrize("name", PROJECTS)
+def test_the_projects_route_beats_the_personal_one(user, name):
+    cli = user.cli
+    user.settings(cli.home / ".claude/settings.json", PERSONAL)
+    user.settings(cli.project / ".claude/settings.json", PROJECTS[name])
+    (cli.project / "key.sh").write_text("echo work-helper")
+    hook, shell = user.from_hook(cli.project), user.from_shell(cli.project)
+    assert hook == shell
+    session, *calls = map(destination, cli.api.requests)
+    assert calls == [session] * 2
+    assert session[0] == "/work/v1/messages"
+    assert ("personal" in repr(session)) == (name == "gateway alone")
+
+
+def test_local_settings_are_those_of_the_main_checkout(user):
+    cli = user.cli
+    identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]
+    cli.run("git", *identity, "commit", "--allow-empty", "-m", "Start")
+    worktree = cli.project.parent / "worktree"
+    cli.run("git", "worktree", "add", worktree)
+    (worktree / "src").mkdir()
+    user.settings(cli.project / ".claude/settings.local.json", PROJECTS["own key"])
+    assert user.from_hook(worktree / "src") == user.from_shell(worktree / "src")
+    assert list(map(destination, cli.api.requests)) == [("/work/v1/messages", "work-key", None)] * 3
+
+
+def test_a_shell_in_a_session_has_the_route_of_the_project_that_it_names(user):
+    cli, other = user.cli, user.cli.project.parent / "other"
+    other.mkdir()
+    user.settings(cli.project / ".claude/settings.json", {"env": {"ANTHROPIC_AUTH_TOKEN": "work"}})
+    assert user.from_bash_tool(cli.project) == user.from_shell(cli.project)
+    assert user.from_bash_tool(other) == user.from_shell(other)
+    sent = [destination(request)[1:] for request in cli.api.stage_requests]
+    assert sent == [(API_KEY, "Bearer work")] * 2 + [(API_KEY, None)] * 2
+
+
+def scrub(cli):
+    if not shutil.which("bwrap", path=cli.environment["PATH"]):
+        skip_or_fail("bubblewrap is not installed")
+    cli.environment["CLAUDE_CODE_SUBPROCESS_ENV_SCRUB"] = "1"
+
+
+@pytest.mark.parametrize("hidden", ["scrubbed key", "token"])
+def test_a_hidden_credential_is_never_replaced_by_the_login(user, hidden):
+    cli = user.cli
+    user.log_in()
+    if hidden == "token":
+        cli.environment["CLAUDE_CODE_OAUTH_TOKEN"] = cli.environment.pop("ANTHROPIC_API_KEY")
+    else:
+        scrub(cli)
+    hook = user.from_hook(cli.project)
+    assert hook["failure"] == "other_account"
+    assert cli.api.stage_requests == []
+    assert user.from_shell(cli.project)["hidden_id"] == hook["id"]
+    session, call = map(destination, cli.api.requests)
+    assert call == session
+
+
+@pytest.mark.parametrize(
+    "env", [{}, {"ANTHROPIC_API_KEY": "key"}, {"CLAUDE_CODE_OAUTH_TOKEN": "t"}]
+)
+def test_scrubbing_hides_neither_a_login_nor_what_the_settings_hold(user, env):
+    cli = user.cli
+    user.log_in()
+    scrub(cli)
+    del cli.environment["ANTHROPIC_API_KEY"]
+    user.settings(cli.home / ".claude/settings.json", {"env": env})
+    assert user.from_hook(cli.project) == user.from_shell(cli.project)
+    session, *calls = map(destination, cli.api.requests)
+    assert calls == [session] * 2
