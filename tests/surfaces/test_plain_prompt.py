@@ -170,8 +170,8 @@ def test_install_and_the_prompt_say_where_hooks_are_switched_off(user, home):
     settings.write_text('{"disableAllHooks":true}')
     warning = f"Hooks are switched off in {settings}."
     installed = user.grask("install").out
-    assert warning in installed and "are read when they end" not in installed
+    assert warning in installed and "/grask now" not in installed
     assert warning in user.grask().out
     settings.write_text(settings.read_text().replace(":true", ":false"))
-    assert "are read when they end" in user.grask("install").out
+    assert "/grask now" in user.grask("install").out
     assert "switched off" not in user.grask().out

@@ -100,7 +100,7 @@ def test_five_options_wait_for_a_terminal_without_blocking_the_rest(user):
 
 
 def test_a_wrong_pick_is_stored_as_grask_0_1_stores_it(user):
-    older, question = add_question(days_old=1), add_question()
+    older, question = add_question(days_old=1, topic="another"), add_question()
     reply = user.json("record", question, "--pick", "A")
     assert reply["display"].split("\n\n") == [
         "**✗ Incorrect**",
