@@ -21,6 +21,11 @@ OVER_CAP = Empty(
     "Run `grask` or `grask-tui` in a terminal.",
 )
 _READING = Empty("capturing", "Reading a session. If it gives a question, it takes about a minute.")
+_UNCHECKED = Empty(
+    "deferred",
+    "A question is held back until its key has been checked. That is done when a later session is "
+    "read, or with `grask retry --go`.",
+)
 _UNVERIFIED = Empty("unverified", "The last question failed its check, so it was thrown away.")
 _FAILED = Empty("failed", "The last reading of a session failed. `grask doctor` says why.")
 _EXPIRED = Empty(
@@ -59,6 +64,8 @@ def why_empty(db: Database) -> Empty:
     stopped = why_stopped(db, unfinished)
     if stopped:
         return stopped
+    if questions.any_awaits_its_check(db):
+        return _UNCHECKED
     newest_question = questions.latest_question(db)
     since = max(newest_question, clock.ago(days=limits.QUESTION_DAYS))
     discarded, failed = questions.latest_discard(db), questions.latest_session(db, Verdict.ERROR)
