@@ -9,6 +9,7 @@ import stat
 from typing import Any, NamedTuple, NoReturn
 
 from grask_core import files, paths
+from grask_core.claude.settings import repository
 from grask_core.errors import GraskError
 
 BOM = "\ufeff"
@@ -95,22 +96,12 @@ def in_effect() -> list[Settings]:
 def _project_paths() -> list[str]:
     try:
         here = os.getcwd()
-        places = [(here, ""), (here, ".local"), (_repository_root(here) or here, ".local")]
-    except (OSError, GraskError):
+    except OSError:
         return []
+    places = [(here, ""), (here, ".local"), (repository(here), ".local")]
     # In the home folder, .claude holds user settings, which CLAUDE_CONFIG_DIR may have replaced.
     home = os.path.realpath(os.path.expanduser("~"))
     return [f"{folder}/.claude/settings{part}.json" for folder, part in places if folder != home]
-
-
-def _repository_root(folder: str) -> str | None:
-    """For a git worktree this is the main checkout, as it is to Claude Code."""
-    git = os.path.join(folder, ".git")
-    if not os.path.exists(git):
-        return _repository_root(os.path.dirname(folder)) if folder != os.sep else None
-    pointer = (os.path.isfile(git) and read_text(git)) or ""
-    target = os.path.normpath(os.path.join(folder, pointer.removeprefix("gitdir:").strip()))
-    return target.partition("/.git/worktrees/")[0] if "/.git/worktrees/" in target else folder
 
 
 def disabling_hooks() -> str | None:
