@@ -8,6 +8,8 @@ DATABASE = "grask.db"
 # An empty file beside a database that has been set up. SQLite alone takes a file that has lost all
 # its bytes for a new one.
 SET_UP_SUFFIX = "-made"
+CONTROLS = "grask-controls.db"
+# Format 2 kept a copy of the controls here. The user may have a file of this name too.
 SPARE_CONTROLS = "controls.json"
 LOG = "grask.log"
 OLD_LOG = "grask.log.1"
@@ -32,32 +34,28 @@ def uninstalled_marker() -> str:
 
 
 def data_dir() -> str:
-    chosen = _from_environment("GRASK_HOME")
-    if chosen:
-        return chosen
-    # grask 0.1 ignores CLAUDE_CONFIG_DIR, so its users' data is here whatever that says.
-    original = os.path.expanduser("~/.claude/grask")
-    if os.path.exists(os.path.join(original, DATABASE)):
-        return original
-    return os.path.join(claude_config_dir(), "grask")
+    """A config folder keeps the data folder that it has, or else shares the usual one.
+
+    Only the folder that this returns is ever made, so making it cannot change the answer.
+    """
+    own, usual = default_data_dirs()
+    shares = is_data_dir(usual) and not is_data_dir(own)
+    return _from_environment("GRASK_HOME") or (usual if shares else own)
+
+
+def default_data_dirs() -> tuple[str, str]:
+    """The data folder of this config folder, and the one of a shell with no CLAUDE_CONFIG_DIR."""
+    return os.path.join(claude_config_dir(), "grask"), os.path.expanduser("~/.claude/grask")
+
+
+def is_data_dir(folder: str) -> bool:
+    return any(os.path.lexists(os.path.join(folder, name)) for name in (DATABASE, CONTROLS, SPOOL))
 
 
 def private_dir(path: str) -> str:
-    """Create `path` if needed, readable by its owner alone."""
+    """Create `path` if needed, readable by its owner alone. One that exists keeps its mode."""
     os.makedirs(path, mode=0o700, exist_ok=True)
-    keep_private(path)
     return path
-
-
-def keep_private(path: str) -> None:
-    """Take away group and world access, which grask 0.1 left on. Owner bits stay as they are."""
-    try:
-        mode = os.stat(path).st_mode
-        # A sticky folder such as /tmp is shared on purpose, and is not ours to close.
-        if mode & 0o077 and not mode & 0o1000:
-            os.chmod(path, mode & 0o700)
-    except OSError:
-        pass
 
 
 def open_private(path: str, flags: int) -> int:

@@ -27,7 +27,7 @@ def forget(request, loop, clock, session, project):
 
     def run():
         clock.advance(minutes=1)
-        ran = loop.grask("forget", *words[request.param])
+        ran = loop.grask("forget", *words[request.param], "--yes")
         assert (ran.code, ran.err) == (0, "")
         clock.advance(minutes=1)
 
@@ -145,7 +145,7 @@ def test_other_sessions_are_untouched(loop, session, project, by):
         "path": [loop.write(session)],
         "project": ["--project", project],
     }
-    assert "Erased 1 session" in loop.grask("forget", *words[by]).out
+    assert "Erased 1 session" in loop.grask("forget", *words[by], "--yes").out
     assert column("SELECT topic FROM seeds") == [loop.current().topic]
     assert "pagination" in loop.current().topic
 
@@ -153,7 +153,7 @@ def test_other_sessions_are_untouched(loop, session, project, by):
 def test_a_project_takes_the_sessions_that_edited_it_from_elsewhere(loop, project, tmp_path):
     loop.end(asking(PRIVATE).edit(project / "a.py", "a", "b"))
     (tmp_path / "link").symlink_to(project)
-    assert "Erased 1 session" in loop.grask("forget", "--project", tmp_path / "link").out
+    assert "Erased 1 session" in loop.grask("forget", "--project", tmp_path / "link", "-y").out
 
 
 def test_a_session_that_was_never_read_can_be_forgotten_by_id(loop, clock, session):
@@ -190,7 +190,7 @@ def test_text_that_grask_0_1_left_in_free_pages_is_erased(loop):
         old.execute("PRAGMA secure_delete = OFF")
         old.execute("UPDATE probes SET question = 'What?'")
     assert b"Halvorsen" in on_disk(loop)
-    loop.grask("forget", "--all")
+    loop.grask("forget", "--all", "--yes")
     assert b"Halvorsen" not in on_disk(loop)
 
 

@@ -13,8 +13,10 @@ from grask_core import clock, paths
 from grask_core.capture import exclusion, intake
 from grask_core.capture.memory import StoredMemory
 from grask_core.capture.metering import metered
+from grask_core.capture.screening import Screened
 from grask_core.errors import GraskError, StorageError
 from grask_core.stages import material, triage
+from grask_core.states import Skip
 from grask_core.storage import captures
 from grask_core.storage.database import Database
 from grask_core.transcript.reader import Transcript, open_transcript
@@ -84,12 +86,14 @@ def plan(
                     continue
                 ending = intake.ending_of_past(path, transcript)
                 survey = (
-                    intake.Survey("excluded")
+                    Screened(Skip.EXCLUDED, ending.at)
                     if matched
                     else intake.survey(db, transcript, ending, excluded)
                 )
                 # A fork shares turns with its parent, and whichever is read first takes them.
-                new = tuple(n for n in survey.new if transcript.turns[n].identity not in planned)
+                new = tuple(
+                    n for n in survey.new_turns if transcript.turns[n].identity not in planned
+                )
                 planned.update(transcript.turns[turn].identity for turn in new)
                 if new or (survey.skip == "seen" and transcript.session_id in unfinished):
                     past = Past(path, transcript.session_id, ending.at, transcript.cwd, new)
@@ -130,10 +134,10 @@ def triage_only(db: Database, model: Model, past: Past) -> tuple[list[Moment], l
     """Stage 1 alone. Only the ledger is written, so that the budget holds."""
     with open_transcript(past.path) as transcript:
         survey = intake.survey(db, transcript, intake.ending_of_past(past.path, transcript))
-        new = sorted(set(survey.new) & set(past.new_turns))
+        new = sorted(set(survey.new_turns) & set(past.new_turns))
         if not new:
             return [], []
-        gathered = material.gather(transcript, new, survey.withheld, survey.turns.paused_at)
+        gathered = material.gather(transcript, new, survey.withheld_turns, survey.paused_at)
     known = StoredMemory(db, past.ended_at).known_topics(gathered.shown_words())
     reply = metered(db, model, None)(triage.request(gathered, known))
     return triage.read_moments(reply.data, gathered, known)

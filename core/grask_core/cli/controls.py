@@ -7,11 +7,15 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError
 
 from grask_core import clock, limits
-from grask_core.capture.exclusion import IGNORE_FILE, Excluded
+from grask_core.capture.worktrees import Worktrees
 from grask_core.delivery.reasons import describe_hold
 from grask_core.errors import GraskError
-from grask_core.storage import exclusions, holds, spare_controls, spend
+from grask_core.folders import Disk
+from grask_core.setup import marker
+from grask_core.states import HoldReason
+from grask_core.storage import exclusions, holds, spend
 from grask_core.storage.database import Database, open_database
+from grask_core.storage.exclusions import IGNORE_FILE, Excluded
 from grask_core.text import one_line, well_formed
 
 _UNIT_DAYS = {
@@ -37,8 +41,7 @@ def pause(parser: ArgumentParser, argv: list[str]) -> int:
     until = clock.later(clock.stamp(), days) if days else None
     with open_database() as db:
         holds.pause(db, until)
-        spare_controls.save(db)
-    print(describe_hold(holds.Hold("paused", until)))
+    print(describe_hold(holds.Hold(HoldReason.PAUSED, until)))
     print("What you type meanwhile, and any session that ends, will never be sent.")
     return 0
 
@@ -48,9 +51,10 @@ def resume(parser: ArgumentParser, argv: list[str]) -> int:
     with open_database() as db:
         was_held = holds.current(db)
         holds.resume(db)
-        spare_controls.save(db)
-    print("Capture is on again." if was_held else "Capture was already on.")
-    if was_held and was_held.reason != "paused":
+    was_uninstalled = marker.holds()
+    marker.remove()
+    print("Capture is on again." if was_held or was_uninstalled else "Capture was already on.")
+    if was_held and was_held.reason != HoldReason.PAUSED:
         print("`grask capture --recent 7` lists the sessions that ended meanwhile.")
     return 0
 
@@ -65,8 +69,7 @@ def exclude(parser: ArgumentParser, argv: list[str]) -> int:
         parser.error("give a PATH to exclude, --undo PATH, or --list")
     with open_database() as db:
         if not args.path:
-            listed = "\n".join(map(one_line, exclusions.listing(db)))
-            print(listed or f"Nothing is excluded by command. A {IGNORE_FILE} file excludes too.")
+            _list(db)
         else:
             path = os.path.abspath(os.path.expanduser(args.path))
             (_include if args.undo else _exclude)(db, path)
@@ -79,7 +82,6 @@ def budget(parser: ArgumentParser, argv: list[str]) -> int:
     with open_database() as db:
         if cap is not None:
             spend.set_daily_cap(db, cap)
-            spare_controls.save(db)
         print(
             f"Daily budget: ${spend.daily_cap(db):.2f}. Spent today: ${spend.spent_today(db):.2f}."
         )
@@ -93,26 +95,35 @@ def _exclude(db: Database, path: str) -> None:
     if well_formed(target) != target:
         raise GraskError(f"{path} is not named in UTF-8. Put a {IGNORE_FILE} file in it instead.")
     exclusions.add(db, target)
-    spare_controls.save(db)
+    Worktrees(db, Disk()).note()
     missing = "" if os.path.exists(target) else " (which does not exist yet)"
     print(f"Excluded {one_line(target)}{missing}. `grask forget --project` erases what is stored.")
 
 
 def _include(db: Database, path: str) -> None:
-    stored = {path, os.path.realpath(path)} & set(exclusions.listing(db))
-    for entry in stored:
-        exclusions.remove(db, entry)
-        spare_controls.save(db)
-    still = Excluded(db).holding([path])
-    if still:
-        by_file = still not in exclusions.listing(db) and (
-            os.path.lexists(os.path.join(still, IGNORE_FILE)) or not os.path.exists(still)
-        )
-        cause = os.path.join(still, IGNORE_FILE) if by_file else f"the exclusion of {still}"
+    was_excluded = exclusions.lift(db, path)
+    if still := Excluded(db).holding([path]):
+        if exclusions.has_ignore_file(still):
+            cause = os.path.join(still, IGNORE_FILE)
+        else:
+            cause = f"the exclusion of {still}"
         raise GraskError(f"{path} is still excluded, by {cause}.")
-    if not stored:
+    if not was_excluded:
         raise GraskError(f"{path} was not excluded. `grask exclude --list` shows what is.")
     print(f"{one_line(path)} is no longer excluded.")
+
+
+def _list(db: Database) -> None:
+    by_file = Excluded(db).ignored_among(exclusions.ignored_folders(db))
+    lines = [*exclusions.listing(db), *(f"{folder} ({_where(folder)})" for folder in by_file)]
+    listed = "\n".join(map(one_line, lines))
+    print(listed or f"Nothing is excluded by command. A {IGNORE_FILE} file excludes too.")
+
+
+def _where(folder: str) -> str:
+    if exclusions.has_ignore_file(folder):
+        return f"by its {IGNORE_FILE}"
+    return f"by a {IGNORE_FILE} that is not checked out; --undo lifts that"
 
 
 def _in_days(duration: str) -> float:

@@ -3,26 +3,46 @@
 from __future__ import annotations
 
 import contextlib
+import functools
+import json
 import os
 import re
 import shlex
 import sys
 from argparse import ArgumentParser
-from collections.abc import Iterable
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from grask_core import log
-from grask_core.capture import exclusion, spool
+from grask_core import paths
+from grask_core.capture import spool
 from grask_core.capture.catch_up import filed_transcripts
 from grask_core.errors import GraskError, StorageError
-from grask_core.storage import captures, erasure, turns
+from grask_core.folders import Folders
+from grask_core.storage import erasure, notes, turns
+from grask_core.storage.controls import EVERYTHING
 from grask_core.storage.database import Database, open_database
 from grask_core.text import counted, one_line
 from grask_core.transcript.reader import open_transcript, session_id_of
 
 _SHORTEST_PREFIX = 4
 
-# The path of each session's transcript, by its id.
-Sessions = dict[str, str]
+
+class Target(NamedTuple):
+    """What to erase. `names` are projects or EVERYTHING, which cover sessions not yet stored.
+
+    `by_id` are the sessions whose forks `names` may not cover.
+    """
+
+    sessions: set[str]
+    names: list[str]
+    by_id: set[str]
+    arguments: list[str]
+
+
+class Note(NamedTuple):
+    path: str
+    transcript: str
+    cwd: str | None
 
 
 def forget(parser: ArgumentParser, argv: list[str]) -> int:
@@ -31,97 +51,140 @@ def forget(parser: ArgumentParser, argv: list[str]) -> int:
     what.add_argument("--session", dest="named_session", metavar="SESSION", help="the same")
     what.add_argument("--project", metavar="PATH", help="every session that ran or edited there")
     what.add_argument("--all", action="store_true", help="every session; settings are kept")
-    parser.add_argument("-y", "--yes", action="store_true", help="do not ask at a terminal")
+    parser.add_argument(
+        "-y", "--yes", action="store_true", help="do not ask; needed where there is no terminal"
+    )
     args = parser.parse_args(argv)
     if not (args.all or args.project or args.session or args.named_session):
         parser.error("the session or project is empty")
     with open_database() as db:
+        transcripts = _transcripts(db)
         if args.all:
-            sessions, marks, again = _every_session(db), [turns.EVERYTHING], ["--all"]
+            target = Target(set(transcripts), [EVERYTHING], set(), ["--all", "--yes"])
         elif args.project:
-            path = os.path.abspath(os.path.expanduser(args.project))
-            sessions, marks = _in_project(db, path), exclusion.every_name(path)
-            again = ["--project", path]
+            target = _project(db, os.path.abspath(os.path.expanduser(args.project)), transcripts)
         else:
-            sessions, marks = _one_session(db, args.session or args.named_session), []
-            again = list(sessions)
-        if marks and sessions and not (args.yes or _confirmed(len(sessions))):
+            name, transcripts[name] = _one_session(
+                db, args.session or args.named_session, transcripts
+            )
+            target = Target({name}, [], {name}, [name])
+        if target.names and not (args.yes or _confirmed(len(target.sessions))):
             print("Nothing was erased.")
             return 1
-        relatives = _erase(db, sessions, marks)
-        try:
-            erasure.scrub(db)
-        except StorageError as error:
-            raise StorageError(
-                f"The rows are deleted, but old pages remain on disk. {error} "
-                f"`grask forget {shlex.join(again)}` then finishes the job."
-            ) from error
-    print(f"Erased {counted(len(sessions), 'session')} and the log. Catch-up will not undo this.")
-    for session_id in map(one_line, relatives):
-        print(f"A fork shares some of those turns. `grask forget {session_id}` erases it too.")
+        forks = _erase(db, target, transcripts)
+        _scrub(db, f"`grask forget {shlex.join(target.arguments)}`")
+    erased = counted(len(target.sessions), "session")
+    print(f"Erased {erased} and the log. Catch-up will not undo this.")
+    for session_id in map(one_line, forks):
+        print(f"A fork's copy is erased too. `grask forget {session_id}` erases the rest of it.")
     return 0
 
 
-def _erase(db: Database, sessions: Sessions, marks: list[str]) -> list[str]:
-    """Returns the sessions that stay, and have turns in common with these."""
-    relatives = erasure.relatives(db, sessions, _withhold_turns(db, sessions.values()))
-    erasure.erase(db, list(sessions), marks)
-    for note, ending in spool.endings().items():
-        if session_id_of(ending.path) in sessions:
-            spool.discard(note)
-    log.erase()
-    return relatives
+def _erase(db: Database, target: Target, transcripts: dict[str, str]) -> list[str]:
+    """Returns the forks that held copies."""
+    marks = [mark for file in _files(db) for mark in erasure.marks_of(file, target.by_id)]
+    for session_id in target.by_id:
+        marks += _marks_in(transcripts[session_id])
+    erasure.record(db.controls, [*target.sessions, *target.names], marks)
+    forks = [
+        fork
+        for file in _files(db)
+        for fork in erasure.erase(file, db.controls, target.sessions, marks)
+    ]
+    doomed = [n.path for n in _notes(db) if session_id_of(n.transcript) in target.sessions]
+    for folder in (os.path.dirname(file.path) for file in db.controls.files):
+        doomed += [os.path.join(folder, name) for name in (paths.LOG, paths.OLD_LOG)]
+    for path in doomed:
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(path)
+    return forks
 
 
-def _withhold_turns(db: Database, transcripts: Iterable[str]) -> set[int]:
-    """Keep forks from sending turns that are not on record. Returns the captures that hold any."""
-    holders: set[int] = set()
-    for path in transcripts:
-        for batch in turns.batches(_identities(path)):
-            holders.update(filter(None, (t.capture_id for t in turns.known(db, batch).values())))
-            turns.withhold(db, batch)
-    return holders
+def _scrub(db: Database, command: str) -> None:
+    try:
+        for file in _files(db):
+            erasure.scrub(file)
+    except StorageError as error:
+        raise StorageError(
+            f"The rows are deleted, but old pages remain on disk. {error} "
+            f"{command} then finishes the job."
+        ) from error
+    if db.unreachable:
+        raise StorageError(
+            f"Erased from {db.path}, but not from another of your data folders: "
+            f"{db.unreachable[0]} It is erased from that one when grask can next open it."
+        )
 
 
-def _identities(path: str) -> list[str]:
+def _files(db: Database) -> list[Database]:
+    return [db, *db.linked]
+
+
+def _notes(db: Database) -> Iterator[Note]:
+    """The hook's notes, of sessions that are still open or have not reached the database."""
+    for folder in (os.path.dirname(file.path) for file in db.controls.files):
+        for path in (*notes.listing(folder), *notes.open_sessions(folder).values()):
+            with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
+                with open(path, "rb") as file:
+                    note = json.load(file)
+                yield Note(path, os.fspath(note["transcript_path"]), note.get("cwd"))
+
+
+def _transcripts(db: Database) -> dict[str, str]:
+    """The transcript's path for each session that is stored or noted."""
+    found = {session_id_of(note.transcript): note.transcript for note in _notes(db)}
+    for file in _files(db):
+        found.update(map(tuple, file.rows("SELECT session_id, transcript_path FROM sessions")))
+    return found
+
+
+def _marks_in(path: str) -> list[str]:
+    """With these on record, a fork cannot send what the session has said since it was read."""
     with contextlib.suppress(GraskError), open_transcript(spool.located(path)) as transcript:
-        return [mark.identity for mark in transcript.turns]
+        return [*turns.names_of(transcript.turns), *turns.names_of(transcript.edits)]
     return []
 
 
-def _every_session(db: Database) -> Sessions:
-    """A session can have ended without reaching the database yet."""
-    noted = {session_id_of(ending.path): ending.path for ending in spool.endings().values()}
-    return {**noted, **erasure.transcripts(db)}
+def _project(db: Database, path: str, transcripts: dict[str, str]) -> Target:
+    project = Folders([path])
+    places = {session_id_of(note.transcript): [note.cwd] for note in _notes(db) if note.cwd}
+    for file in _files(db):
+        for session_id, stored in erasure.places_worked_in(file).items():
+            places.setdefault(session_id, []).extend(stored)
 
+    @functools.cache
+    def is_inside(folder: str) -> bool:
+        return project.holding([folder]) is not None
 
-def _in_project(db: Database, path: str) -> Sessions:
-    project = exclusion.Folders([path])
-    noted = {session_id_of(ending.path): ending.cwd for ending in spool.endings().values()}
-    # All that grask 0.1 kept of a session that crashed is the folder that Claude Code filed it in.
-    filed_under = {re.sub("[^A-Za-z0-9]", "-", name) for name in exclusion.every_name(path)}
-    sessions = {}
-    for session_id, transcript in _every_session(db).items():
-        places = [
-            *captures.paths_of_session(db, session_id),
-            *filter(None, [noted.get(session_id)]),
-        ]
-        folder = os.path.basename(os.path.dirname(transcript))
-        if project.holding(places) if places else folder in filed_under:
-            sessions[session_id] = transcript
-    if not (sessions or os.path.exists(path) or turns.forgotten_at(db, [path])):
+    # Of a session that has no folder on record, all that is known is where Claude Code filed it.
+    filed_under = {re.sub("[^A-Za-z0-9]", "-", name) for name in project.names}
+    target = Target(set(), list(project.names), set(), ["--project", path, "--yes"])
+    for session_id, transcript in transcripts.items():
+        if not places.get(session_id):
+            if os.path.basename(os.path.dirname(transcript)) in filed_under:
+                target.by_id.add(session_id)
+            continue
+        cwd, *others = places[session_id]
+        if is_inside(cwd):
+            target.sessions.add(session_id)
+        # Stored paths have their links resolved, so looking at each one's folder is enough.
+        elif any(place in project.names or is_inside(os.path.dirname(place)) for place in others):
+            target.by_id.add(session_id)
+    target.sessions.update(target.by_id)
+    if not (target.sessions or os.path.exists(path) or turns.forgotten_at(db, [path])):
         raise GraskError(f"{path} does not exist, and no stored session ran there.")
-    return sessions
+    return target
 
 
-def _one_session(db: Database, given: str) -> Sessions:
-    name, known = session_id_of(given), _every_session(db)
+def _one_session(db: Database, given: str, known: dict[str, str]) -> tuple[str, str]:
+    """Its id, and its transcript's path."""
+    name = session_id_of(given)
     if os.path.isfile(given) and (given.endswith(".jsonl") or name in known):
-        return {name: os.path.abspath(given)}
-    # A session that is open, or that ended before grask was installed, is only on disk.
+        return name, os.path.abspath(given)
+    # A session that no hook has seen is only on disk.
     transcript = known.get(name) or min(filed_transcripts(name), default="")
     if transcript or turns.forgotten_at(db, [name]):
-        return {name: transcript}
+        return name, transcript
     matches = [each for each in known if len(name) >= _SHORTEST_PREFIX and each.startswith(name)]
     if len(matches) > 1:
         raise GraskError(f"{len(matches)} sessions start with {name}. Give more of the id.")
@@ -130,12 +193,12 @@ def _one_session(db: Database, given: str) -> Sessions:
             "Use --project for a folder." if os.path.isdir(given) else "`grask history` shows ids."
         )
         raise GraskError(f"There is no session {given}. {hint}")
-    return {matches[0]: known[matches[0]]}
+    return matches[0], known[matches[0]]
 
 
 def _confirmed(count: int) -> bool:
+    sessions = f"{counted(count, 'session')}, with every question and answer"
     if not (sys.stdin and sys.stdin.isatty()):
-        return True
-    print(f"Erase {counted(count, 'session')}, with every question and answer? [y/N] ", end="")
-    sys.stdout.flush()
+        raise GraskError(f"Nothing was erased. With no terminal, add --yes to erase {sessions}.")
+    print(f"Erase {sessions}? [y/N] ", end="", flush=True)
     return sys.stdin.readline().strip().lower() in ("y", "yes")

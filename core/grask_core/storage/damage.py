@@ -1,24 +1,52 @@
-"""Telling a damaged file from a bug. SQLite hands over a damaged value without complaint."""
+"""Why a SQLite file cannot be used: the fault in one sentence, and then the way out."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import os
 
-if TYPE_CHECKING:
-    from grask_core.storage.database import Database
-
-_STORED_AS = {"TEXT": "'text'", "INTEGER": "'integer'", "REAL": "'real', 'integer'"}
+from grask_core import paths
 
 
-def is_damaged(db: Database) -> bool:
-    if db.value("PRAGMA integrity_check(1)") != "ok":
-        return True
-    columns = db.rows(
-        """SELECT t.name, c.name, c.type FROM sqlite_master t, pragma_table_info(t.name) c
-           WHERE t.type = 'table'"""
+def explain(path: str, error: Exception) -> str:
+    # Python 3.9 exposes no SQLite error codes, so the text is all there is to go by.
+    said = (getattr(error, "strerror", None) or str(error)).lower()
+    # Python 3.9 gives no text at all when it cannot decode SQLite's.
+    if isinstance(error, UnicodeDecodeError) or not said or "malformed database schema" in said:
+        said = "malformed database schema"
+    elif "unable to open" in said and not all(map(is_writable, (path, os.path.dirname(path)))):
+        said = "read-only"
+    elif "i/o" in said and _has_no_room(os.path.dirname(path)):
+        said = "full"
+    if "locked" in said or "busy" in said:
+        return f"{path} is locked by another program. Close it or wait a moment, then try again."
+    if any(sign in said for sign in ("readonly", "read-only", "permission", "not permitted")):
+        return f"{path} is read-only. Make it and its folder writable, or set GRASK_HOME."
+    if any(sign in said for sign in ("full", "no space", "quota")):
+        return f"The disk that holds {path} is full. Free some space, then try again."
+    if "i/o" in said or "too large" in said:
+        return f"{path} could not be written or read ({said}). Check that its disk is not full."
+    damage = ("malformed", "not a database", "no such", "file format", "column", "mismatch")
+    if not isinstance(error, OSError) and any(sign in said for sign in damage):
+        return corrupt(path, said)
+    return f"{path} could not be used ({said}). Check it and its folder, or set GRASK_HOME."
+
+
+def corrupt(path: str, sign: str) -> str:
+    way_out = (
+        "Restore it from a backup, or empty it and set your pauses, exclusions and budget again."
+        if os.path.basename(path) == paths.CONTROLS
+        else "Restore it from a backup, or move it aside to start afresh. Either way, your pauses, "
+        "exclusions and budget hold, and what you forgot stays forgotten."
     )
-    for table, column, kind in columns:
-        misfit = f"""typeof("{column}") NOT IN ('null', {_STORED_AS.get(kind)})"""
-        if kind in _STORED_AS and db.row(f'SELECT 1 FROM "{table}" WHERE {misfit} LIMIT 1'):
-            return True
-    return False
+    return f"{path} is corrupt ({sign}) and has been left as it is. {way_out}"
+
+
+def _has_no_room(folder: str) -> bool:
+    try:
+        return os.statvfs(folder).f_bavail == 0
+    except OSError:
+        return False
+
+
+def is_writable(path: str) -> bool:
+    return os.access(path, os.R_OK | os.W_OK)

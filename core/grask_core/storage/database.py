@@ -1,149 +1,61 @@
-"""One connection to the SQLite file. Every SQLite failure leaves here as a StorageError."""
+"""Opening the user's database: in the current format, with its controls, and true to them."""
 
 from __future__ import annotations
 
 import os
-import sqlite3
-import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
-from typing import Any
+from contextlib import suppress
 
 from grask_core import limits, paths
 from grask_core.errors import StorageError
+from grask_core.storage import damage, data_folders
+from grask_core.storage.connection import IN_MEMORY as IN_MEMORY
+from grask_core.storage.connection import Connection
+from grask_core.storage.controls import LAST_FORGET, LAST_QUESTION, Controls, Kind
 
-IN_MEMORY = ":memory:"
 # The number of steps in migrations.py, which stays unloaded while a file is current.
 FORMAT = 3
-IF_CORRUPT = (
-    "Restore it from a backup, or move it aside to start afresh with the same pauses, exclusions "
-    "and budget."
-)
 
 
-class Database:
-    def __init__(self, path: str, busy_seconds: float = limits.BUSY_SECONDS) -> None:
-        self.path = path
-        self._busy_seconds = busy_seconds
-        with self._explained():
-            if path != IN_MEMORY:
-                _prepare_files(path)
-            self._connection = sqlite3.connect(
-                path, timeout=busy_seconds, isolation_level=None, check_same_thread=False
-            )
+class Database(Connection):
+    """`linked` are the databases of the user's other data folders that could be opened.
+
+    `unreachable` says what is wrong with each of the rest.
+    """
+
+    def __init__(
+        self, path: str, busy_seconds: float = limits.BUSY_SECONDS, controls: Controls | None = None
+    ) -> None:
+        self.linked: list[Database] = []
+        self.unreachable: list[str] = []
+        self._opened: list[Connection] = []
+        if path != IN_MEMORY:
+            _check_files(path)
+        super().__init__(path, busy_seconds)
         try:
-            self._configure()
+            self._refuse_a_later_format()
+            others = [] if controls or path == IN_MEMORY else _linked_folders(path)
+            self.controls = controls or self._open_controls(others)
+            self._bring_up_to_date()
+            for folder in others:
+                self._link(os.path.join(folder, paths.DATABASE))
         except BaseException:
             self.close()
             raise
 
-    def _configure(self) -> None:
-        self._connection.row_factory = sqlite3.Row
-        self._connection.text_factory = lambda raw: raw.decode("utf-8", "replace")
-        self.run("PRAGMA foreign_keys = ON")
-        self.run("PRAGMA secure_delete = ON")
-        if self.value("PRAGMA user_version") < FORMAT:
-            self._set_up()
-        needed = self.value("SELECT CAST(value AS INTEGER) FROM settings WHERE name = 'min_format'")
-        if needed and needed > FORMAT:
-            raise StorageError(
-                f"{self.path} needs a newer version of grask-tui. Upgrade grask-tui and its "
-                "plugin; the file has not been changed."
-            )
-
-    def _set_up(self) -> None:
-        from grask_core.storage import migrations, spare_controls
-
-        self._use_wal()
-        # In one transaction, so that no racing worker finds the tables without the controls.
-        with self.transaction():
-            is_new = self.path != IN_MEMORY and not self.value("PRAGMA user_version")
-            migrations.migrate(self)
-            if is_new:
-                spare_controls.restore(self)
-                with suppress(OSError):
-                    os.close(paths.open_private(self.path + paths.SET_UP_SUFFIX, os.O_WRONLY))
-
-    def _use_wal(self) -> None:
-        # SQLite does not apply the busy timeout to this switch, and new workers race to make it.
-        deadline = time.monotonic() + self._busy_seconds
-        with self._explained():
-            while True:
-                try:
-                    self._connection.execute("PRAGMA journal_mode = WAL").fetchall()
-                    return
-                except sqlite3.OperationalError as error:
-                    if "locked" not in str(error) or time.monotonic() > deadline:
-                        raise
-                    time.sleep(0.02)
-
-    def rows(self, sql: str, *values: object) -> list[sqlite3.Row]:
-        with self._explained():
-            return self._connection.execute(sql, values).fetchall()
-
-    def row(self, sql: str, *values: object) -> sqlite3.Row | None:
-        found = self.rows(sql, *values)
-        return found[0] if found else None
-
-    def value(self, sql: str, *values: object) -> Any:
-        found = self.row(sql, *values)
-        return None if found is None else found[0]
-
-    def column(self, sql: str, *values: object) -> list[Any]:
-        return [row[0] for row in self.rows(sql, *values)]
-
-    def run(self, sql: str, *values: object) -> int:
-        """Run a statement, and return how many rows it changed."""
-        with self._explained():
-            cursor = self._connection.execute(sql, values)
-            cursor.fetchall()
-            return cursor.rowcount
-
-    def run_for_each(self, sql: str, values: Iterable[tuple[object, ...]]) -> None:
-        with self.transaction(), self._explained():
-            self._connection.executemany(sql, values)
+    def next_question_id(self) -> int:
+        """An id that no question has had, even an erased one. Call it inside the transaction."""
+        highest = self.value("SELECT max(id) FROM probes") or 0
+        fresh = 1 + max(highest, int(self.controls.get(Kind.SETTING, LAST_QUESTION) or 0))
+        self.controls.put(Kind.SETTING, [LAST_QUESTION], str(fresh))
+        return int(fresh)
 
     def revision(self) -> int:
-        """A number that changes whenever another connection writes."""
-        return int(self.value("PRAGMA data_version"))
-
-    def insert(self, table: str, **fields: object) -> int:
-        sql = f"INSERT INTO {table} ({', '.join(fields)}) VALUES ({', '.join('?' * len(fields))})"
-        with self._explained():
-            return self._connection.execute(sql, tuple(fields.values())).lastrowid or 0
-
-    def update(self, table: str, row_id: int, **fields: object) -> None:
-        changes = ", ".join(f"{name} = ?" for name in fields)
-        self.run(f"UPDATE {table} SET {changes} WHERE id = ?", *fields.values(), row_id)
-
-    @contextmanager
-    def transaction(self) -> Iterator[None]:
-        """Hold the write lock throughout. Inside another transaction, join that one."""
-        if self._connection.in_transaction:
-            yield
-            return
-        self.run("BEGIN IMMEDIATE")
-        try:
-            yield
-            self.run("COMMIT")
-        except BaseException:
-            if self._connection.in_transaction:
-                self.run("ROLLBACK")
-            raise
-
-    @contextmanager
-    def without_waiting(self) -> Iterator[None]:
-        """For housekeeping that must neither delay a question nor fail it."""
-        self.run("PRAGMA busy_timeout = 50")
-        try:
-            yield
-        except StorageError:
-            pass
-        finally:
-            self.run(f"PRAGMA busy_timeout = {int(self._busy_seconds * 1000)}")
+        return super().revision() + sum(file.revision() for file in self.controls.files)
 
     def close(self) -> None:
-        self._connection.close()
+        for file in self._opened:
+            file.close()
+        super().close()
 
     def __enter__(self) -> Database:
         return self
@@ -151,20 +63,59 @@ class Database:
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         try:
             if isinstance(error, (AttributeError, LookupError, TypeError, ValueError)):
-                from grask_core.storage.damage import is_damaged
-
-                if is_damaged(self):
-                    raise StorageError(_corrupt(self.path, "a stored value is damaged")) from error
+                for file in filter(Connection.is_damaged, (self, *self._opened)):
+                    sign = "a stored value is damaged"
+                    raise StorageError(damage.corrupt(file.path, sign)) from error
         finally:
             self.close()
 
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
+    def _setting(self, name: str) -> str | None:
+        if self.value("PRAGMA user_version") < 2:
+            return None
+        value: str | None = self.value("SELECT value FROM settings WHERE name = ?", name)
+        return value
+
+    def _refuse_a_later_format(self) -> None:
+        if int(self._setting("min_format") or 0) > FORMAT:
+            raise StorageError(
+                f"{self.path} needs a newer version of grask-tui. Upgrade grask-tui and its "
+                "plugin; the file has not been changed."
+            )
+
+    def _open_controls(self, linked_folders: list[str]) -> Controls:
+        folders = [os.path.dirname(self.path), *linked_folders]
+        files = [os.path.join(folder, paths.CONTROLS) for folder in folders]
+        if self._setting("has_controls") and not any(map(os.path.exists, files)):
+            raise StorageError(
+                f"{files[0]}, which holds your pauses, exclusions and budget, is missing. "
+                "Restore it, or make it anew with `touch` and set them again."
+            )
+        controls = Controls([IN_MEMORY] if self.path == IN_MEMORY else files, self._busy_seconds)
+        self._opened += controls.files
+        return controls
+
+    def _bring_up_to_date(self) -> None:
+        if self.path != IN_MEMORY:
+            self.set_journal("WAL" if data_folders.is_on_local_disk(self.path) else "DELETE")
+        if self.value("PRAGMA user_version") < FORMAT:
+            from grask_core.storage import migrations
+
+            migrations.migrate(self, self.controls)
+            if self.path != IN_MEMORY:
+                with suppress(OSError):
+                    os.close(paths.open_private(self.path + paths.SET_UP_SUFFIX, os.O_WRONLY))
+        if self._setting(LAST_FORGET) != self.controls.get(Kind.SETTING, LAST_FORGET):
+            from grask_core.storage import erasure
+
+            erasure.catch_up(self, self.controls)
+
+    def _link(self, path: str) -> None:
         try:
-            yield
-        # SQLite's own message can quote bytes from a damaged file, which Python fails to decode.
-        except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
-            raise StorageError(_explain(self.path, error)) from error
+            if os.path.exists(path):
+                self.linked.append(Database(path, self._busy_seconds, self.controls))
+                self._opened.append(self.linked[-1])
+        except StorageError as error:
+            self.unreachable.append(str(error))
 
 
 def database_path() -> str:
@@ -176,60 +127,15 @@ def open_database(busy_seconds: float = limits.BUSY_SECONDS) -> Database:
     return Database(database_path(), busy_seconds)
 
 
-def _prepare_files(path: str) -> None:
-    paths.private_dir(os.path.dirname(path))
-    # SQLite gives the WAL and its index the mode of the main file, so that one is made first.
+def _linked_folders(path: str) -> list[str]:
+    data_folders.register(os.path.dirname(path))
+    return data_folders.linked_to(os.path.dirname(path))
+
+
+def _check_files(path: str) -> None:
     if not os.path.exists(path):
-        with suppress(FileNotFoundError):
+        with suppress(OSError):
             os.unlink(path + paths.SET_UP_SUFFIX)
-        os.close(paths.open_private(path, os.O_WRONLY))
     elif os.path.exists(path + paths.SET_UP_SUFFIX) and not os.path.getsize(path):
-        raise StorageError(_corrupt(path, "it is empty"))
-    paths.keep_private(path)
-    for sidecar in (path + "-wal", path + "-shm"):
-        paths.keep_private(sidecar)
-        # One made while the file was read-only would keep it so after the user had mended that.
-        if os.path.exists(sidecar) and _is_writable(path) and not _is_writable(sidecar):
-            with suppress(OSError):
-                os.chmod(sidecar, 0o600)
-    for name in (paths.LOG, paths.OLD_LOG):
-        paths.keep_private(os.path.join(os.path.dirname(path), name))
-
-
-def _explain(path: str, error: Exception) -> str:
-    # Python 3.9 exposes no SQLite error codes, so the text is all there is to go by.
-    said = (getattr(error, "strerror", None) or str(error)).lower()
-    # Python 3.9 gives no text at all when it cannot decode SQLite's.
-    if isinstance(error, UnicodeDecodeError) or not said or "malformed database schema" in said:
-        said = "malformed database schema"
-    elif "unable to open" in said and not all(map(_is_writable, (path, os.path.dirname(path)))):
-        said = "read-only"
-    elif "i/o" in said and _has_no_room(os.path.dirname(path)):
-        said = "full"
-    if "locked" in said or "busy" in said:
-        return f"{path} is locked by another program. Close it or wait a moment, then try again."
-    if any(sign in said for sign in ("readonly", "read-only", "permission", "not permitted")):
-        return f"{path} is read-only. Make it and its folder writable, or set GRASK_HOME."
-    if any(sign in said for sign in ("full", "no space", "quota")):
-        return f"The disk that holds {path} is full. Free some space, then try again."
-    if "i/o" in said or "too large" in said:
-        return f"{path} could not be written or read ({said}). Check that its disk is not full."
-    damage = ("malformed", "not a database", "no such", "file format", "column", "mismatch")
-    if not isinstance(error, OSError) and any(sign in said for sign in damage):
-        return _corrupt(path, said)
-    return f"{path} could not be used ({said}). Check it and its folder, or set GRASK_HOME."
-
-
-def _corrupt(path: str, sign: str) -> str:
-    return f"{path} is corrupt ({sign}) and has been left as it is. {IF_CORRUPT}"
-
-
-def _has_no_room(folder: str) -> bool:
-    try:
-        return os.statvfs(folder).f_bavail == 0
-    except OSError:
-        return False
-
-
-def _is_writable(path: str) -> bool:
-    return os.access(path, os.R_OK | os.W_OK)
+        raise StorageError(damage.corrupt(path, "it is empty"))
+    data_folders.close_to_others(os.path.dirname(path))

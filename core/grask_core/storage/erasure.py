@@ -1,81 +1,211 @@
-"""Erasing sessions so that nothing of them can be read back from the file or its WAL."""
+"""Erasing sessions so that nothing of them can be read back from the file or its WAL.
+
+What is forgotten goes on record in the controls first. A database that missed the erasing, such as
+a restored backup, catches up from that record when it is next opened.
+"""
 
 from __future__ import annotations
 
 import json
-from collections.abc import Collection, Sequence
+import os
+import time
+from collections.abc import Collection, Iterable
+from sqlite3 import Row
+from typing import Any
 
+from grask_core import clock
 from grask_core.errors import StorageError
-from grask_core.storage import holds, turns
-from grask_core.storage.database import Database
+from grask_core.folders import lineage
+from grask_core.states import CaptureKind, CaptureState, Verdict
+from grask_core.storage import forks
+from grask_core.storage.connection import Connection
+from grask_core.storage.controls import (
+    EVERYTHING,
+    LAST_FORGET,
+    LAST_QUESTION,
+    Controls,
+    Kind,
+    digest,
+)
 
-_SEEDS = "SELECT id FROM seeds WHERE session_id = ?"
-_PROBES = f"SELECT id FROM probes WHERE seed_id IN ({_SEEDS})"
-_ASKS = f"SELECT id FROM asks WHERE probe_id IN ({_PROBES})"
-_CAPTURES = "SELECT id FROM captures WHERE session_id = ?"
-_STATEMENTS = (
-    f"DELETE FROM answers WHERE ask_id IN ({_ASKS})",
-    f"DELETE FROM asks WHERE probe_id IN ({_PROBES})",
-    f"DELETE FROM votes WHERE probe_id IN ({_PROBES})",
-    f"DELETE FROM probes WHERE seed_id IN ({_SEEDS})",
-    "DELETE FROM seeds WHERE session_id = ?",
-    "DELETE FROM occurrences WHERE session_id = ?",
-    f"UPDATE calls SET capture_id = NULL WHERE capture_id IN ({_CAPTURES})",
-    "DELETE FROM captures WHERE session_id = ?",
-    "DELETE FROM sessions WHERE session_id = ?",
+# What a muted topic is called once every wording of it is erased.
+FORGOTTEN_TOPIC = "(a forgotten topic)"
+
+_PROBES = "SELECT id FROM probes WHERE seed_id IN (?*)"
+_ERASING_SEEDS = (
+    f"DELETE FROM answers WHERE ask_id IN (SELECT id FROM asks WHERE probe_id IN ({_PROBES}))",
+    *(f"DELETE FROM {t} WHERE probe_id IN ({_PROBES})" for t in ("asks", "votes", "disputes")),
+    "DELETE FROM probes WHERE seed_id IN (?*)",
+    "DELETE FROM seeds WHERE id IN (?*)",
 )
 
 
-def transcripts(db: Database) -> dict[str, str]:
-    """The transcript's path for each stored session."""
-    rows = db.rows("SELECT session_id, transcript_path FROM sessions ORDER BY triaged_at")
-    return {str(session_id): str(path) for session_id, path in rows}
+def record(controls: Controls, names: Iterable[str], marks: Iterable[str]) -> None:
+    """`names` are sessions' ids, projects' paths or EVERYTHING. `marks` name turns and edits."""
+    controls.put(Kind.WITHHELD_MARK, marks, Kind.FORGOTTEN)
+    controls.put(Kind.FORGOTTEN, map(digest, names), clock.stamp())
+    controls.put(Kind.SETTING, [LAST_FORGET], str(time.time_ns()))
 
 
-def relatives(db: Database, sessions: Collection[str], holding_turns: Collection[int]) -> list[str]:
-    """Other sessions that share turns with these. `holding_turns` are captures that read any."""
-    rows = db.rows("SELECT id, session_id, context_from FROM captures ORDER BY id")
-    own = {row["id"] for row in rows if row["session_id"] in sessions}
-    related = (
-        row["session_id"]
-        for row in rows
-        if row["id"] in holding_turns or own.intersection(json.loads(row["context_from"] or "[]"))
-    )
-    return [session_id for session_id in dict.fromkeys(related) if session_id not in sessions]
+def marks_of(db: Connection, sessions: Iterable[str]) -> list[str]:
+    """The names of the turns and edits that these sessions' captures read."""
+    query = """SELECT identity FROM captures c JOIN turns t ON t.capture_id = c.id
+               WHERE c.session_id IN (?*)"""
+    return _ids(db.among(query, sessions))
 
 
-def erase(db: Database, sessions: Sequence[str], also_forgotten: Sequence[str] = ()) -> None:
-    """`also_forgotten` names what catch-up must not read again: projects, or everything."""
+def places_worked_in(db: Connection) -> dict[str, list[str]]:
+    """For each session, the folders that it ran in and the files that it edited."""
+    places = {
+        session_id: [cwd] if cwd else []
+        for session_id, cwd in db.rows("SELECT session_id, cwd FROM sessions")
+    }
+    for session_id, stored in db.rows(
+        "SELECT session_id, coalesce(worked_in, paths) FROM captures WHERE kind = ?",
+        CaptureKind.SESSION,
+    ):
+        places.setdefault(session_id, []).extend(json.loads(stored))
+    # A session with no capture has only its seeds' `file:line` references.
+    for session_id, cwd, refs in db.rows(
+        """SELECT session_id, cwd, refs FROM sessions JOIN seeds USING (session_id)
+           WHERE read_until IS NOT NULL AND cwd IS NOT NULL"""
+    ):
+        places[session_id] += [os.path.join(cwd, ref.split(":")[0]) for ref in json.loads(refs)]
+    return places
+
+
+def erase(
+    db: Connection, controls: Controls, sessions: Collection[str], marks: Iterable[str]
+) -> list[str]:
+    """Call `record` first. Returns the sessions that stay, and had copies of what is erased."""
     with db.transaction():
         db.run("PRAGMA defer_foreign_keys = ON")
-        for session_id in sessions:
-            for statement in _STATEMENTS:
-                db.run(statement, session_id)
-        for name in (*sessions, *also_forgotten):
-            turns.mark_forgotten(db, name)
-        db.run(
-            """UPDATE turns SET withheld = 1, capture_id = NULL
-               WHERE capture_id NOT IN (SELECT id FROM captures)"""
-        )
+        _retire_question_ids(db, controls)
+        of_sessions = "WHERE session_id IN (?*)"
+        _erase_seeds(db, _ids(db.among(f"SELECT id FROM seeds {of_sessions}", sessions)))
+        _erase_occurrences(db, "session_id", sessions)
+        captures = _ids(db.among(f"SELECT id FROM captures {of_sessions}", sessions))
+        db.among("UPDATE turns SET withheld = 1 WHERE capture_id IN (?*)", captures)
+        _erase_captures(db, captures)
+        db.among(f"DELETE FROM sessions {of_sessions}", sessions)
+        cleansed = _cleanse_forks(db, controls, list(marks))
         _erase_old_judgements(db)
         _erase_topic_names(db)
-        holds.rewind_marks(db)
+        _rewind_quiet_week(db)
+        _write_setting(db, LAST_FORGET, controls.get(Kind.SETTING, LAST_FORGET))
+    return cleansed
 
 
-def scrub(db: Database) -> None:
-    """Rewrite the file. Free pages from before `secure_delete`, and the WAL, still hold text."""
+def catch_up(db: Connection, controls: Controls) -> None:
+    """Erase whatever was forgotten after this database had stored it."""
+    with db.transaction():
+        forgotten = controls.listing(Kind.FORGOTTEN)
+        first_stored = db.rows(
+            """SELECT session_id, coalesce(read_until, min(c.created_at), triaged_at)
+               FROM sessions LEFT JOIN captures c USING (session_id) GROUP BY session_id"""
+        )
+        places, sessions = places_worked_in(db), []
+        for session_id, stored_at in first_stored:
+            above = {folder for path in places[session_id] for folder in lineage(path)}
+            names = map(digest, (EVERYTHING, session_id, *above))
+            if any(forgotten.get(name, "") >= stored_at for name in names):
+                sessions.append(session_id)
+        withheld = controls.listing(Kind.WITHHELD_MARK)
+        marks = [name for name, why in withheld.items() if why == Kind.FORGOTTEN]
+        cleansed = erase(db, controls, sessions, marks)
+    if sessions or cleansed:
+        # The rows are gone. Any old page that a reader keeps alive goes with the next forget.
+        with db.without_waiting():
+            scrub(db)
+
+
+def scrub(db: Connection) -> None:
+    """Rewrite the file. Unused space in its pages, and the WAL, still hold text."""
     db.run("VACUUM")
     if db.value("PRAGMA wal_checkpoint(TRUNCATE)"):
         raise StorageError(f"Another program is reading {db.path}. Close it.")
 
 
-def empty_wal_if_idle(db: Database) -> None:
+def empty_wal_if_idle(db: Connection) -> None:
     """While an inbox is open the WAL is never deleted, and holds each finished capture's copy."""
     with db.without_waiting():
         db.run("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
-def _erase_old_judgements(db: Database) -> None:
+def _retire_question_ids(db: Connection, controls: Controls) -> None:
+    highest = db.value("SELECT max(id) FROM probes") or 0
+    if highest > int(controls.get(Kind.SETTING, LAST_QUESTION) or 0):
+        controls.put(Kind.SETTING, [LAST_QUESTION], str(highest))
+
+
+def _erase_seeds(db: Connection, seeds: list[int]) -> None:
+    for statement in _ERASING_SEEDS:
+        db.among(statement, seeds)
+
+
+def _erase_captures(db: Connection, captures: list[int]) -> None:
+    """The cost of their calls stays, so that the budget holds."""
+    for table in ("calls", "turns"):
+        db.among(f"UPDATE {table} SET capture_id = NULL WHERE capture_id IN (?*)", captures)
+    db.among("DELETE FROM captures WHERE id IN (?*)", captures)
+
+
+def _erase_occurrences(db: Connection, column: str, values: Collection[object]) -> None:
+    """A muted topic's leave the digest of their wording, by which the mute still knows it."""
+    for occurrence_id, folded in db.among(
+        f"""SELECT o.id, o.folded FROM occurrences o CROSS JOIN topics t ON t.id = o.topic_id
+            WHERE t.muted AND o.{column} IN (?*)""",
+        values,
+    ):
+        blank = {"session_id": "", "seed_id": None, "wording": FORGOTTEN_TOPIC}
+        db.update("occurrences", occurrence_id, folded=digest(folded), **blank)
+    db.among(f"DELETE FROM occurrences WHERE session_id <> '' AND {column} IN (?*)", values)
+
+
+def _cleanse_forks(db: Connection, controls: Controls, marks: list[str]) -> list[str]:
+    holders = set(_ids(db.among("SELECT capture_id FROM turns WHERE identity IN (?*)", marks)))
+    db.among("UPDATE turns SET withheld = 1, capture_id = NULL WHERE identity IN (?*)", marks)
+    touched = forks.touched_captures(db, holders)
+    transcripts = {row["session_id"]: row["transcript_path"] for row in touched}
+    remains = {name: forks.remains_of(path, controls) for name, path in transcripts.items()}
+    for capture_id, session_id, seed_id, *_ in touched:
+        # Saved progress holds a copy too. What is the fork's own will be read again.
+        unfinished = db.column(
+            "SELECT id FROM captures WHERE state <> ? AND (id = ? OR seed_id = ?)",
+            *(CaptureState.FINISHED, capture_id, seed_id),
+        )
+        db.among("DELETE FROM turns WHERE capture_id IN (?*)", unfinished)
+        _erase_captures(db, unfinished)
+        db.update("captures", capture_id, detail=None, rejections=None, context_from=None)
+        db.run(
+            """UPDATE sessions SET topic = NULL, discard_reason = NULL,
+               verdict = CASE WHEN ? THEN ? ELSE verdict END WHERE session_id = ?""",
+            *(capture_id in unfinished, Verdict.SILENT, session_id),
+        )
+        if capture_id in holders:
+            unchosen = "SELECT id FROM occurrences WHERE session_id = ? AND seed_id IS NULL"
+            _erase_occurrences(db, "id", db.column(unchosen, session_id))
+        if seed_id is not None:
+            _cleanse_seed(db, seed_id, remains[session_id], capture_id in holders)
+    return list(transcripts)
+
+
+def _cleanse_seed(db: Connection, seed_id: int, fork: forks.Remains, is_holder: bool) -> None:
+    if forks.is_written_from_forgotten(db, seed_id, fork, is_holder):
+        _erase_seeds(db, [seed_id])
+        _erase_occurrences(db, "seed_id", [seed_id])
+        db.run(
+            """UPDATE captures SET seed_id = NULL, probe_id = NULL, detail = NULL, rejections = NULL
+               WHERE seed_id = ?""",
+            seed_id,
+        )
+    else:
+        quotes = json.loads(db.value("SELECT quotes FROM seeds WHERE id = ?", seed_id) or "[]")
+        own = json.dumps(list(filter(fork.owns, quotes)))
+        db.update("seeds", seed_id, excerpt=None, quotes=own, refs="[]")
+
+
+def _erase_old_judgements(db: Connection) -> None:
     """Very old grask files hold a table of graded answers that nothing reads any more."""
     if db.row("SELECT 1 FROM sqlite_master WHERE name = 'criterion_results'"):
         for link in db.rows("PRAGMA foreign_key_list(criterion_results)"):
@@ -87,20 +217,45 @@ def _erase_old_judgements(db: Database) -> None:
             db.run("DELETE FROM criterion_results")
 
 
-def _erase_topic_names(db: Database) -> None:
-    """A topic goes with its last occurrence, and is renamed if its name came from an erased one."""
+def _erase_topic_names(db: Connection) -> None:
+    """A topic goes with its last occurrence, and is renamed if its name came from an erased one.
+
+    A name that the user gave stays for as long as any of its sessions does.
+    """
     unused = "FROM topics WHERE id NOT IN (SELECT topic_id FROM occurrences)"
     db.run(f"UPDATE captures SET topic = NULL WHERE topic IN (SELECT folded {unused})")
     db.run(f"DELETE {unused}")
     for topic_id, erased in db.rows(
-        """SELECT id, folded FROM topics t WHERE NOT named AND NOT EXISTS
-           (SELECT 1 FROM occurrences o WHERE o.topic_id = t.id AND o.folded = t.folded)"""
+        """SELECT id, folded FROM topics t WHERE NOT EXISTS (SELECT 1 FROM occurrences o
+           WHERE o.topic_id = t.id AND (o.folded = t.folded OR (t.named AND o.session_id <> '')))"""
     ):
         wording, folded = db.rows(
-            "SELECT wording, folded FROM occurrences WHERE topic_id = ? ORDER BY id LIMIT 1",
+            """SELECT wording, folded FROM occurrences WHERE topic_id = ?
+               ORDER BY session_id = '', id LIMIT 1""",
             topic_id,
         )[0]
-        if db.row("SELECT 1 FROM topics WHERE folded = ?", folded):
+        if db.row("SELECT 1 FROM topics WHERE folded = ? AND id <> ?", folded, topic_id):
             folded = f"{folded} {topic_id}"
         db.update("topics", topic_id, name=wording, folded=folded)
-        db.run("UPDATE captures SET topic = ? WHERE topic = ?", folded, erased)
+        db.run(
+            "UPDATE captures SET topic = ? WHERE state <> 'finished' AND topic = ?", folded, erased
+        )
+
+
+def _rewind_quiet_week(db: Connection) -> None:
+    """SQLite reuses the ids of erased answers, so the quiet week may not count on them."""
+    if stored := db.value("SELECT value FROM settings WHERE name = 'quiet'"):
+        quiet = json.loads(stored)
+        for mark in {"after_ask", "began_after_ask"} & set(quiet):
+            quiet[mark] = min(quiet[mark], db.value("SELECT max(id) FROM asks") or 0)
+        _write_setting(db, "quiet", json.dumps(quiet))
+
+
+def _write_setting(db: Connection, name: str, value: str | None) -> None:
+    db.run("DELETE FROM settings WHERE name = ?", name)
+    if value is not None:
+        db.insert("settings", name=name, value=value)
+
+
+def _ids(rows: Iterable[Row]) -> list[Any]:
+    return [row[0] for row in rows]

@@ -1,31 +1,121 @@
-"""The folders that the user has excluded by command, and those seen to hold a `.graskignore`."""
+"""The folders that the user has excluded, by command or by a `.graskignore`."""
 
 from __future__ import annotations
 
-from grask_core.storage import settings, turns
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from grask_core.errors import StorageError
+from grask_core.folders import Checkout, Folders
+from grask_core.storage import captures, settings, turns
+from grask_core.storage.controls import YES, Kind, digest
 from grask_core.storage.database import Database
+from grask_core.text import well_formed
+
+IGNORE_FILE = ".graskignore"
 
 
 def listing(db: Database) -> list[str]:
-    return db.column("SELECT path FROM exclusions ORDER BY path")
+    """Those excluded by command."""
+    return sorted(db.controls.listing(Kind.EXCLUSION))
 
 
-def add(db: Database, path: str) -> None:
-    db.run("INSERT OR IGNORE INTO exclusions (path) VALUES (?)", path)
+def ignored_folders(db: Database) -> list[str]:
+    """Those that had a `.graskignore` when they were last looked at."""
+    return sorted(filter(None, db.controls.listing(Kind.IGNORE_FILE).values()))
 
 
-def remove(db: Database, path: str) -> None:
-    with db.transaction():
-        db.run("DELETE FROM exclusions WHERE path = ?", path)
-        turns.lift_exclusion(db, path)
+def add(db: Database, folder: str) -> None:
+    settings.set_control(db, Kind.EXCLUSION, folder, YES)
 
 
-def ignored_folders(db: Database) -> set[str]:
-    """Digests of their paths."""
-    return set(settings.read(db, "ignored_folders", []))
+def lift(db: Database, folder: str) -> bool:
+    """End whatever excludes this very folder, short of a file in it. Returns whether any did."""
+    excluded = Excluded(db)
+    names = excluded.disk.every_name(folder)
+    by_command = {folder, os.path.realpath(folder)} & set(listing(db))
+    for entry in by_command:
+        settings.set_control(db, Kind.EXCLUSION, entry, None)
+    by_file = [] if any(map(has_ignore_file, names)) else list(excluded.ignored_among(names))
+    db.controls.put(Kind.IGNORE_FILE, map(digest, by_file), None)
+    db.controls.put(Kind.BRANCHES_OVERRULED, map(excluded.key_in_repository, by_file), YES)
+    turns.lift_exclusion(db, [*by_command, *by_file])
+    return bool(by_command or by_file)
 
 
-def note_ignored(db: Database, digest: str, ignored: bool) -> None:
-    with db.without_waiting(), db.transaction():
-        others = ignored_folders(db) - {digest}
-        settings.write(db, "ignored_folders", sorted(others | {digest} if ignored else others))
+def has_ignore_file(folder: str) -> bool:
+    return os.path.lexists(os.path.join(folder, IGNORE_FILE))
+
+
+class Excluded(Folders):
+    """The excluded folders as of now. Answers are cached, so make a new one for each decision."""
+
+    def __init__(self, db: Database, also: Iterable[str] = ()) -> None:
+        super().__init__([*listing(db), *also])
+        self._db = db
+        self._once_ignored = db.controls.listing(Kind.IGNORE_FILE)
+        self._overruled = db.controls.listing(Kind.BRANCHES_OVERRULED)
+        self._ignored: dict[str, bool] = {}
+        self._sessions: dict[str, bool] = {}
+
+    def holding(self, paths: Iterable[str]) -> str | None:
+        places = self.around(paths)
+        return self.first_of(places) or next(self.ignored_among(places), None)
+
+    def has_session(self, session_id: str) -> bool:
+        if session_id not in self._sessions:
+            paths = captures.paths_of_session(self._db, session_id)
+            self._sessions[session_id] = self.holding(paths) is not None
+        return self._sessions[session_id]
+
+    def ignored_among(self, places: list[str]) -> Iterator[str]:
+        """Those that have a `.graskignore`, here or on any branch."""
+        fresh = [place for place in places if place not in self._ignored]
+        on_a_branch = self._on_a_branch(fresh)
+        for place in fresh:
+            self._ignored[place] = self._is_ignored(place, on_a_branch.get(place, False))
+        return filter(self._ignored.get, places)
+
+    def key_in_repository(self, place: str) -> str:
+        checkout = next(self.disk.checkouts(place), None)
+        return digest(checkout.name_in_repository(place) if checkout else place)
+
+    def _is_ignored(self, place: str, on_a_branch: bool | None) -> bool:
+        """Seeing that the file is gone lifts an exclusion. Being unable to look does not."""
+        name, is_here = digest(place), has_ignore_file(place)
+        was_ignored = name in self._once_ignored
+        is_hidden = was_ignored and (on_a_branch is None or not os.path.isdir(place))
+        ignored = bool(is_here or on_a_branch or is_hidden)
+        # What is noted here only serves later decisions, and must not fail this one.
+        with suppress(StorageError):
+            if ignored != was_ignored:
+                folder = well_formed(place) if ignored else None
+                self._db.controls.put(Kind.IGNORE_FILE, [name], folder)
+            if is_here and (key := self.key_in_repository(place)) in self._overruled:
+                self._db.controls.put(Kind.BRANCHES_OVERRULED, [key], None)
+        return ignored
+
+    def _on_a_branch(self, places: list[str]) -> dict[str, bool | None]:
+        """None where git cannot tell. Places outside any repository are left out."""
+        wanted: dict[Checkout, dict[str, str]] = defaultdict(dict)
+        for place in places:
+            checkout = next(self.disk.checkouts(place), None)
+            if (
+                checkout
+                and not os.path.isfile(place)
+                and not f"{place}/".startswith(f"{checkout.repository}/")
+                and self.key_in_repository(place) not in self._overruled
+            ):
+                file = os.path.relpath(os.path.join(place, IGNORE_FILE), checkout.top)
+                wanted[checkout][file] = place
+        verdicts: dict[str, bool | None] = {}
+        for checkout, by_file in wanted.items():
+            # The inbox comes here too, and starts sooner without `subprocess`.
+            from grask_core.branches import files_on_any_branch
+
+            found = files_on_any_branch(checkout.repository, list(by_file))
+            for file, place in by_file.items():
+                verdicts[place] = None if found is None else file in found
+        return verdicts

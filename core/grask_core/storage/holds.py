@@ -5,56 +5,65 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from grask_core import clock, limits
+from grask_core.states import HoldReason, Outcome
 from grask_core.storage import questions, settings
+from grask_core.storage.controls import UNTIL_RESUMED, Kind
 from grask_core.storage.database import Database
 
 
 class Hold(NamedTuple):
-    reason: str
+    reason: HoldReason
     until: str | None
 
 
 def current(db: Database) -> Hold | None:
     paused = pause_at(db, clock.stamp())
-    return paused or quiet_week(db) or (Hold("away", None) if _is_away(db) else None)
+    return paused or quiet_week(db) or (Hold(HoldReason.AWAY, None) if _is_away(db) else None)
 
 
 def pause_at(db: Database, moment: str) -> Hold | None:
-    row = db.row(
-        "SELECT ends_at FROM pauses WHERE started_at <= ?1 AND (ends_at IS NULL OR ends_at > ?1)",
-        moment,
-    )
-    return None if row is None else Hold("paused", row["ends_at"])
+    ends = _pauses_over(db, moment).values()
+    if not ends:
+        return None
+    return Hold(HoldReason.PAUSED, None if UNTIL_RESUMED in ends else max(ends))
 
 
 def pauses(db: Database) -> list[tuple[str, str | None]]:
     """Each pause, ending on the whole second so that coarser timestamps compare fairly."""
-    rows = db.rows("SELECT started_at, substr(ends_at, 1, 19) FROM pauses")
-    return [(started_at, ends_at) for started_at, ends_at in rows]
+    every = db.controls.listing(Kind.PAUSE).items()
+    return sorted((start, None if end == UNTIL_RESUMED else end[:19]) for start, end in every)
 
 
 def pause(db: Database, until: str | None) -> None:
-    with db.transaction():
-        db.insert("pauses", started_at=_end_pause(db), ends_at=until)
+    now = clock.stamp()
+    # The new pause starts before the old one ends, so that no reading slips between them.
+    replaced = _pauses_over(db, now).keys() - {now}
+    settings.set_control(db, Kind.PAUSE, now, until or UNTIL_RESUMED)
+    db.controls.put(Kind.PAUSE, replaced, now)
 
 
 def resume(db: Database) -> None:
+    now = clock.stamp()
     with db.transaction():
-        _end_pause(db)
         if quiet_week(db):
             settings.write(db, "quiet", {"after_ask": _last_id(db, "asks")})
         note_visit(db)
+        every = db.controls.listing(Kind.PAUSE).items()
+        db.controls.put(Kind.PAUSE, [start for start, end in every if _lasts_past(end, now)], now)
 
 
-def _end_pause(db: Database) -> str:
-    now = clock.stamp()
-    db.run("UPDATE pauses SET ends_at = ?1 WHERE ends_at IS NULL OR ends_at > ?1", now)
-    return now
+def _pauses_over(db: Database, moment: str) -> dict[str, str]:
+    every = db.controls.listing(Kind.PAUSE).items()
+    return {start: end for start, end in every if start <= moment and _lasts_past(end, moment)}
+
+
+def _lasts_past(end: str, moment: str) -> bool:
+    return end == UNTIL_RESUMED or end > moment
 
 
 def quiet_week(db: Database) -> Hold | None:
     until = settings.read(db, "quiet", {}).get("until")
-    return Hold("quiet", until) if until and until > clock.stamp() else None
+    return Hold(HoldReason.QUIET, until) if until and until > clock.stamp() else None
 
 
 def review_skips(db: Database) -> None:
@@ -73,11 +82,12 @@ def review_skips(db: Database) -> None:
     latest = db.rows(
         """SELECT a.probe_id, a.outcome, a.asked_at, v.worth
            FROM asks a LEFT JOIN votes v USING (probe_id)
-           WHERE a.id > ? AND a.outcome <> 'error' ORDER BY a.id DESC LIMIT ?""",
+           WHERE a.id > ? AND a.outcome <> ? ORDER BY a.id DESC LIMIT ?""",
         quiet.get("after_ask", 0),
+        Outcome.ERROR,
         limits.SKIPS_BEFORE_QUIET,
     )
-    run = [row["probe_id"] for row in latest if row["outcome"] == "skipped" and not row["worth"]]
+    run = [r["probe_id"] for r in latest if r["outcome"] == Outcome.SKIPPED and not r["worth"]]
     if len(run) == limits.SKIPS_BEFORE_QUIET:
         week = {
             "until": clock.later(latest[0]["asked_at"], limits.QUIET_DAYS),
@@ -102,29 +112,8 @@ def returned_at(db: Database) -> str:
 
 
 def _is_away(db: Database) -> bool:
-    # An answer given through grask 0.1 is a visit too, though it leaves no mark in settings.
-    seen_through = max(
-        settings.read(db, "visited_through_probe", 0),
-        db.value("SELECT max(probe_id) FROM asks WHERE outcome <> 'error'") or 0,
-    )
+    seen_through = settings.read(db, "visited_through_probe", 0)
     return questions.expired_after(db, seen_through, limits.UNSEEN_BEFORE_AWAY)
-
-
-def rewind_marks(db: Database) -> None:
-    """SQLite reuses the ids of erased rows, so no mark may stay ahead of its table."""
-    from grask_core.storage import shortlists
-
-    shortlists.discard_all(db)
-    if settings.read(db, "visited_through_probe", 0) > _last_id(db, "probes"):
-        settings.write(db, "visited_through_probe", _last_id(db, "probes"))
-    quiet = settings.read(db, "quiet")
-    if quiet:
-        for mark in {"after_ask", "began_after_ask"} & set(quiet):
-            quiet[mark] = min(quiet[mark], _last_id(db, "asks"))
-        quiet["skipped"] = [
-            id_ for id_ in quiet.get("skipped", ()) if questions.outcome_of(db, id_)
-        ]
-        settings.write(db, "quiet", quiet)
 
 
 def _last_id(db: Database, table: str) -> int:

@@ -1,39 +1,43 @@
 """The schema, as an append-only list of steps.
 
-A step may add tables, indexes and nullable columns and nothing else, so that grask 0.1 and older
-releases keep working on the file. One that must lock them out sets `min_format` in `settings`.
+A step that older releases could not work with sets `min_format` in `settings`, and they then
+refuse the file.
 """
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import json
+import os
+from contextlib import suppress
 
-if TYPE_CHECKING:
-    from grask_core.storage.database import Database
+from grask_core import clock
+from grask_core.storage import data_folders, grask_0_1
+from grask_core.storage.connection import IN_MEMORY, Connection
+from grask_core.storage.controls import BUDGET, LAST_FORGET, UNTIL_RESUMED, YES, Controls, Kind
 
 
-def migrate(db: Database) -> None:
-    for version, step in enumerate(STEPS, start=1):
-        with db.transaction():
-            # Workers race to get here, so the version is read again under the write lock.
+def migrate(db: Connection, controls: Controls) -> None:
+    # Workers race to get here, so the version is read again under the write lock.
+    with db.transaction():
+        for version, step in enumerate(STEPS, start=1):
             if db.value("PRAGMA user_version") < version:
-                step(db)
+                step(db, controls)
                 db.run(f"PRAGMA user_version = {version}")
 
 
-def _run_all(db: Database, script: str) -> None:
+def _run_all(db: Connection, script: str) -> None:
     for statement in script.split(";"):
         db.run(statement)
 
 
-def _add_columns(db: Database, table: str, **kinds: str) -> None:
+def _add_columns(db: Connection, table: str, **kinds: str) -> None:
     present = {row["name"] for row in db.rows(f"PRAGMA table_info({table})")}
     for name, kind in kinds.items():
         if name not in present:
             db.run(f"ALTER TABLE {table} ADD COLUMN {name} {kind}")
 
 
-def _tables_of_grask_0_1(db: Database) -> None:
+def _tables_of_grask_0_1(db: Connection, _: Controls) -> None:
     _run_all(
         db,
         """
@@ -73,7 +77,7 @@ def _tables_of_grask_0_1(db: Database) -> None:
     )
 
 
-def _captures_topics_and_controls(db: Database) -> None:
+def _captures_topics_and_controls(db: Connection, _: Controls) -> None:
     _add_columns(db, "seeds", excerpt="TEXT", happened_at="TEXT")
     _add_columns(
         db, "probes", reasons="TEXT", unchecked="INTEGER", follow_up="TEXT", closed="INTEGER"
@@ -132,9 +136,13 @@ def _captures_topics_and_controls(db: Database) -> None:
     )
 
 
-def _code_disputes_and_routes(db: Database) -> None:
+def _code_disputes_and_routes(db: Connection, controls: Controls) -> None:
     _add_columns(db, "probes", code="TEXT")
-    _add_columns(db, "captures", trigger="TEXT", silence="TEXT", in_place_of="INTEGER")
+    _add_columns(
+        db, "captures", trigger="TEXT", silence="TEXT", in_place_of="INTEGER", worked_in="TEXT"
+    )
+    _add_columns(db, "sessions", read_until="TEXT")
+    _add_columns(db, "turns", edits_read_until="TEXT")
     _run_all(
         db,
         """
@@ -146,8 +154,50 @@ def _code_disputes_and_routes(db: Database) -> None:
         CREATE INDEX IF NOT EXISTS turns_by_capture ON turns(capture_id)
         """,
     )
+    # Format 2 kept no record of edits. Those that its last reading of a session found were read.
+    db.run(
+        """UPDATE turns SET edits_read_until = coalesce(
+               (SELECT max(later.created_at) FROM captures c JOIN captures later USING (session_id)
+                WHERE c.id = turns.capture_id AND later.kind = 'session'), ?)""",
+        clock.stamp(),
+    )
+    _move_controls_out(db, controls)
+    grask_0_1.take_over(db)
+    db.run("DELETE FROM settings WHERE name IN ('open_topics', 'open_seeds')")
     # Older releases know nothing of routes, and would finish a capture on the wrong account.
     db.run("INSERT OR REPLACE INTO settings (name, value) VALUES ('min_format', '3')")
+
+
+def _move_controls_out(db: Connection, controls: Controls) -> None:
+    """Nothing here replaces a control that is already out, since this file may be an old backup."""
+    spare = None if db.path == IN_MEMORY else data_folders.spare_controls(os.path.dirname(db.path))
+    # For the same reason the spare copy goes first.
+    copied = spare[1] if spare else {"pauses": [], "exclusions": [], "settings": []}
+    pauses = [*copied["pauses"], *db.rows("SELECT started_at, ends_at FROM pauses")]
+    folders = [*copied["exclusions"], *db.rows("SELECT path FROM exclusions")]
+    budgets = [*copied["settings"], *db.rows("SELECT name, value FROM settings")]
+    ignored = db.value("SELECT value FROM settings WHERE name = 'ignored_folders'")
+    controls.add(Kind.PAUSE, ((start, end or UNTIL_RESUMED) for start, end in pauses))
+    controls.add(Kind.EXCLUSION, ((folder, YES) for (folder,) in folders))
+    controls.add(Kind.SETTING, ((name, usd) for name, usd in budgets if name == BUDGET))
+    controls.add(Kind.IGNORE_FILE, ((name, "") for name in json.loads(ignored or "[]")))
+    for kind, query in (
+        (Kind.EXCLUDED_MARK, "SELECT identity, folder FROM excluded_turns"),
+        (Kind.WITHHELD_MARK, f"SELECT identity, '{YES}' FROM turns WHERE withheld"),
+        (Kind.FORGOTTEN, "SELECT digest, forgotten_at FROM forgotten"),
+    ):
+        controls.add(kind, ((key, value) for key, value in db.rows(query)))
+    if db.row("SELECT 1 FROM forgotten"):
+        # Format 2 left forgotten words in forks, and this has them erased.
+        controls.add(Kind.SETTING, [(LAST_FORGET, "0")])
+    if pauses or folders:
+        db.insert("settings", name="has_controls", value="true")
+    db.run("DELETE FROM settings WHERE name IN (?, 'ignored_folders')", BUDGET)
+    for table in ("pauses", "exclusions", "excluded_turns", "forgotten"):
+        db.run(f"DROP TABLE {table}")
+    if spare:
+        with suppress(OSError):
+            os.unlink(spare[0])
 
 
 STEPS = (_tables_of_grask_0_1, _captures_topics_and_controls, _code_disputes_and_routes)

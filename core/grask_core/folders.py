@@ -1,0 +1,130 @@
+"""The names that one folder goes by: through links, and in every checkout of its repository."""
+
+from __future__ import annotations
+
+import glob
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+_GIT_FILE_BYTES = 4_096
+
+
+class Checkout(NamedTuple):
+    """`repository` is the git directory that all of its checkouts share."""
+
+    top: str
+    repository: str
+
+    def name_in_repository(self, path: str) -> str:
+        """The same in every checkout. It need not exist on disk."""
+        return os.path.normpath(os.path.join(self.repository, os.path.relpath(path, self.top)))
+
+    def other_names(self, path: str) -> list[str]:
+        shared = self.name_in_repository(path)
+        main, last = os.path.split(self.repository)
+        if last != ".git":
+            return [shared]
+        return [os.path.normpath(os.path.join(main, os.path.relpath(path, self.top))), shared]
+
+
+class Disk:
+    """Answers are cached, so make a new one for each decision."""
+
+    def __init__(self) -> None:
+        self._tops: dict[str, Checkout | None] = {}
+
+    def every_name(self, path: str) -> list[str]:
+        names = _spellings(path)
+        for name in list(names):
+            for checkout in self.checkouts(name):
+                for other in checkout.other_names(name):
+                    names += [] if other in names else _spellings(other)
+        return list(dict.fromkeys(names))
+
+    def checkouts(self, path: str) -> Iterator[Checkout]:
+        """Those that hold the path, innermost first."""
+        for folder in lineage(path):
+            if folder not in self._tops:
+                self._tops[folder] = _checkout_at(folder)
+            if checkout := self._tops[folder]:
+                yield checkout
+
+
+class Folders:
+    """A set of folders, under all their names."""
+
+    def __init__(self, folders: Iterable[str]) -> None:
+        self.disk = Disk()
+        self.names = {name: folder for folder in folders for name in self.disk.every_name(folder)}
+        # The same folder can also be reached through a bind mount, or in another letter case.
+        self._identities = set(filter(None, map(_identity, self.names)))
+        self._verdicts: dict[str, bool] = {}
+
+    def holding(self, paths: Iterable[str]) -> str | None:
+        """The first of these folders that holds any of `paths`."""
+        return self.first_of(self.around(paths))
+
+    def around(self, paths: Iterable[str]) -> list[str]:
+        """Every name of each path, and of each folder above it."""
+        names = (name for path in paths for name in self.disk.every_name(path))
+        return list(dict.fromkeys(folder for name in names for folder in lineage(name)))
+
+    def first_of(self, places: Iterable[str]) -> str | None:
+        for place in places:
+            if place not in self._verdicts:
+                self._verdicts[place] = place in self.names or (
+                    bool(self._identities) and _identity(place) in self._identities
+                )
+            if self._verdicts[place]:
+                return self.names.get(place, place)
+        return None
+
+
+def lineage(path: str) -> Iterator[str]:
+    yield path
+    while (parent := os.path.dirname(path)) != path:
+        yield parent
+        path = parent
+
+
+def worktrees_of(repository: str) -> Iterator[Checkout]:
+    """Git lists a deleted one too, until it is pruned."""
+    for pointer in glob.glob(os.path.join(glob.escape(repository), "worktrees", "*", "gitdir")):
+        if named := _small_file(pointer).strip():
+            git = os.path.normpath(os.path.join(os.path.dirname(pointer), named))
+            yield Checkout(os.path.dirname(git), repository)
+
+
+def _checkout_at(folder: str) -> Checkout | None:
+    git = os.path.join(folder, ".git")
+    pointer = _small_file(git)
+    if not pointer.startswith("gitdir:"):
+        return Checkout(folder, git) if os.path.isdir(git) else None
+    git = os.path.normpath(os.path.join(folder, pointer.removeprefix("gitdir:").strip()))
+    is_worktree = os.path.basename(os.path.dirname(git)) == "worktrees"
+    return Checkout(folder, os.path.dirname(os.path.dirname(git)) if is_worktree else git)
+
+
+def _spellings(path: str) -> list[str]:
+    path = path.replace("\x00", "")
+    try:
+        return list(dict.fromkeys((os.path.abspath(path), os.path.realpath(path))))
+    except (OSError, UnicodeError):
+        return [os.path.normpath(path)]
+
+
+def _identity(path: str) -> tuple[int, int] | None:
+    try:
+        found = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return found.st_dev, found.st_ino
+
+
+def _small_file(path: str) -> str:
+    if os.path.isfile(path):
+        with suppress(OSError), open(path, "rb") as file:
+            return os.fsdecode(file.read(_GIT_FILE_BYTES))
+    return ""

@@ -1,0 +1,118 @@
+"""What the user has switched off or erased, in a file of its own.
+
+The database can be restored from a backup or started afresh, and none of this may go back with it.
+Linked data folders each have such a file. A change goes to all of them, and the latest one counts.
+"""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import chain
+from sqlite3 import Row
+
+from grask_core.errors import StorageError
+from grask_core.states import State
+from grask_core.storage.connection import Connection, batches
+
+# The name under which `forget --all` is on record.
+EVERYTHING = "everything"
+# The value of an entry whose key says it all.
+YES = "yes"
+# The value of a pause that has no end yet.
+UNTIL_RESUMED = "until resumed"
+# Settings. A database keeps its own LAST_FORGET, and has something to erase if the two differ.
+BUDGET = "daily_budget_usd"
+LAST_FORGET = "last_forget"
+LAST_QUESTION = "last_question_id"
+_ROWS_A_COMMIT = 20_000
+_OF_KIND = "SELECT key, value, changed FROM controls WHERE kind = ?"
+
+
+class Kind(State):
+    """Each comment gives the kind's key and value. A mark is any name of a turn or an edit."""
+
+    PAUSE = "pause"  # its start: its end
+    EXCLUSION = "exclusion"  # a folder: YES
+    IGNORE_FILE = "ignore_file"  # the digest of a folder that was seen to have one: the folder
+    BRANCHES_OVERRULED = "branches_overruled"  # the digest of a place in a repository: YES
+    CHECKOUT = "checkout"  # the digest of its top folder: the digest of its repository
+    EXCLUDED_MARK = "excluded_mark"  # a mark: the digest of the folder that kept it unread
+    WITHHELD_MARK = "withheld_mark"  # a mark: YES, or FORGOTTEN if it was forgotten by name
+    FORGOTTEN = "forgotten"  # the digest of a session's id, a folder or EVERYTHING: when
+    SETTING = "setting"  # its name: JSON
+
+
+def digest(name: str) -> str:
+    # Showing a question needs no digest, and should not wait for this import.
+    from hashlib import sha256
+
+    return sha256(name.encode("utf-8", "replace")).hexdigest()[:32]
+
+
+class Controls:
+    def __init__(self, paths: Sequence[str], busy_seconds: float) -> None:
+        """The first path is this data folder's own."""
+        self.files: list[Connection] = []
+        try:
+            for path in paths:
+                self.files.append(Connection(path, busy_seconds))
+                self.files[-1].run(
+                    """CREATE TABLE IF NOT EXISTS controls (
+                       kind TEXT NOT NULL, key TEXT NOT NULL, value TEXT, changed INTEGER NOT NULL,
+                       PRIMARY KEY (kind, key)) WITHOUT ROWID"""
+                )
+        except BaseException:
+            self.close()
+            raise
+
+    def listing(self, kind: Kind) -> dict[str, str]:
+        return _latest(file.rows(_OF_KIND, kind) for file in self.files)
+
+    def lookup(self, kind: Kind, keys: Iterable[str]) -> dict[str, str]:
+        wanted = list(keys)
+        return _latest(f.among(f"{_OF_KIND} AND key IN (?*)", wanted, kind) for f in self.files)
+
+    def get(self, kind: Kind, key: str) -> str | None:
+        return self.lookup(kind, [key]).get(key)
+
+    def put(self, kind: Kind, keys: Iterable[str], value: str | None) -> None:
+        """None removes the entries, in a way that an older copy in a linked file cannot undo."""
+        self._write(
+            """INSERT INTO controls (kind, key, value, changed) VALUES (?, ?, ?, ?)
+               ON CONFLICT (kind, key) DO UPDATE
+               SET value = excluded.value, changed = max(excluded.changed, changed + 1)
+               WHERE value IS NOT excluded.value""",
+            ((kind, key, value, time.time_ns()) for key in keys),
+        )
+
+    def forgotten_at(self, names: Iterable[str]) -> str | None:
+        """The latest time at which any of these sessions or folders was forgotten."""
+        return max(self.lookup(Kind.FORGOTTEN, map(digest, names)).values(), default=None)
+
+    def add(self, kind: Kind, entries: Iterable[tuple[str, str]]) -> None:
+        """Store the entries that are not there yet. Any `put` of the same key outranks them."""
+        self._write(
+            "INSERT OR IGNORE INTO controls (kind, key, value, changed) VALUES (?, ?, ?, 0)",
+            ((kind, key, value) for key, value in entries),
+        )
+
+    def close(self) -> None:
+        for file in self.files:
+            file.close()
+
+    def _write(self, sql: str, rows: Iterable[tuple[object, ...]]) -> None:
+        own, *linked = self.files
+        for batch in batches(rows, _ROWS_A_COMMIT):
+            own.run_for_each(sql, batch)
+            for file in linked:
+                # That folder reads our file too, so the change holds there without its copy.
+                with suppress(StorageError):
+                    file.run_for_each(sql, batch)
+
+
+def _latest(found: Iterable[list[Row]]) -> dict[str, str]:
+    rows = sorted(chain.from_iterable(found), key=lambda row: row["changed"])
+    values = {key: value for key, value, _ in rows}
+    return {key: value for key, value in values.items() if value is not None}

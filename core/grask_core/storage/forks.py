@@ -1,0 +1,102 @@
+"""Finding forgotten words in the sessions that stay: a fork holds copies of its parent's turns."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection
+from sqlite3 import Row
+from typing import NamedTuple
+
+from grask_core.errors import GraskError
+from grask_core.storage.connection import Connection
+from grask_core.storage.controls import Controls, Kind
+from grask_core.text import fold
+from grask_core.transcript.reader import Transcript, open_transcript
+from grask_core.types import EditMark, TurnMark
+
+# A stored text has copied forgotten words if it shares this many characters in a row with them.
+COPIED_CHARS = 24
+
+
+class Remains(NamedTuple):
+    """A fork, parted into what was forgotten and its own folded text. Empty if its file is gone."""
+
+    forgotten_turns: Collection[int] | None = None
+    forgotten_words: str = ""
+    forgotten_files: Collection[str] = ()
+    own: str = ""
+
+    def copies(self, text: str) -> bool:
+        text = fold(text)
+        runs = (text[at : at + COPIED_CHARS] for at in range(len(text) - COPIED_CHARS + 1))
+        return any(run in self.forgotten_words and run not in self.own for run in runs)
+
+    def owns(self, text: str) -> bool:
+        return fold(text) in self.own
+
+
+def touched_captures(db: Connection, holders: Collection[int]) -> list[Row]:
+    """Those that read forgotten turns or edits as new, which are the `holders`, or as context."""
+    clean = set(db.column("SELECT id FROM captures")).difference(holders)
+    rows = db.rows(
+        """SELECT c.id, c.session_id, c.seed_id, c.context_from, n.transcript_path
+           FROM captures c JOIN sessions n USING (session_id)"""
+    )
+    return [
+        row
+        for row in rows
+        if row["id"] in holders
+        or (row["context_from"] and not clean.issuperset(json.loads(row["context_from"])))
+    ]
+
+
+def remains_of(path: str, controls: Controls) -> Remains:
+    try:
+        with open_transcript(path) as transcript:
+            return _parted(transcript, controls)
+    except GraskError:
+        return Remains()
+
+
+def is_written_from_forgotten(db: Connection, seed_id: int, fork: Remains, is_holder: bool) -> bool:
+    """Whether the seed's moment was forgotten, or it or any of its questions repeats what was."""
+    rows = db.rows(
+        """SELECT s.turn, p.code, s.topic, s.hypothesis, s.decision,
+                  p.question, p.options, p.explanation, p.reasons
+           FROM seeds s LEFT JOIN probes p ON p.seed_id = s.id WHERE s.id = ?""",
+        seed_id,
+    )
+    return any(
+        (is_holder and (fork.forgotten_turns is None or turn in fork.forgotten_turns))
+        or (code and _shows_forgotten_code(json.loads(code), fork))
+        or any(fork.copies(_as_written(text)) for text in texts if text)
+        for turn, code, *texts in rows
+    )
+
+
+def _as_written(stored: str) -> str:
+    """Lists are stored as JSON, in which most scripts are escaped."""
+    return " ".join(json.loads(stored)) if stored.startswith('["') else stored
+
+
+def _shows_forgotten_code(code: dict[str, str], fork: Remains) -> bool:
+    is_shared = any(path.endswith(code["path"]) for path in fork.forgotten_files)
+    return (is_shared or fork.forgotten_turns is None) and not all(map(fork.owns, code["lines"]))
+
+
+def _parted(transcript: Transcript, controls: Controls) -> Remains:
+    def is_gone(mark: TurnMark | EditMark) -> bool:
+        return bool(controls.lookup(Kind.WITHHELD_MARK, (mark.identity, *mark.aliases)))
+
+    turns = {mark.turn for mark in transcript.turns if is_gone(mark)}
+    edits = {mark.edit for mark in transcript.edits if is_gone(mark)}
+    own = [transcript.words(mark.turn) for mark in transcript.turns if mark.turn not in turns]
+    for path in {mark.path for mark in transcript.edits}:
+        own += [line.text for run in transcript.shipped(path, edits) for line in run]
+    return Remains(
+        # An edit made before any turn follows turn -1.
+        {-1, *turns},
+        fold(" ".join(map(transcript.words, sorted(turns)))),
+        {transcript.edits[edit].path for edit in edits},
+        fold(" ".join(own)),
+    )
