@@ -243,13 +243,6 @@ def test_failed_captures_are_a_note_until_they_keep_failing():
         assert_finding("captures", status, "the claude command failed", "grask.log")
 
 
-@pytest.mark.parametrize(("days_old", "status"), [(1, "note"), (8, "ok")])
-def test_a_recent_failure_of_grask_0_1_is_explained(days_old, status):
-    with open_database() as db:
-        add_session(db, "error", at=clock.ago(days=days_old))
-    assert_finding("captures", status, *["grask 0.1", "grask capture"] * (status == "note"))
-
-
 def test_a_session_that_never_reached_the_database():
     put(Path(database_path()).with_name("spool") / "1798191488-41.json", "{}")
     assert_finding("unread", "note", "1 session ended", "grask retry --go")

@@ -44,7 +44,9 @@ def test_purge_waits_for_a_capture_and_then_leaves_only_the_settings(home, progr
 def test_purge_in_a_shared_folder_deletes_only_our_files(tmp_path, monkeypatch):
     monkeypatch.setenv("GRASK_HOME", str(tmp_path))
     theirs = ["calls/monday.txt", "grask", "grask.db.bak", "locks/yarn.lock", "spool/mail.json"]
-    for name in [*theirs, "grask.log.1", "spool/1798191488-41.json", "spool/1798191488-42.part"]:
+    theirs = sorted([*theirs, "controls.json"])
+    ours = ["spool/1798191488-41.json", "spool/1798191488-42.part", "spool/0f3a-77.idle"]
+    for name in [*theirs, *ours, "grask.log.1", "locks/calls", "locks/slot-0"]:
         put(tmp_path / name, "text")
     log.note("something")
     add_question()
@@ -54,12 +56,35 @@ def test_purge_in_a_shared_folder_deletes_only_our_files(tmp_path, monkeypatch):
         assert files_under(tmp_path) == theirs
 
 
-def test_purge_takes_a_corrupt_database_and_the_shim_of_grask_0_1():
+def test_purge_takes_a_corrupt_database_and_what_earlier_releases_left():
     folder = Path(paths.data_dir())
     put(folder / "grask.db", "not a database, whatever its name")
     put(folder / "grask", SHIM)
+    put(folder / "controls.json", {"pauses": [], "exclusions": [{"path": "/a"}], "settings": []})
     assert main(["uninstall", "--purge"]) == 0
     assert not folder.exists()
+
+
+def test_purge_names_the_data_of_another_config_folder_and_then_leaves_nothing(
+    home, monkeypatch, capsys
+):
+    with monkeypatch.context() as work:
+        work.setenv("CLAUDE_CONFIG_DIR", str(home / "work"))
+        add_question()
+    add_question()
+    main(["uninstall", "--purge"])
+    assert f"More data is in {home}/work/grask." in capsys.readouterr().out
+    monkeypatch.setenv("GRASK_HOME", str(home / "work" / "grask"))
+    main(["uninstall", "--purge"])
+    assert files_under(home) == [".claude/grask.uninstalled"]
+
+
+def test_purging_a_shared_data_folder_stops_the_hook_of_its_own_config_folder(home, monkeypatch):
+    add_question()
+    (home / "work").mkdir()
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "work"))
+    main(["uninstall", "--purge"])
+    assert files_under(home) == [".claude/grask.uninstalled", "work/grask.uninstalled"]
 
 
 def test_purge_follows_no_link_and_says_so(tmp_path, capsys):

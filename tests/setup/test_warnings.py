@@ -9,7 +9,7 @@ import pytest
 
 from grask_core import paths
 from grask_core.setup.checks import capture_warnings, run_checks
-from grask_core.storage import holds, sightings, turns
+from grask_core.storage import exclusions, holds, sightings, turns
 from grask_core.storage.database import database_path, open_database
 from tests.setup.helpers import put, run, settings_path
 from tests.support.questions import add_session
@@ -153,6 +153,16 @@ def test_what_was_forgotten_is_left_out(file, clock, forgotten):
     clock.advance(hours=2)
     with open_database() as db:
         turns.mark_forgotten(db, forgotten)
+    assert capture_warnings() == []
+
+
+def test_excluded_folders_are_left_out(file, clock, tmp_path):
+    put(tmp_path / "client" / ".graskignore", "")
+    file(Session(tmp_path / "client" / "api").user("add a cache"))
+    file(Session("/home/dev/shop/api").user("add a cache"))
+    clock.advance(hours=2)
+    with open_database() as db:
+        exclusions.add(db, "/home/dev/shop")
     assert capture_warnings() == []
 
 

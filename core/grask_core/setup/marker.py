@@ -4,22 +4,37 @@ from __future__ import annotations
 
 import contextlib
 import os
+import time
 
 from grask_core import clock, files, paths
 from grask_core.setup import plugin
 from grask_core.storage import notes
 
+# A process that waits on a note looks at it at least this often.
+DISMISSAL_SECONDS = 3
 _TEXT = b"grask captures nothing while this file exists. `grask install` or `resume` deletes it.\n"
 
 
 def stop_capturing() -> None:
-    """Leave the marker, and dismiss the processes that wait for a session to go idle."""
+    """Leave the marker, and see off the processes that wait for a session to go idle."""
+    write(paths.claude_config_dir())
+    with contextlib.ExitStack() as opened:
+        dismissed = []
+        for note in notes.open_sessions(paths.data_dir()).values():
+            with contextlib.suppress(FileNotFoundError):
+                dismissed.append(opened.enter_context(open(note, "r+b")).fileno())
+                os.unlink(note)
+        # One that has just begun to read its session shows up as a capture by the time this ends.
+        deadline = time.monotonic() + DISMISSAL_SECONDS
+        while not all(map(files.lock, dismissed)) and time.monotonic() < deadline:
+            time.sleep(0.05)
+
+
+def write(config_folder: str) -> None:
     # Without this folder there is no session to stop.
-    if os.path.isdir(paths.claude_config_dir()):
-        files.replace(paths.uninstalled_marker(), _TEXT)
-    for note in notes.open_sessions(paths.data_dir()).values():
-        with contextlib.suppress(FileNotFoundError):
-            os.unlink(note)
+    if os.path.isdir(config_folder):
+        name = os.path.basename(paths.uninstalled_marker())
+        files.replace(os.path.join(config_folder, name), _TEXT)
 
 
 def holds() -> bool:

@@ -9,34 +9,34 @@ import re
 from grask_core import files, paths
 from grask_core.errors import GraskError
 from grask_core.setup import marker, settings_file
+from grask_core.storage import data_folders
 
-_FILES = (
-    *(paths.DATABASE + suffix for suffix in ("", "-wal", "-shm", "-journal", paths.SET_UP_SUFFIX)),
-    *(paths.SPARE_CONTROLS + suffix for suffix in ("", ".part")),
-    paths.LOG,
-    paths.OLD_LOG,
-)
-# Each folder, and the names that grask gives to files in it.
+# Each folder, and the names that any release has given to files in it.
 _FOLDERS = {
     paths.SPOOL: r"\d{10,}-\d+\.(json|part)",
-    paths.LOCKS: r"slot-\d+",
+    paths.LOCKS: r"calls|line-\w+|slot-\d+",
     paths.CALLS: r"tmp\w{8}",
 }
-_SHIM_OF_GRASK_0_1 = "grask"
 
 
 def purge() -> list[str]:
     """Delete the data, and say what went and what stayed."""
-    marker.stop_capturing()
     home = paths.data_dir()
-    ours = [path for path in _our_files(home) if os.path.islink(path) or os.path.isfile(path)]
+    others = data_folders.linked_to(home)
+    marker.stop_capturing()
+    if home == paths.default_data_dirs()[1]:
+        # Other config folders share this data folder with its own, whose exclusions go too.
+        marker.write(os.path.dirname(home))
+    inside = _in_our_folders(home)
     # A running worker would go on spending, and would make the files again.
-    if any(files.is_locked(path) for path in ours if os.path.dirname(path) != home):
+    if any(map(files.is_locked, inside)):
         raise GraskError("A session is being captured, so no data was deleted. Try again shortly.")
-    database = os.path.join(home, paths.DATABASE)
-    done = []
-    if os.path.islink(database):
-        done.append(f"{database} was a link. Delete {os.path.realpath(database)} yourself.")
+    ours = [*data_folders.our_files(home), *inside, *_shim_of_grask_0_1(home)]
+    ours = [path for path in ours if os.path.islink(path) or os.path.isfile(path)]
+    done = [
+        f"{path} was a link. Delete {os.path.realpath(path)} yourself."
+        for path in filter(os.path.islink, ours)
+    ]
     for path in ours:
         os.unlink(path)
     folders = [os.path.join(home, name) for name in _FOLDERS]
@@ -47,20 +47,31 @@ def purge() -> list[str]:
     done.append(f"Deleted grask's data in {home}." if ours else f"No grask data is in {home}.")
     if os.path.isdir(home) and os.listdir(home):
         done.append("Other files there are not grask's, and were left.")
+    done += [f"More data is in {each}. Set GRASK_HOME to it and purge again." for each in others]
+    own = paths.default_data_dirs()[0]
+    if not (paths.is_data_dir(own) or data_folders.linked_to(own)):
+        with contextlib.suppress(OSError):
+            os.unlink(data_folders.register_path())
+            os.rmdir(os.path.dirname(data_folders.register_path()))
     with contextlib.suppress(FileNotFoundError):
         os.unlink(settings_file.backup_path())
         done.append(f"Deleted {settings_file.backup_path()}.")
     return done
 
 
-def _our_files(home: str) -> list[str]:
-    found = [os.path.join(home, name) for name in _FILES]
-    for name, pattern in _FOLDERS.items():
-        folder = os.path.join(home, name)
-        inside = os.listdir(folder) if os.path.isdir(folder) else []
-        found += [os.path.join(folder, file) for file in inside if re.fullmatch(pattern, file)]
-    shim = os.path.join(home, _SHIM_OF_GRASK_0_1)
+def _in_our_folders(home: str) -> list[str]:
+    return [
+        os.path.join(home, folder, name)
+        for folder, pattern in _FOLDERS.items()
+        if os.path.isdir(os.path.join(home, folder))
+        for name in os.listdir(os.path.join(home, folder))
+        if re.fullmatch(pattern, name)
+    ]
+
+
+def _shim_of_grask_0_1(home: str) -> list[str]:
+    shim = os.path.join(home, "grask")
     with contextlib.suppress(OSError), open(shim, "rb") as file:
         if re.fullmatch(rb'#!.*\nexec .* -m grask\.cli "\$@"\n?', file.read(8192)):
-            found.append(shim)
-    return found
+            return [shim]
+    return []

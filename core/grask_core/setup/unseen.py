@@ -13,7 +13,8 @@ from pathlib import PurePath
 from typing import Any
 
 from grask_core import clock, paths
-from grask_core.storage import holds, notes, sightings, turns
+from grask_core.folders import Folders
+from grask_core.storage import exclusions, holds, notes, sightings, turns
 from grask_core.storage.database import Database, database_path
 
 UNSEEN_DAYS = 7
@@ -43,6 +44,8 @@ def _unseen(db: Database | None) -> Iterator[str]:
     ends = (clock.parse(end) or clock.now() for _, end in pauses)
     since = max([clock.now() - timedelta(days=UNSEEN_DAYS), *ends])
     noted = _noted()
+    # `Excluded` knows more, but it runs git.
+    excluded = Folders([*exclusions.listing(db), *exclusions.ignored_folders(db)] if db else [])
     for path, changed in _transcripts(since, clock.now() - timedelta(minutes=IN_USE_MINUTES)):
         session = PurePath(path).stem
         settled = _settled_at(db, session) if db else ""
@@ -51,9 +54,11 @@ def _unseen(db: Database | None) -> Iterator[str]:
         last = _last_exchange(path)
         if last is None or str(last.get("entrypoint")).startswith("sdk"):
             continue
-        if db and isinstance(last.get("cwd"), str):
-            folders = map(str, PurePath(last["cwd"], "any file").parents)
-            settled = max(settled, turns.forgotten_at(db, folders) or "")
+        places = excluded.around([last["cwd"]] if isinstance(last.get("cwd"), str) else [])
+        if excluded.first_of(places) or any(map(exclusions.has_ignore_file, places)):
+            continue
+        if db:
+            settled = max(settled, turns.forgotten_at(db, places) or "")
         # Renaming or reopening a session changes its file and adds nothing to read.
         spoken = clock.parse(last.get("timestamp"))
         if min(changed, clock.stamp(spoken)) > settled:
