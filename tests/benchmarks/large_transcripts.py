@@ -16,7 +16,7 @@ _VOCABULARY = (
 
 
 def prose(characters):
-    words = random.Random(characters).choices(_VOCABULARY.split(), k=characters)
+    words = random.Random(characters).choices(_VOCABULARY.split(), k=characters // 2)
     return " ".join(words)[:characters]
 
 
@@ -34,12 +34,22 @@ def dialogue(typed, replied):
     return Session().user(prose(typed)).agent(prose(replied))
 
 
+def small_edits():
+    session = Session().user(prose(200))
+    for number in range(20):
+        session.edit(f"{session.cwd}/part{number}.py", "limit = 1", "limit = 2")
+    return session
+
+
 SHAPES = {
+    "one-line edits": small_edits,
     "tool output, 2 KB a call": lambda: tool_output(2_000),
     "tool output, 50 KB a call": lambda: tool_output(50_000),
+    "prose, 60 B turns and replies": lambda: dialogue(60, 60),
     "prose, 200 B turns, 2 KB replies": lambda: dialogue(200, 2_000),
     "prose, 2 KB turns, 20 KB replies": lambda: dialogue(2_000, 20_000),
     "prose, 50 KB turns and replies": lambda: dialogue(50_000, 50_000),
+    "prose, 5 MB turns and replies": lambda: dialogue(5_000_000, 5_000_000),
 }
 
 

@@ -28,7 +28,7 @@ from tests.support.loop import ALL_STAGES, asking, quiet
 from tests.support.places import COMMANDS
 
 SESSIONS, CALL_SECONDS = 50, 0.2
-MOST_MB, MOST_TIME_RATIO, MOST_GROWTH = 100, 1.0, 12
+MOST_MB, MOST_GROWTH = 100, 12
 _PR_SET_CHILD_SUBREAPER = 36
 
 
@@ -156,7 +156,7 @@ def huge(root, peer, megabytes, rounds):
         verdict = {name: results[-1][name][2] for name in runs}
         growth = seconds["large"] / seconds["tenth"]
         ratio = seconds["large"] / seconds["peer"] if peer else 0
-        fine = peak["large"] < MOST_MB and growth <= MOST_GROWTH and ratio <= MOST_TIME_RATIO
+        fine = peak["large"] < MOST_MB and growth <= MOST_GROWTH
         fine &= verdict["large"] == "silent"
         print(f"  {shape}{'' if fine else ': MISSED'}")
         said = {

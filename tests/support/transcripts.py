@@ -22,7 +22,7 @@ def _timestamp(moment):
 
 
 def _structured_patch(old, new):
-    before, after = old.splitlines(), new.splitlines()
+    before, after = (text.removesuffix("\n").split("\n") for text in (old, new))
     hunks = []
     for group in difflib.SequenceMatcher(None, before, after).get_grouped_opcodes():
         lines = []
@@ -123,6 +123,15 @@ class Session:
                 outcome.update(type="update", originalFile=before, structuredPatch=patch)
             self.disk[path] = new
         return self.result(f"The file {path} has been updated.", toolUseResult=outcome, **fields)
+
+    def read(self, path, start=1, count=2_000):
+        """The agent reads part of a file that is in `disk`."""
+        lines = self.disk[str(path)].split("\n")
+        part = lines[start - 1 :][:count]
+        file = {"filePath": str(path), "content": "\n".join(part), "startLine": start}
+        file.update(numLines=len(part), totalLines=len(lines))
+        self.call("Read", {"file_path": str(path)})
+        return self.result(toolUseResult={"type": "text", "file": file})
 
     def shell(self, command, **fields):
         """A shell command that succeeded."""

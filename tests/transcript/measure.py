@@ -1,129 +1,106 @@
-"""The figures in docs/transcripts.md: python -m tests.transcript.measure [PYTHON_WITH_GRASK_0_1]"""
+"""How truly real transcripts are read: python -m tests.transcript.measure
 
-import json
-import subprocess
-import sys
-import tempfile
-import time
-from pathlib import Path
-
-from grask_core.masking.secrets import mask
-from tests.support.places import PUBLIC_DATA
-from tests.support.transcripts import Session
-
-PROSE = "The retry loop holds one key, so why would a timeout charge the order twice?\n"
-CODE = '    totals["gross"] = {row.id: price(row) for row in orders}  # before tax\n'
-OURS = "from grask_core.transcript.reader import open_transcript as read"
-PEER = "from grask.transcript import extract as read"
-TIMED = """
-import pathlib, resource, sys, time
-times = []
-for _ in range(5):
-    start = time.process_time()
-    read(pathlib.Path(sys.argv[1]))
-    times.append(time.process_time() - start)
-# On Linux, ru_maxrss includes the parent's peak.
-if sys.platform == "linux":
-    peak = int(open("/proc/self/status").read().split("VmHWM:")[1].split()[0]) * 1024
-else:
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-print(min(times), peak / 1e6)
+It needs the public data, which is not in the repository.
 """
-KEY_EDGE = "-----{} PRIVATE" + " KEY-----"
-AWKWARD = [
-    *("a", " ", "1:", "key_", "password", "password=", "password=a1 ", 'token="', 'token=\\"'),
-    *('token="""a', "token:(", "eyJ-", "\\neyJaaaaaaaaaa.", "sk-", "SG.", "ya29....", "aws/"),
-    *("://", "://a:", "://a:@", "curl ", "curl -u a:$", "mysql ", "bearer ", "Basic ", "cookie: a"),
-    *(KEY_EDGE.format(edge) + rest for edge in ("BEGIN", "END") for rest in ("", "\n" + "A" * 20)),
-]
+
+import io
+import json
+import re
+from collections import Counter, defaultdict
+
+from grask_core.transcript import shell
+from grask_core.transcript.reader import open_transcript
+from grask_core.transcript.records import blocks, content, mapping
+from tests.support.places import PUBLIC_DATA
+
+SESSIONS = sorted(PUBLIC_DATA.glob("sessions/tune/*.jsonl"))
 
 
-def filled(line, size):
-    return (line * (size // len(line) + 1))[:size]
+def labelled_turns():
+    tally = Counter()
+    for labels in PUBLIC_DATA.glob("transcripts/*/*.expected.json"):
+        expected = json.loads(labels.read_text(encoding="utf-8"))
+        with open_transcript(str(labels).replace(".expected.json", ".jsonl")) as transcript:
+            turns = [transcript.words(mark.turn) for mark in transcript.turns]
+        for kind in ("must_include", "must_exclude"):
+            tally[kind] += len(expected[kind])
+            tally[kind, "found"] += sum(any(t in words for words in turns) for t in expected[kind])
+    print(f"Labelled turns found: {tally['must_include', 'found']} of {tally['must_include']}")
+    print(f"Excluded text found: {tally['must_exclude', 'found']} of {tally['must_exclude']}")
 
 
-def tool_output(size):
-    output = filled(CODE, size)
-    return lambda s: s.call("Bash", {}).result(output, toolUseResult={"stdout": output})
+def witness(record):
+    """The path and the numbered lines that a Read, or an edit's original file, shows."""
+    outcome = mapping(record.get("toolUseResult"))
+    if outcome.get("type") == "text":
+        read = outcome["file"]
+        return read["filePath"], dict(enumerate(read["content"].split("\n"), read["startLine"]))
+    if outcome.get("originalFile"):
+        return outcome["filePath"], dict(enumerate(outcome["originalFile"].split("\n"), 1))
+    return None, {}
 
 
-def prose(size):
-    return lambda s: s.user(f"{s.leaf} {filled(PROSE, size)}").agent(filled(PROSE, size))
+def verdicts(path):
+    """Each shipped line of a transcript cut just before a witness, judged by that witness."""
+    rows = path.read_bytes().splitlines(keepends=True)
+    with open_transcript(str(path)) as whole:
+        edited = set(whole.files)
+    for number, row in enumerate(rows):
+        file, true_lines = witness(json.loads(row))
+        if file not in edited:
+            continue
+        with open_transcript(str(path), io.BytesIO(b"".join(rows[:number]))) as earlier:
+            lines = [line for run in earlier.shipped(file) for line in run]
+        for line in lines:
+            if line.number in true_lines and "[masked]" not in line.text:
+                verdict = "moved" if line.text in true_lines.values() else "gone"
+                is_true = true_lines[line.number].rstrip("\r") == line.text
+                yield number, file, line, "true" if is_true else verdict
 
 
-SHAPES = {
-    "Tool output, 1 KB a call": tool_output(1_000),
-    "Tool output, 100 KB a call": tool_output(100_000),
-    "Prose, 60 bytes a message": prose(40),
-    "Prose, 2 KB a message": prose(2_000),
-    "Prose, 50 KB a message": prose(50_000),
-    "Prose, 5 MB a message": prose(5_000_000),
-    "One-line edits": lambda s: s.edit("/shop/a.py", "x = 1", "x = 2"),
-}
+def truth_of_shipped_lines():
+    tally, witnesses = defaultdict(Counter), defaultdict(set)
+    for path in SESSIONS:
+        for number, _, line, verdict in verdicts(path):
+            tally["Context" if line.edit is None else "Written"][verdict] += 1
+            witnesses[path, number].add(verdict)
+    for kind, counts in tally.items():
+        share = counts["true"] / sum(counts.values())
+        print(f"{kind} lines with the right text and number: {share:.2%} {dict(counts)}")
+    agreeing = sum(found == {"true"} for found in witnesses.values())
+    print(f"Later views of a file that agree in every line: {agreeing} of {len(witnesses)}")
 
 
-def write(path, step, megabytes):
-    leaf = None
-    with open(path, "w") as file:
-        while file.tell() < megabytes * 1e6:
-            session = Session(session_id="measured")
-            session.leaf = leaf
-            file.writelines(step(session).lines())
-            leaf = session.leaf
+def ways_of_writing(record):
+    """How a record's calls write files, with the lines of text that each carries."""
+    for call in blocks(content(record), "tool_use"):
+        arguments = call["input"]
+        if call["name"] in ("Edit", "Write"):
+            yield "Edit or Write", arguments.get("content") or arguments.get("new_string", "")
+        for command in shell.commands(arguments.get("command", ""), "/"):
+            changes, program = shell.changes([command]), "".join(command.words[:1])
+            if any(change.text for change in changes):
+                yield "heredoc to a file", command.heredoc
+            elif changes and re.fullmatch(r"sed|perl|tee|patch|python3?|node", program):
+                yield program, command.heredoc or command.words[-1]
+            elif command.words[:2] == ["git", "apply"]:
+                yield "git apply", command.heredoc or ""
 
 
-def timed(python, reader, path):
-    output = subprocess.check_output([python, "-c", reader + TIMED, path])
-    return [float(figure) for figure in output.split()]
-
-
-def reading(peer):
-    for name, step in SHAPES.items():
-        with tempfile.TemporaryDirectory() as folder:
-            path = Path(folder) / "measured.jsonl"
-            write(path, step, 20)
-            tenth, _ = timed(sys.executable, OURS, path)
-            write(path, step, 200)
-            seconds, memory = timed(sys.executable, OURS, path)
-            row = f"| {name} | {seconds:.1f} s | {memory:.0f} MB | {seconds / tenth:.1f} |"
-            if peer:
-                peer_seconds, peer_memory = timed(peer, PEER, path)
-                row += f" {seconds / peer_seconds:.2f} | {peer_memory:.0f} MB |"
-            print(row, flush=True)
-
-
-def masking_seconds(text):
-    start = time.process_time()
-    mask(text)
-    return time.process_time() - start
-
-
-def masking_growth():
-    ratios = []
-    for unit in AWKWARD:
-        runs = [[masking_seconds(filled(unit, n)) for n in (50_000, 500_000)] for _ in range(3)]
-        small, large = map(min, zip(*runs))
-        ratios.append(large / small)
-    print(f"{len(ratios)} awkward inputs, ten times longer: {min(ratios):.1f} to {max(ratios):.1f}")
-
-
-def strings(value):
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, (dict, list)):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from strings(item)
-
-
-def masking_of_public_data():
-    files = PUBLIC_DATA.glob("transcripts/**/*.jsonl")
-    records = [json.loads(line) for file in files for line in file.read_bytes().splitlines()]
-    texts = set(strings(records))
-    changed = sum(mask(text) != text for text in texts)
-    print(f"{changed} of {len(texts)} public strings changed ({sum(map(len, texts))} characters)")
+def use_of_the_shell():
+    sessions, calls, lines = defaultdict(set), Counter(), Counter()
+    for path in SESSIONS:
+        for row in path.read_bytes().splitlines():
+            for way, text in ways_of_writing(json.loads(row)):
+                sessions[way].add(path)
+                calls[way] += 1
+                lines[way] += len(text.splitlines())
+    for way, count in lines.most_common():
+        print(f"{way}: {len(sessions[way])} of {len(SESSIONS)} sessions", end="")
+        print(f", {calls[way]} calls, {count} lines")
 
 
 if __name__ == "__main__":
-    reading(sys.argv[1] if len(sys.argv) > 1 else None)
-    masking_growth()
-    masking_of_public_data()
+    labelled_turns()
+    use_of_the_shell()
+    truth_of_shipped_lines()

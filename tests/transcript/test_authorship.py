@@ -189,3 +189,23 @@ def test_text_typed_into_grasks_own_picker_is_no_turn(said):
 @pytest.mark.parametrize(("typed", "turns"), [("opus", []), ("keep the why", ["keep the why"])])
 def test_a_built_in_commands_setting_is_no_turn_and_its_sentence_is(said, typed, turns):
     assert said(Session().unlabelled(command(typed), rowSource="local")) == turns
+
+
+RELAYED = "Another Claude session sent a message:"
+TEAMMATE = (
+    f'{RELAYED}\n<teammate-message teammate_id="tester">Why twice?</teammate-message>\nAct on it.'
+)
+
+
+def test_a_teammates_message_is_no_turn_and_no_rewind(said):
+    session = Session().user("first").agent("one")
+    start = session.leaf
+    session.user("second").agent("two").unlabelled(TEAMMATE, parentUuid=start).agent("three")
+    session.record({"type": "queue-operation", "operation": "enqueue", "content": TEAMMATE})
+    session.record({"type": "queue-operation", "operation": "remove"})
+    assert said(session) == ["first", "second"]
+
+
+def test_a_person_can_type_what_opens_a_teammates_message(said):
+    session = Session().unlabelled(f"{RELAYED} why?").agent("x").user(TEAMMATE)
+    assert said(session) == [f"{RELAYED} why?", TEAMMATE]

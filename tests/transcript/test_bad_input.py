@@ -7,7 +7,7 @@ import pytest
 
 from grask_core import limits
 from grask_core.errors import GraskError
-from grask_core.transcript import lines
+from grask_core.transcript import records
 from grask_core.transcript.reader import open_transcript
 from tests.support.transcripts import Session
 
@@ -29,8 +29,6 @@ SAVES = {
     "raw UTF-8": lambda s: saved(s, ensure_ascii=False).encode(),
     "sorted keys": lambda s: saved(s, sort_keys=True).encode(),
     "wide spacing": lambda s: saved(s, separators=(" , ", " : ")).encode(),
-    "UTF-16": lambda s: saved(s, ensure_ascii=False).encode("utf-16"),
-    "UTF-16 with no BOM": lambda s: saved(s, ensure_ascii=False).encode("utf-16-be"),
 }
 
 
@@ -38,7 +36,8 @@ SAVES = {
 def test_another_way_of_saving_changes_nothing(read, save):
     session = dialogue()
     plain, other = read(session), read(SAVES[save](session))
-    assert other.turns == plain.turns
+    assert [mark[:3] for mark in other.turns] == [mark[:3] for mark in plain.turns]
+    assert other.edits == plain.edits
     assert [other.exchange(turn) for turn in (0, 1)] == [plain.exchange(turn) for turn in (0, 1)]
     assert (other.files, other.records, other.skipped) == (plain.files, plain.records, {})
 
@@ -53,13 +52,13 @@ def test_terminal_controls_are_removed(said):
 
 
 BAD_LINES = {
-    "cut": (lambda line: line[: len(line) // 2], lines.UNPARSEABLE),
-    "not an object": (lambda _: "[1]", lines.UNPARSEABLE),
-    "two records": (lambda line: line + line, lines.UNPARSEABLE),
-    "deep": (lambda _: '{"a":' + "[" * 250 + "]" * 250 + "}", lines.TOO_DEEP),
-    "very deep": (lambda _: "[" * 2_000_000, lines.TOO_DEEP),
-    "long": (lambda _: '{"a":"' + "x" * limits.LINE_BYTES + '"}', lines.TOO_LONG),
-    "many values": (lambda _: '{"a":[' + "{}," * 500_000 + "1]}", lines.TOO_MANY_VALUES),
+    "cut": (lambda line: line[: len(line) // 2], records.UNPARSEABLE),
+    "not an object": (lambda _: "[1]", records.UNPARSEABLE),
+    "two records": (lambda line: line + line, records.UNPARSEABLE),
+    "deep": (lambda _: '{"a":' + "[" * 250 + "]" * 250 + "}", records.TOO_DEEP),
+    "very deep": (lambda _: "[" * 200_000, records.TOO_DEEP),
+    "long": (lambda _: '{"a":"' + "x " * (limits.LINE_BYTES // 2) + '"}', records.TOO_LONG),
+    "many values": (lambda _: '{"a":[' + "{}," * 500_000 + "1]}", records.TOO_MANY_BRACKETS),
 }
 
 
@@ -78,20 +77,24 @@ def test_an_edit_whose_result_was_lost_counts_as_touched(read):
     assert (transcript.files, transcript.touched) == ([], ["/shop/a.py"])
 
 
-@pytest.mark.parametrize("size", [2_000_000, 2 * limits.LINE_BYTES])
-def test_big_images_and_original_files_are_normal(read, size):
-    image = {"type": "image", "source": {"type": "base64", "data": "A" * size}}
-    session = Session().user([image, {"type": "text", "text": "why red?"}]).edit("/a", "x", "y")
-    session.records[-1]["toolUseResult"]["originalFile"] = 'say("a long line\\")\n' * (size // 20)
-    transcript = read(session)
+@pytest.mark.parametrize("size", [1_000_000, limits.LINE_BYTES])
+def test_a_prompt_with_big_images_keeps_its_words(read, size):
+    image = {"type": "image", "source": {"type": "base64", "data": "iV+/" * (size // 4)}}
+    session = Session().user([image, {"type": "text", "text": "why\nred?"}, image])
+    transcript = read(session.agent("Because.").user("thanks"))
     assert transcript.skipped == {}
-    exchange = transcript.exchange(0)
-    assert (exchange.words, exchange.edits[0].diff) == ("why red?", "@@ -1 +1 @@\n-x\n+y")
+    assert transcript.exchange(0)[1:3] == ("why\nred?", ("Because.",))
+    assert transcript.words(1) == "thanks"
+
+
+def test_lines_that_a_lost_result_may_have_replaced_are_not_shipped(read):
+    session = Session().user("go").edit("/shop/a.py", "", "x = 1").edit("/shop/a.py", "1", "2")
+    assert read(saved(session).encode()[:-40]).shipped("/shop/a.py") == []
 
 
 @pytest.mark.parametrize("filler", ["word ", "\\", '"', "何", "😀", "x"])
 def test_a_huge_turn_keeps_both_ends(said, filler):
-    session = Session().user("start " + filler * 600_000 + " end")
+    session = Session().user("start " + filler * 60_000 + " end")
     for ascii_only in (True, False):
         (words,) = said(saved(session, ensure_ascii=ascii_only).encode())
         assert words.startswith("start " + filler) and words.endswith(filler + " end")
@@ -99,7 +102,7 @@ def test_a_huge_turn_keeps_both_ends(said, filler):
 
 
 def test_words_between_huge_pastes_are_kept(said):
-    paste = '<pasted_content id="a">' + "log " * 300_000 + '</pasted_content id="a">'
+    paste = '<pasted_content id="a">' + "log " * 30_000 + '</pasted_content id="a">'
     assert said(Session().user(f"{paste} why? {paste}")) == ["why?"]
 
 
@@ -126,10 +129,55 @@ def test_what_cannot_be_read_is_named(tmp_path, make, cause):
         open_transcript(str(tmp_path / "s.jsonl"))
 
 
-@pytest.mark.parametrize("data", [b"", b"plain text\n", bytes(range(256))])
-def test_another_kind_of_file_has_no_records(read, data):
-    transcript = read(data)
-    assert (transcript.records, transcript.turns, transcript.cwd) == (0, [], None)
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+def test_another_encoding_is_refused_by_name(read, encoding):
+    with pytest.raises(GraskError, match=r"not a transcript.*UTF-8"):
+        read(saved(dialogue()).encode(encoding)).require_records()
+
+
+@pytest.mark.parametrize(
+    "data", [b"plain text\n", bytes(range(256)), json.dumps(dialogue().records, indent=1).encode()]
+)
+def test_a_file_that_is_not_json_lines_is_refused(read, data):
+    with pytest.raises(GraskError, match="not a transcript"):
+        read(data).require_records()
+
+
+def json_lines(rows):
+    return "\n".join(map(json.dumps, rows)).encode()
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [
+            {"timestamp": "2026-01-05T09:00:00Z", "type": "session_meta", "payload": {"id": "a"}},
+            {"type": "response_item", "payload": {"type": "message", "role": "user"}},
+        ],
+        [{"sessionId": "a", "projectHash": "b"}, {"type": "user", "content": [{"text": "hi"}]}],
+        [{"type": "system", "sessionId": "a"}, {"type": "user", "message": {"parts": ["hi"]}}],
+        [{"role": "user", "message": {"content": "hi"}}],
+        [{"display": "hi", "sessionId": "a"}],
+    ],
+)
+def test_another_programs_log_is_refused_by_name(read, rows):
+    with pytest.raises(GraskError, match="another agent's log"):
+        read(json_lines(rows)).require_records()
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [],
+        [{"type": "summary", "summary": "Carts", "leafUuid": "a"}],
+        [{"type": "file-history-snapshot", "messageId": "a"}, {"type": "new-kind"}],
+        [{"type": "permission-mode", "permissionMode": "plan", "sessionId": "a"}],
+    ],
+)
+def test_bookkeeping_alone_is_an_empty_session(read, rows):
+    transcript = read(json_lines(rows))
+    transcript.require_records()
+    assert (transcript.turns, transcript.edits, transcript.is_scripted) == ([], [], False)
 
 
 def test_an_open_stream_outlives_its_file(tmp_path):

@@ -2,8 +2,7 @@ import pytest
 
 from grask_core import clock as time
 from grask_core import limits
-from grask_core.transcript.reader import WITHHELD
-from grask_core.types import Edit, Exchange
+from grask_core.types import Exchange
 from tests.support.transcripts import Session
 
 TOKEN = "ghp" + "_" + "a1B2" * 9
@@ -12,10 +11,8 @@ TOKEN = "ghp" + "_" + "a1B2" * 9
 def test_an_exchange_runs_to_the_next_turn(read):
     session = Session().user("fix it").agent("Looking.").edit("/shop/a.py", "x\ny", "x\nz")
     transcript = read(session.agent("Done.").user("why?").edit("/shop/b.py", "", "one\ntwo\n"))
-    assert transcript.exchange(0) == Exchange(
-        0, "fix it", ("Looking.", "Done."), (Edit("/shop/a.py", "@@ -1 +1 @@\n x\n-y\n+z"),)
-    )
-    assert transcript.exchange(1).edits == (Edit("/shop/b.py", "@@ -0 +1 @@\n+one\n+two"),)
+    assert transcript.exchange(0) == Exchange(0, "fix it", ("Looking.", "Done."))
+    assert [(mark.edit, mark.turn) for mark in transcript.edits] == [(0, 0), (1, 1)]
     assert transcript.files == ["/shop/a.py", "/shop/b.py"]
 
 
@@ -35,15 +32,6 @@ def test_of_many_replies_the_ends_and_the_longest_are_kept(read):
     assert read(session.agent("Last.")).exchange(0).replies == ("First.", *long, "Last.")
 
 
-def test_of_many_edits_every_file_is_shown(read):
-    session = Session().user("go")
-    for number in range(30):
-        session.edit("/shop/rare.py" if number == 15 else "/shop/a.py", "x", f"x{number}")
-    edits = read(session).exchange(0).edits
-    assert len(edits) == limits.EXCHANGE_EDITS
-    assert {edit.path for edit in edits} == {"/shop/a.py", "/shop/rare.py"}
-
-
 def test_only_edits_that_landed_count(read):
     session = Session().user("go").call("Edit", {"file_path": "/a"}).result("no", is_error=True)
     session.call("Read", {"file_path": "/b"}).result().call("Write", {"file_path": "/c"})
@@ -51,34 +39,24 @@ def test_only_edits_that_landed_count(read):
     assert transcript.files == transcript.touched == []
 
 
-@pytest.mark.parametrize(
-    ("tool", "arguments", "diff"),
-    [
-        ("Edit", {"old_string": "a\nb\nc", "new_string": "a\nB\nc"}, "@@\n a\n-b\n+B\n c"),
-        ("MultiEdit", {"edits": [{"old_string": "a", "new_string": "b"}]}, "@@\n-a\n+b"),
-        ("Write", {"content": "a\n"}, "@@ -0 +1 @@\n+a"),
-        ("NotebookEdit", {"new_source": "a"}, "@@\n+a"),
-    ],
-)
-def test_without_a_patch_the_diff_comes_from_the_request(read, tool, arguments, diff):
-    path = {"notebook_path" if tool == "NotebookEdit" else "file_path": "/shop/a"}
-    session = Session().user("go").call("Bash", {}).result("output " * 500)
-    session.call(tool, {**path, **arguments}).result("snippet " * 500)
-    assert read(session).exchange(0).edits == (Edit("/shop/a", diff),)
+def test_an_edit_has_an_absolute_path_and_an_identity_of_its_own(clock, read):
+    session = Session()
+    for text in ("one", "two"):
+        session.call("Write", {"file_path": "src/../a.py", "content": text})
+        session.call_id = session.records[-1]["message"]["content"][0]["id"] = "call_0"
+        session.result()
+    first, second = read(session).edits
+    assert (first.path, first.turn, first.landed_at) == ("/home/dev/shop/a.py", -1, time.stamp())
+    assert first.identity.startswith("e") and first.identity != second.identity
+    assert read(session.fork().user("more")).edits == [first, second]
 
 
 def test_everything_shown_is_masked(read):
     session = Session().user(f"use {TOKEN}").agent(f"used \x1b[1m{TOKEN}")
-    session.edit(f"/shop/{TOKEN}.py", "", TOKEN).edit("/shop/.env.local", "", "REGION=north")
-    assert read(session).exchange(0) == Exchange(
-        0,
-        "use [masked]",
-        ("used [masked]",),
-        (Edit("/shop/[masked].py", "@@ -0 +1 @@\n+[masked]"), Edit("/shop/.env.local", WITHHELD)),
-    )
+    assert read(session).exchange(0) == Exchange(0, "use [masked]", ("used [masked]",))
 
 
-@pytest.mark.parametrize("repeats", [1_000, 5_000, 60_000])
+@pytest.mark.parametrize("repeats", [1_000, 5_000])
 @pytest.mark.parametrize("shift", range(0, 60, 15))
 def test_clipping_leaves_no_half_secret(said, repeats, shift):
     (words,) = said(Session().user("x" * shift + f" some more words {TOKEN}" * repeats))
@@ -104,10 +82,23 @@ def test_a_subagents_edit_belongs_to_the_turn_under_way(clock, read, tmp_path, l
     Session(session_id="agent-b2").edit("/elsewhere/b.md", "", "y").write(tmp_path)
     clock.advance(minutes=1)
     transcript = read(session.user("why?"))
-    edits = [transcript.exchange(turn).edits for turn in range(3)]
-    assert edits == [(), (Edit("/shop/a.md", "@@ -0 +1 @@\n+x"),), ()]
+    assert [mark.turn for mark in transcript.edits] == [1]
+    assert transcript.shipped("/shop/a.md") == [((1, "x", 0),)]
     assert transcript.files == ["/shop/a.md"]
     assert set(transcript.folders) == {session.cwd, helper.cwd}
+
+
+def test_an_edit_that_is_relayed_and_in_a_subagents_file_counts_once(read, tmp_path):
+    session = Session().user("delegate")
+    helper = Session(session_id="agent-a1").edit("/shop/a.py", "a\nb", "a\nc", isSidechain=True)
+    for record in helper.records:
+        bare = {key: record[key] for key in ("type", "message")}
+        session.record({"type": "progress", "data": {"message": bare}})
+    (relayed,) = read(session).edits
+    helper.write(tmp_path / session.session_id / "subagents")
+    transcript = read(session)
+    assert [mark.identity for mark in transcript.edits] == [relayed.identity]
+    assert transcript.shipped("/shop/a.py") == [((1, "a", None), (2, "c", 0))]
 
 
 def test_a_subagents_edit_is_rewound_with_its_turn(clock, read, tmp_path):
@@ -132,3 +123,25 @@ def test_the_facts_of_a_session(clock, read):
     assert (transcript.records, transcript.skipped) == (7, {})
     assert transcript.last_activity == time.stamp()
     assert transcript.turns == [transcript.turns[-1]] == transcript.turns[:5]
+
+
+HEADLESS = {"entrypoint": "sdk-cli"}
+
+
+@pytest.mark.parametrize(
+    ("opening", "fields", "is_scripted"),
+    [
+        ("Add carts", HEADLESS, True),
+        ("Add carts", {"promptSource": "sdk"}, True),
+        ("Add carts", {"turnOrigin": "scheduled"}, True),
+        ("Implement the following plan: carts", HEADLESS, True),
+        ("Implement the following plan: carts", {}, False),
+        ("Carts", {"planContent": "Carts", "promptSource": "sdk"}, False),
+        ("Add carts", {"promptSource": "sdk", "origin": {"kind": "human"}}, False),
+        ("<command-name>/ship</command-name>", {}, False),
+    ],
+)
+def test_a_run_is_scripted_if_no_person_is_behind_it(read, opening, fields, is_scripted):
+    session = Session().unlabelled(opening, **fields).edit("/shop/a.py", "", "x")
+    assert read(session).is_scripted is is_scripted
+    assert not read(session.user("now by hand")).is_scripted

@@ -46,12 +46,24 @@ def test_a_rewind_to_long_tool_output(said):
     assert said(session.user("second")) == ["first", "second"]
 
 
-def test_returning_to_an_earlier_branch_restores_it(said):
+def test_two_terminals_on_one_session_both_stand(read, said):
     session, start = started()
-    tip = session.user("kept").agent("x").leaf
+    tips = {"left": start, "right": start}
+    for number, side in enumerate(["left", "right", "left", "right"]):
+        session.leaf = tips[side]
+        tips[side] = session.user(f"{side} {number}").edit(f"/shop/{number}.py", "", "x").leaf
+    assert said(session) == ["first", "left 0", "right 1", "left 2", "right 3"]
+    assert [mark.turn for mark in read(session).edits] == [1, 2, 3, 4]
+    session.user("withdrawn").agent("x").leaf = tips["right"]
+    assert said(session.user("instead"))[-2:] == ["right 3", "instead"]
+
+
+def test_one_prompt_from_a_second_terminal_stands(said):
+    session, start = started()
+    tip = session.user("here").agent("x").leaf
     session.leaf = start
-    session.user("tried").agent("y").leaf = tip
-    assert said(session.user("more")) == ["first", "kept", "more"]
+    session.user("there").agent("y").leaf = tip
+    assert said(session.user("more")) == ["first", "here", "there", "more"]
 
 
 def test_the_first_prompt_can_be_rewound(said):
@@ -126,7 +138,7 @@ def test_a_replay_counts_once_and_keeps_its_identity(read, said, suffix):
     assert said(session) == ["first", "second", "third"]
     assert identities(transcript)[:2] == before
     assert transcript.exchange(1).replies == ("two",)
-    assert len(transcript.exchange(1).edits) == 1
+    assert [mark.turn for mark in transcript.edits] == [1]
 
 
 def test_people_repeat_themselves(clock, read):
@@ -143,3 +155,68 @@ def test_identity_survives_a_resume_and_a_fork(clock, read):
     assert read(session.user("second")).turns[0] == mark
     assert identities(read(session.fork().user("third")))[:2] == identities(read(session))
     assert identities(read(started()[0])) != [mark.identity]
+
+
+def with_every_kind_of_turn():
+    session = Session(session_id="s").user("first", uuid="u1", timestamp="2026-03-01T10:00:00.000Z")
+    session.call("Bash", {}).result(
+        "no",
+        is_error=True,
+        userFeedback="not that",
+        uuid="u2",
+        timestamp="2026-03-01T10:00:01.000Z",
+    )
+    queued = {"type": "queued_command", "prompt": "and tests", "commandMode": "prompt"}
+    session.record({"type": "queue-operation", "operation": "enqueue", "content": "and tests"})
+    session.record({"type": "queue-operation", "operation": "remove"})
+    session.record({"type": "attachment", "attachment": queued})
+    boundary = {"type": "system", "subtype": "compact_boundary", "parentUuid": None}
+    session.record({**boundary, "logicalParentUuid": session.leaf, "uuid": "u3"})
+    session.record({"type": "attachment", "attachment": {**queued, "prompt": "and docs"}})
+    relayed = 'Another Claude session sent a message:\n<teammate-message id="a">x'
+    session.unlabelled(relayed, uuid="u4", timestamp="2026-03-01T10:00:02.000Z")
+    return session.record({"type": "attachment", "attachment": {**queued, "prompt": "and lint"}})
+
+
+def test_identities_are_those_that_databases_already_hold(read):
+    assert identities(read(with_every_kind_of_turn())) == [
+        "83e1b13248498d12",
+        "eb1378030dddb666",
+        "2897d260ed06aa93",
+        "92f51115d83cdd0f",
+        "9c64d12bec14217b",
+    ]
+
+
+def names(mark):
+    return {mark.identity, *mark.aliases}
+
+
+def test_a_fork_with_new_record_ids_is_recognised(read):
+    session = with_every_kind_of_turn().edit("/shop/a.py", "", "x")
+    fork = session.sdk_fork()
+    original, forked, again = read(session), read(fork), read(fork.sdk_fork())
+    assert len(original.turns) == len(forked.turns) == len(again.turns) == 5
+    for first, second, third in zip(original.turns, forked.turns, again.turns):
+        assert first.identity in second.aliases
+        assert second.identity in third.aliases
+        assert names(first) & names(third)
+    every_name = [name for mark in again.turns for name in names(mark)]
+    assert len(set(every_name)) == len(every_name)
+    assert original.edits == forked.edits == again.edits
+
+
+def test_a_fork_that_gives_its_last_prompt_a_new_time_is_recognised(read):
+    session = started()[0].user("second")
+    for year in (2030, 2031):
+        fork = session.sdk_fork()
+        fork.records[-1]["timestamp"] = f"{year}-01-01T00:00:00.000Z"
+        assert names(read(session).turns[1]) & names(read(fork).turns[1])
+        session = fork
+
+
+def test_the_same_words_in_another_session_share_no_name(clock, read):
+    (first,) = read(Session().user("yes", uuid="u1")).turns
+    clock.advance(seconds=1)
+    (second,) = read(Session().user("yes", uuid="u1")).turns
+    assert not names(first) & names(second)

@@ -28,7 +28,7 @@ def test_a_real_resume_and_fork_keep_identities():
     marks = []
     for name in ("resume_part1", "resume_part2", "fork"):
         with open_transcript(str(PUBLIC_DATA / f"transcripts/cli-2.1.358/{name}.jsonl")) as read:
-            marks.append(list(read.turns))
+            marks.append([mark.identity for mark in read.turns])
     first, resumed, forked = marks
     assert [len(turns) for turns in marks] == [2, 4, 5]
     assert (resumed[:2], forked[:4]) == (first, resumed)

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import re
 
-from grask_core.transcript.fields import blocks, content, mapping, sequence, string, texts
-from grask_core.transcript.lines import Record
+from grask_core.transcript.records import Record, blocks, content, mapping, sequence, string, texts
 
 _REFUSAL = "The user doesn't want to "
 
@@ -15,10 +14,12 @@ _MACHINE_TAG = re.compile(
     r"|(?:teammate|cross-session|agent)-message|agent-notification|system-reminder"
     r"|user-memory-input|[a-z-]+-hook|ide_[a-z_]+)[\s>]"
 )
+_RELAYED = re.compile(r"Another Claude session sent a message[^\n]{0,80}\s+<[a-z-]+-message[\s>]")
+_PLAN = "Implement the following plan:"
 _INTERRUPTIONS = ("[Request interrupted by user]", "[Request interrupted by user for tool use]")
 # What the CLI writes with no flag. A record labelled as typed may really start this way.
 _MACHINE_OPENINGS = (
-    "Implement the following plan:",
+    _PLAN,
     "Operation stopped by hook:",
     "Stop hook feedback:",
     "This session is being continued from a previous conversation",
@@ -64,6 +65,13 @@ def developer_turns(record: Record) -> list[str]:
     return [words for words in said if words]
 
 
+def is_plain_output(record: Record, body: list[Record]) -> bool:
+    """Whether a record of tool results has no room for the developer's words, as most have not."""
+    if len(body) > 1 or body[0].get("is_error") or "userFeedback" in record:
+        return False
+    return "questions" not in mapping(record.get("toolUseResult"))
+
+
 def agent_reply(record: Record) -> str:
     return "\n\n".join(texts(content(record))).strip()
 
@@ -93,6 +101,17 @@ def is_headless(record: Record) -> bool:
     return scripted and _origin(record) != "human"
 
 
+def is_from_a_teammate(record: Record) -> bool:
+    """Another agent's message, which can arrive with no flag, looking like a typed prompt."""
+    return _is_relayed(_opening(record), record) and is_from_a_person(record)
+
+
+def is_handed_over_plan(record: Record) -> bool:
+    """A plan that the developer approved in an earlier session."""
+    is_unflagged_plan = _opening(record).startswith(_PLAN) and not is_headless(record)
+    return is_unflagged_plan or bool(record.get("planContent"))
+
+
 def is_local(record: Record) -> bool:
     """A built-in command, a shell command or the output of one, which the agent does not answer."""
     return _opening(record).startswith(_LOCAL_TAGS) and _origin(record) != "human"
@@ -106,7 +125,7 @@ def starts_a_turn(record: Record) -> bool:
     if opening.startswith("<ide_"):
         return True
     machine = _MACHINE_TAG.match(opening) or opening.startswith(_INTERRUPTIONS + _MACHINE_OPENINGS)
-    return not machine and is_from_a_person(record)
+    return not (machine or _is_relayed(opening, record)) and is_from_a_person(record)
 
 
 def _opening(record: Record) -> str:
@@ -123,6 +142,12 @@ def queued_words(body: object) -> str:
     words = prompt_words({}, body)
     # A queued command is not absorbed as text: it runs later, and has a record of its own.
     return "" if _TASK_JSON.match(words) or _TYPED_COMMAND.match(words) else words
+
+
+def _is_relayed(text: str, record: Record) -> bool:
+    if not _RELAYED.match(text):
+        return False
+    return record.get("promptSource") not in _TYPED_SOURCES and _origin(record) != "human"
 
 
 def _origin(record: Record) -> object:
@@ -150,6 +175,8 @@ def _own_words(text: str, record: Record) -> str:
             if record.get("rowSource") == "local" and text.isascii() and len(text.split()) == 1:
                 return ""
         text = _without_insertions(text)
+        if _is_relayed(text, record):
+            return ""
         if _MACHINE_TAG.match(text) and record.get("promptSource") not in _TYPED_SOURCES:
             return ""
     if text[:1] == "[" and (text in _INTERRUPTIONS or not _PLACEHOLDER.sub("", text).strip()):

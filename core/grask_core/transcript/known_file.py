@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 # In place of an edit's number, for a line that must not be shown even as context.
 HIDDEN = -1
-LAST_LINE_NUMBER = 1_000_000
 REMOVED_LINES = 2_000
 
 
@@ -29,6 +28,7 @@ class KnownFile:
         self._unnumbered: list[Line | None] = []
         self._removed: list[str] = []
         self._unexplained: int | None = None
+        self._is_whole = False
 
     def runs(self) -> Iterator[tuple[int | None, list[Line]]]:
         """Each run of consecutive lines known to be there, with the number of its first."""
@@ -46,32 +46,25 @@ class KnownFile:
         self._unnumbered = [line and line._replace(sure=False) for line in self._unnumbered]
 
     def see_whole(self, texts: Sequence[str]) -> None:
-        known = self._numbered + self._unnumbered
-        self._numbered, self._unnumbered = [*self._recognised(texts, known)], []
+        self.see_part(0, texts)
+        del self._numbered[len(texts) :]
+        self._unnumbered, self._is_whole = [], True
 
     def see_part(self, start: int, texts: Sequence[str]) -> None:
         """These lines stand from position `start`, counted from 0."""
         end = start + len(texts)
-        if any(
-            line and _bare(line.text) != _bare(text)
-            for line, text in zip(self._numbered[start:end], texts)
-        ):
-            self.doubt()
+        if not all(map(_agree, self._numbered[start:end], texts)):
+            self._make_way(start, texts)
         self._numbered += [None] * (end - len(self._numbered))
-        seen = self._recognised(texts, self._unnumbered)
         self._numbered[start:end] = [
-            old or new for old, new in zip(self._numbered[start:end], seen)
+            new if old is None else _respaced(old, new.text)
+            for old, new in zip(self._numbered[start:end], self._claimed(texts))
         ]
-        if self._unnumbered:
-            placed = set(filter(_is_telling, map(_bare, texts)))
-            self._unnumbered = [
-                None if line and line.sure and _bare(line.text) in placed else line
-                for line in self._unnumbered
-            ]
 
     def write_whole(self, texts: Sequence[str], edit: int) -> None:
         known = self._numbered + self._unnumbered
         self._numbered, self._unnumbered = [*self._written(known, texts, edit)], []
+        self._is_whole = True
 
     def write_part(self, start: int, count: int, texts: Sequence[str], edit: int) -> None:
         """Replace `count` lines from position `start`, which have been seen."""
@@ -79,7 +72,11 @@ class KnownFile:
         self._numbered[start : start + count] = self._written(old, texts, edit)
 
     def append(self, texts: Sequence[str], edit: int) -> None:
-        self._unnumbered += [None, *(Line(text, edit) for text in texts)]
+        lines = [Line(text, edit) for text in texts]
+        if self._is_whole:
+            self._numbered += lines
+        else:
+            self._unnumbered += [None, *lines]
 
     def substitute(self, old: str, new: str, everywhere: bool, edit: int) -> None:
         """Apply an edit whose place is known only by the text that it replaced."""
@@ -95,37 +92,55 @@ class KnownFile:
                     lines[start : start + len(run)] = self._written(run, split_lines(after), edit)
         if found:
             return
-        # The old text reaches beyond what is known, so any known line of it may be one replaced.
-        replaced = split_lines(old)
-        if old.count("\n") != new.count("\n"):
+        # The old text reaches beyond what is known, so a known line that is in it may have gone.
+        if old.count("\n") != new.count("\n") or _any_hidden(self._numbered):
             self._lose_numbers()
-        before_lines = self._recognised(replaced, self._numbered + self._unnumbered)
-        pieces = set(filter(_is_telling, map(str.strip, replaced)))
-        ends = pieces & {text.strip() for text in replaced[:1] + replaced[-1:]}
+        replaced = self._claimed(split_lines(old))
+        pieces = {line.text.strip() for line in replaced if _is_telling(line.text)}
+        ends = pieces & {line.text.strip() for line in replaced[:1] + replaced[-1:]}
         for lines in (self._numbered, self._unnumbered):
-            for place, line in enumerate(lines):
+            for at, line in enumerate(lines):
                 if line and (line.text.strip() in pieces or any(end in line.text for end in ends)):
-                    lines[place] = line._replace(sure=False)
-        self._unnumbered += [None, *self._written(before_lines, split_lines(new), edit)]
+                    lines[at] = line._replace(sure=False)
+        self._unnumbered += [None, *self._written(replaced, split_lines(new), edit)]
 
     def _lose_numbers(self) -> None:
         for _, run in _runs(self._numbered, doubted_too=True):
             self._unnumbered += [None, *run]
-        self._numbered = []
+        self._numbered, self._is_whole = [], False
 
-    def _recognised(self, texts: Sequence[str], known: Sequence[Line | None]) -> list[Line]:
-        """Lines that were seen. Each keeps its edit, even if a formatter has respaced it."""
-        pairs = matches([line and _bare(line.text) for line in known], list(map(_bare, texts)))
-        kept = set(pairs.values())
-        if any(line and line.edit == HIDDEN and at not in kept for at, line in enumerate(known)):
-            self.hide_unexplained()
-        edits = {at: line.edit for at, was in pairs.items() if (line := known[was])}
+    def _make_way(self, start: int, texts: Sequence[str]) -> None:
+        """Something else changed the file. Only lines that still adjoin `texts` keep a place."""
+        lines, self._is_whole = self._numbered, False
+        pairs = _matches(_bare_lines(lines), list(map(_bare, texts)), from_the_ends=False)
+        above = start if pairs.get(0) == start else 0
+        below = max(pairs.get(len(texts) - 1, len(lines)) + 1, above)
+        self._unnumbered += [None, *lines[above:below]]
+        self._unnumbered = [line and line._replace(sure=False) for line in self._unnumbered]
+        self._numbered = lines[:above] + [None] * (start + len(texts) - above) + lines[below:]
+
+    def _claimed(self, texts: Sequence[str]) -> list[Line]:
+        """Lines that were seen. Any that were known without a number are taken from that list."""
+        loose = self._unnumbered
+        edits = {}
+        if loose:
+            bare = list(map(_bare, texts))
+            for at, was in _matches(_bare_lines(loose), bare, from_the_ends=False).items():
+                if line := loose[was]:
+                    edits[at], loose[was] = line.edit, None
+            if _any_hidden(loose):
+                self.hide_unexplained()
+            # A line that could be one of these could also be replaced along with them.
+            unplaced = set(filter(_is_telling, bare))
+            for was, line in enumerate(loose):
+                if line and _bare(line.text) in unplaced:
+                    loose[was] = line._replace(sure=False)
         return [Line(text, edits.get(at, self._unexplained)) for at, text in enumerate(texts)]
 
     def _written(self, old: Sequence[Line | None], texts: Sequence[str], edit: int) -> list[Line]:
         """The lines that replace `old`. The edit wrote those that it did not repeat or restore."""
-        pairs = matches([line and line.text for line in old], texts)
-        edits = dict.fromkeys(matches(self._removed, texts, from_the_ends=False))
+        pairs = _matches([line and line.text for line in old], texts)
+        edits = dict.fromkeys(_matches(self._removed, texts, from_the_ends=False))
         edits.update({at: line.edit for at, was in pairs.items() if (line := old[was])})
         kept = set(pairs.values())
         self._removed += [
@@ -142,7 +157,7 @@ def split_lines(text: str) -> list[str]:
     return text.replace("\r\n", "\n").removesuffix("\n").split("\n") if text else []
 
 
-def matches(
+def _matches(
     old: Sequence[str | None], new: Sequence[str], from_the_ends: bool = True
 ) -> dict[int, int]:
     """For each position in `new` that repeats a line of `old`, that line's position.
@@ -183,7 +198,26 @@ def _runs(lines: list[Line | None], doubted_too: bool = False) -> Iterator[tuple
         start += len(run)
 
 
+def _any_hidden(lines: list[Line | None]) -> bool:
+    return any(line and line.edit == HIDDEN for line in lines)
+
+
+def _agree(line: Line | None, text: str) -> bool:
+    return line is None or line.text == text or _bare(line.text) == _bare(text)
+
+
+def _respaced(line: Line, text: str) -> Line:
+    """The line as it was last seen, unless that only lost its tabs, as a patch does."""
+    is_same = line.text == text or line.text.replace("\t", "  ") == text
+    return Line(line.text if is_same else text, line.edit)
+
+
+def _bare_lines(lines: list[Line | None]) -> list[str | None]:
+    return [line and _bare(line.text) for line in lines]
+
+
 def _bare(text: str) -> str:
+    """A line is the same line, and the same edit's, after a formatter has respaced it."""
     return "".join(text.split())
 
 

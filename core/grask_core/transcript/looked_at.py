@@ -3,69 +3,87 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from operator import attrgetter
 
 from grask_core import limits
 from grask_core.transcript import shell
+from grask_core.transcript.records import Record, texts
 
 # Text that is written into a file opens nothing that it mentions.
-_WRITTEN_TEXT = ("content", "old_string", "new_string", "new_source", "edits")
-_PATH_KEY = re.compile(r"path|file|dir|folder|cwd", re.IGNORECASE)
-_WORD = re.compile(r"""[^\s"'`=:,;|&<>()\[\]]+""")
-_MENTION = re.compile(r'(?<!\S)@(?:"([^"\n]+)"|([^\s#]+))')
+WRITTEN_TEXT = ("content", "old_string", "new_string", "new_source", "edits")
+
+_PATH_KEY = re.compile(r"path|file|dir|folder|cwd")
+_ATTACHED_KEYS = ("filename", "path", "files")
+_WORD = re.compile(r"""[^\s"'`=:,;|&<>()]+""")
+_MENTION = re.compile(r'@(?<!\S@)(?:"([^"\n]{1,500})"|([^\s#]+))')
 _IDE_FILE = re.compile(
     r"<ide_\w+>The user (?:opened the file (.{1,500}?) in the IDE"
     r"|selected the lines .{1,40}? from (.{1,500}?):\n)"
 )
-_SHELL_INPUT = "<bash-input>"
 
 
-def in_fields(value: object, folder: str, key: str = "") -> Iterator[str]:
-    """In a tool's input or an attachment: fields named for a path, and words with a slash."""
-    if type(value) is dict:
-        for name, field in value.items():
-            if name not in _WRITTEN_TEXT:
-                yield from in_fields(field, folder, name)
-        if type(value.get("path")) is str and type(value.get("pattern")) is str:
-            yield from _with_a_slash(value["pattern"], shell.resolve(folder, value["path"]))
-    elif type(value) is list:
-        for item in value:
-            yield from in_fields(item, folder, key)
-    elif type(value) is str:
-        if key == "command":
-            yield from _in_script(value, folder)
-        elif _PATH_KEY.search(key) and _could_be_a_path(value):
-            yield shell.resolve(folder, value.removeprefix("file://"))
-        else:
-            yield from _with_a_slash(value, folder)
+class Paths:
+    """Words are kept once for each folder in which they were used, and resolved when asked for."""
 
+    def __init__(self) -> None:
+        self._words: defaultdict[str, set[str]] = defaultdict(set)
 
-def in_prompt(text: str, folder: str) -> Iterator[str]:
-    """In `!` shell input, an @-mention, or what the IDE added."""
-    if text.startswith(_SHELL_INPUT):
-        yield from _in_script(text[len(_SHELL_INPUT) :].removesuffix("</bash-input>"), folder)
-    for sign, pattern in (("@", _MENTION), ("<ide_", _IDE_FILE)):
-        if sign in text:
-            found = (match[1] or match[2] for match in pattern.finditer(text))
-            yield from (shell.resolve(folder, path) for path in found if _could_be_a_path(path))
+    def __iter__(self) -> Iterator[str]:
+        for folder, words in self._words.items():
+            for word in words:
+                if word.isprintable() and not word.startswith("-"):
+                    yield shell.resolve(folder, word)
 
+    def add_fields(self, value: object, folder: str, key: str = "") -> None:
+        """From a tool's input: each field that is named for a path, and each word with a slash."""
+        if type(value) is str:
+            if _PATH_KEY.search(key.lower()):
+                self._add([value.removeprefix("file://")], folder)
+            else:
+                self._add_text(value, folder)
+        elif type(value) is list:
+            for item in value:
+                self.add_fields(item, folder, key)
+        elif type(value) is dict:
+            for name, field in value.items():
+                # A script is read by `add_commands`.
+                if name not in WRITTEN_TEXT and (key or name != "command"):
+                    self.add_fields(field, folder, name)
+            if type(value.get("path")) is str:
+                patterns = [value.get("pattern"), value.get("glob")]
+                self.add_fields(patterns, shell.resolve(folder, value["path"]))
 
-def _in_script(script: str, folder: str) -> Iterator[str]:
-    for command in shell.commands(script, folder):
-        yield command.folder
-        # Any argument can be a folder's bare name, as in `ls private`.
-        for word in command.words[1:] + [file for _, file in command.outputs]:
-            if not word.startswith("-") and _could_be_a_path(word):
-                yield shell.resolve(command.folder, word)
-        yield from _with_a_slash(" ".join([*command.words, command.heredoc or ""]), command.folder)
+    def add_commands(self, commands: Iterable[shell.Command]) -> None:
+        for folder, group in groupby(commands, attrgetter("folder")):
+            arguments, rest = ["."], []
+            for command in group:
+                arguments += command.words[1:]
+                arguments += command.redirections
+                rest += [*command.words[:1], command.heredoc or ""]
+            # Any argument can be a folder's bare name, as in `ls private`.
+            self._add(arguments, folder)
+            self._add_text(" ".join(arguments + rest), folder)
 
+    def add_attachment(self, attachment: Record, folder: str) -> None:
+        for key in _ATTACHED_KEYS:
+            if key in attachment:
+                self.add_fields(attachment[key], folder, key)
+        if "prompt" in attachment:
+            self.add_prompt("\n".join(texts(attachment["prompt"])), folder)
 
-def _with_a_slash(text: str, folder: str) -> Iterator[str]:
-    if "/" in text:
-        for word in _WORD.findall(text.replace("file://", " ")):
-            if "/" in word and not word.startswith("//") and _could_be_a_path(word):
-                yield shell.resolve(folder, word)
+    def add_prompt(self, text: str, folder: str) -> None:
+        """From an @-mention, or what the IDE added."""
+        for pattern in (_MENTION, _IDE_FILE):
+            self._add([match[1] or match[2] for match in pattern.finditer(text)], folder)
 
+    def _add_text(self, text: str, folder: str) -> None:
+        if "/" in text:
+            chunks = " ".join([chunk for chunk in text.split() if "/" in chunk])
+            words = _WORD.findall(chunks.replace("file://", " "))
+            self._add([word for word in words if "/" in word and word[:2] != "//"], folder)
 
-def _could_be_a_path(text: str) -> bool:
-    return 0 < len(text) <= limits.PATH_CHARS and text.isprintable()
+    def _add(self, words: list[str], folder: str) -> None:
+        self._words[folder].update([word for word in words if len(word) <= limits.PATH_CHARS])

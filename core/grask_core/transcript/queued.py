@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 from grask_core import limits
 from grask_core.transcript import authorship
-from grask_core.transcript.fields import mapping, string
-from grask_core.transcript.lines import Record
 from grask_core.transcript.marks import Name, Turns, sample
+from grask_core.transcript.records import Record, mapping, string
 
 _REMEMBERED_MESSAGES = 10_000
 _DELIVERED = (None, "absorbed_mid_turn")
@@ -42,7 +41,7 @@ class Queue:
         self._attachments: Counter[str] = Counter()
 
     def operation(self, record: Record, offset: int, node: int, time: float, after: Name) -> None:
-        """`after` names the latest prompt. A fork keeps that, and drops the queue's own records."""
+        """`after` names the latest prompt."""
         self._wake()
         operation, body = record.get("operation"), record.get("content")
         message = _Message(sample(authorship.queued_words(body)), offset, time)
@@ -78,7 +77,7 @@ class Queue:
         if removal:
             self._turns.cancel(removal.mark)
         if authorship.developer_turns(record):
-            self._turns.add(offset, node, 0, time, after.then(count, time), words)
+            self._turns.add(offset, node, 0, time, after.queued(count, time), words)
 
     def prompt(self, record: Record, words: str, node: int) -> None:
         """A prompt record ends the turn into which messages could be absorbed."""
@@ -123,7 +122,7 @@ class Queue:
         self._removals[words] += 1
         count = self._removals[words]
         if count > self._attachments[words]:
-            name = after.then(count, message.time)
+            name = after.queued(count, message.time)
             mark = self._turns.add(offset, node, 0, message.time, name, words)
             self._turns.sources[mark] = message.offset
             self._removed[words, count] = _Removal(mark, node, guessed)

@@ -10,24 +10,24 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import ExitStack
 from datetime import datetime, timezone
-from fnmatch import fnmatchcase
+from functools import cached_property
 from heapq import nlargest
-from typing import BinaryIO, overload
+from typing import BinaryIO, Callable, TypeVar, overload
 
 from grask_core import limits, text
 from grask_core.errors import GraskError
 from grask_core.masking.secrets import is_secret_file, mask
-from grask_core.transcript import authorship, edits, lines, shell, shipped
-from grask_core.transcript.fields import seconds
+from grask_core.transcript import authorship, records, shipped, subagents, tools
+from grask_core.transcript.history import History
 from grask_core.transcript.index import Index
 from grask_core.transcript.known_file import HIDDEN, KnownFile
-from grask_core.transcript.landed import Landed, LandedEdits
-from grask_core.transcript.marks import Turns
-from grask_core.transcript.subagents import index_subagents, load_records
-from grask_core.types import Edit, EditMark, Exchange, ShippedLine, TurnMark
+from grask_core.transcript.records import Record, seconds
+from grask_core.types import EditMark, Exchange, ShippedLine, TurnMark
+
+REPLAYED_STEPS = 500
 
 _UNBROKEN = "".join(map(chr, range(ord("!"), ord("~") + 1)))
-WITHHELD = "[content withheld: this kind of file holds secrets]"
+_Mark = TypeVar("_Mark")
 
 
 def session_id_of(path: str) -> str:
@@ -39,41 +39,34 @@ def open_transcript(path: str, stream: BinaryIO | None = None) -> Transcript:
     path = os.fspath(path)
     with ExitStack() as opened:
         try:
-            source = stream or opened.enter_context(lines.open_file(path))
-            decoded = lines.as_utf8(source)
-            if decoded is not source:
-                opened.enter_context(decoded)
-            return Transcript(path, decoded, opened)
+            return Transcript(path, stream or opened.enter_context(records.open_file(path)), opened)
         except OSError as error:
-            raise lines.unreadable(path, error) from error
+            raise records.unreadable(path, error) from error
 
 
-class TurnMarks(Sequence[TurnMark]):
+class _Lazy(Sequence[_Mark]):
     """Reads like a list. Marks are made when asked for, since a million would fill 250 MB."""
 
-    def __init__(self, turns: Turns, standing: array[int]) -> None:
-        self._turns = turns
-        self._standing = standing
+    def __init__(self, length: int, make: Callable[[int], _Mark]) -> None:
+        self._numbers = range(length)
+        self._make = make
 
     def __len__(self) -> int:
-        return len(self._standing)
+        return len(self._numbers)
 
     @overload
-    def __getitem__(self, turn: int) -> TurnMark: ...
+    def __getitem__(self, at: int) -> _Mark: ...
 
     @overload
-    def __getitem__(self, turn: slice) -> list[TurnMark]: ...
+    def __getitem__(self, at: slice) -> list[_Mark]: ...
 
-    def __getitem__(self, turn: int | slice) -> TurnMark | list[TurnMark]:
-        if isinstance(turn, slice):
-            return [self[number] for number in range(len(self))[turn]]
-        mark = self._standing[turn]
-        typed_at = _stamp(self._turns.times[mark])
-        identity, *aliases = self._turns.names(mark)
-        return TurnMark(turn % len(self), identity, typed_at, tuple(aliases))
+    def __getitem__(self, at: int | slice) -> _Mark | list[_Mark]:
+        if isinstance(at, slice):
+            return list(map(self._make, self._numbers[at]))
+        return self._make(self._numbers[at])
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, (list, TurnMarks)) and list(self) == list(other)
+        return isinstance(other, (list, _Lazy)) and list(self) == list(other)
 
 
 class Transcript:
@@ -86,38 +79,18 @@ class Transcript:
         self._turns, self._replies, dropped = index.standing()
         self._starts = array("q", map(index.turns.offsets.__getitem__, self._turns))
         self._reply_offsets = array("q", map(index.replies.offsets.__getitem__, self._replies))
-        subagents = index_subagents(path, {self.session_id, *index.session_ids}, skipped)
-        self._edits = LandedEdits(index, subagents, self._turns, self._starts, dropped)
+        delegated = subagents.index_subagents(path, {self.session_id, *index.session_ids}, skipped)
+        self._logs = logs = [index, *delegated]
+        self._history = History(index, delegated, self._turns, dropped)
 
-        every = [index, *subagents.values()]
         self.records = index.records
-        self.turns = TurnMarks(index.turns, self._turns)
+        self.is_scripted = index.is_scripted and not self._turns
         self.git_branch = text.well_formed(index.git_branch) or None
-        self.folders = tuple(_distinct(folder for one in every for folder in one.folders))
+        self.folders = tuple(_distinct(folder for log in logs for folder in log.folders))
         self.cwd = self.folders[0] if self.folders else None
-        self.last_activity = _stamp(max(one.newest for one in every))
-        self.files = _distinct(self._edits.paths())
-        self.touched = _distinct(p for one in every for p in one.edits.paths + one.maybe_edited)
-        self.looked_at = _distinct(p for one in every for p in one.looked_at if os.path.isabs(p))
-        self.is_scripted = index.saw_script and not index.saw_person and not self.turns
-        self._landed = [edit for _, edit in self._edits.every()]
-        self.edits: Sequence[EditMark] = [
-            EditMark(
-                number,
-                f"e{edit.key % 2**64:016x}",
-                _stamp(edit.time),
-                (),
-                turn,
-                text.well_formed(shell.resolve(self.cwd or "/", edit.path)),
-            )
-            for number, (turn, edit) in enumerate(self._edits.every())
-        ]
-        self._discards = [
-            (time, at, path)
-            for one in every
-            for at, node, time, path in one.discards
-            if one is not index or not dropped[node]
-        ]
+        self.last_activity = _stamp(max(log.newest for log in logs))
+        as_written = index.tools.as_written
+        self.files = _distinct(as_written.get(step.path, step.path) for step in self._history.edits)
         self.skipped = dict(skipped)
         self._opened = opened.pop_all()
 
@@ -130,10 +103,35 @@ class Transcript:
     def close(self) -> None:
         self._opened.close()
 
+    @property
+    def turns(self) -> Sequence[TurnMark]:
+        return _Lazy(len(self._turns), self._turn_mark)
+
+    @property
+    def edits(self) -> Sequence[EditMark]:
+        """Every edit that landed and stands, a subagent's included, in order."""
+        return _Lazy(len(self._history.edits), self._edit_mark)
+
+    @cached_property
+    def touched(self) -> list[str]:
+        """Every file that an edit changed or may have changed, even if it was rewound."""
+        edited = [step.path for log in self._logs for step in log.tools.steps if step.is_edit]
+        return _distinct(edited + [path for log in self._logs for path in log.tools.maybe_edited])
+
+    @cached_property
+    def looked_at(self) -> list[str]:
+        """Every absolute path that was named to a tool or attached to a prompt."""
+        return sorted(_distinct(path for log in self._logs for path in log.tools.named))
+
     def require_records(self) -> None:
         """Refuse some other kind of file. An empty one is a session in which nothing happened."""
-        if self.skipped and not self.records:
-            raise GraskError(f"{self._path} is not a transcript: it has no JSON records.")
+        if self.records and not self._index.is_claude_codes:
+            cause = "its JSON records are another program's, such as another agent's log"
+        elif self.skipped and not self.records:
+            cause = "it has no JSON records, one to a line, in the UTF-8 encoding"
+        else:
+            return
+        raise GraskError(f"{self._path} is not a transcript of Claude Code: {cause}.")
 
     def words(self, turn: int, limit: int = limits.TURN_CHARS) -> str:
         turns, mark = self._index.turns, self._turns[turn]
@@ -146,52 +144,44 @@ class Transcript:
     def exchange(
         self, turn: int, limit: int = limits.TURN_CHARS, until: str | None = None
     ) -> Exchange:
-        """Replies and edits later than `until` are left out."""
+        """Replies later than `until` are left out."""
         turn = range(len(self._turns))[turn]
         last = seconds(until) if until else math.inf
-        landed = tuple(self._edit(edit) for edit in self._edits.shown_in(turn) if edit.time <= last)
-        return Exchange(turn, self.words(turn, limit), self._replies_to(turn, limit, last), landed)
+        return Exchange(turn, self.words(turn, limit), self._replies_to(turn, limit, last))
 
     def shipped(self, path: str, withheld: Collection[int] = ()) -> list[tuple[ShippedLine, ...]]:
-        """What the edits left in a file, as runs of consecutive lines with their context."""
+        """What the edits left in a file: runs of consecutive lines, with their context.
+
+        Lines written by the edits numbered in `withheld` are left out, even as context.
+        """
         if is_secret_file(path):
             return []
-        gone = max(
-            (
-                (time, at)
-                for time, at, pattern in self._discards
-                if fnmatchcase(path, pattern) or path.startswith(f"{pattern}/")
-            ),
-            default=(-1.0, 0),
-        )
-        file = KnownFile()
-        marks = [mark for mark in self.edits if mark.path == path]
-        before = [
-            mark
-            for mark in marks
-            if (self._landed[mark.edit].time, self._landed[mark.edit].result) < gone
-        ]
-        for mark in marks:
-            edit = self._landed[mark.edit]
-            arguments, outcome = edits.parts(edit.path, edit.key, *self._records_of(edit))
-            shipped.apply_edit(
-                file, arguments, outcome, HIDDEN if mark.edit in withheld else mark.edit
-            )
-            if before and mark is before[-1]:
-                file.doubt()
+        file, steps = KnownFile(), self._history.of(path)
+        if any(edit in withheld for _, edit in steps[:-REPLAYED_STEPS]):
+            file.hide_unexplained()
+        for step, edit in steps[-REPLAYED_STEPS:]:
+            call, result = (self._load(offset, step.log) for offset in (step.call, step.result))
+            credited = HIDDEN if edit is None or edit in withheld else edit
+            shipped.replay(file, step, *tools.details(step, call, result), credited)
         return shipped.shown(file)
 
-    def _records_of(self, edit: Landed) -> list[lines.Record]:
-        offsets = (edit.call, edit.result)
-        if edit.file is None:
-            return [self._load(at) if at >= 0 else {} for at in offsets]
-        return load_records(edit.file, offsets)
+    def _turn_mark(self, turn: int) -> TurnMark:
+        turns, mark = self._index.turns, self._turns[turn]
+        identity, *aliases = turns.identities(mark)
+        return TurnMark(turn, identity, _stamp(turns.times[mark]), tuple(aliases))
 
-    def _load(self, offset: int) -> lines.Record:
+    def _edit_mark(self, edit: int) -> EditMark:
+        step = self._history.edits[edit]
+        turn, path = self._history.turn_of(step), text.well_formed(step.path)
+        return EditMark(edit, f"e{step.key.hex()}", _stamp(step.time), (), turn, path)
+
+    def _load(self, offset: int | None, log: str | None = None) -> Record:
+        if log:
+            return subagents.read_at(log, offset)
         try:
-            return lines.record_at(self._stream, offset)
+            return records.read_at(self._stream, offset)
         except OSError as error:
-            raise lines.unreadable(self._path, error) from error
+            raise records.unreadable(self._path, error) from error
 
     def _replies_to(self, turn: int, limit: int, last: float) -> tuple[str, ...]:
         offsets, lengths = self._reply_offsets, self._index.replies.lengths
@@ -213,18 +203,6 @@ class Transcript:
         limit = min(limit, limits.REPLY_CHARS)
         return tuple(_shown(reply, limit) for reply in replies if reply)
 
-    def _edit(self, edit: Landed) -> Edit:
-        path = _shown(edit.path, limits.PATH_CHARS)
-        if is_secret_file(edit.path):
-            return Edit(path, WITHHELD)
-        offsets = (edit.call, edit.result)
-        if edit.file is None:
-            request, result = (self._load(at) if at >= 0 else {} for at in offsets)
-        else:
-            request, result = load_records(edit.file, offsets)
-        diff = edits.diff(edit.path, edit.key, request, result)
-        return Edit(path, _shown(diff, limits.DIFF_CHARS))
-
 
 def _shown(raw: str, limit: int) -> str:
     """Text as it may leave this package: printable, masked, and only then clipped."""
@@ -241,8 +219,7 @@ def _shown(raw: str, limit: int) -> str:
 
 
 def _cleaned(raw: str) -> str:
-    raw = text.well_formed(raw).replace("\r\n", "\n").replace("\r", "\n")
-    return mask("\t".join(map(text.printable, raw.split("\t"))))
+    return mask(shipped.printable(raw.replace("\r\n", "\n").replace("\r", "\n")))
 
 
 def _distinct(paths: Iterable[str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""The net result of a session's edits to one file, from the records of those edits alone."""
+"""Replaying a file's history from its records, and showing the result. No source is opened."""
 
 from __future__ import annotations
 
@@ -7,32 +7,70 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from grask_core import limits, text
-from grask_core.masking.secrets import MASK, mask
-from grask_core.transcript.fields import mapping, sequence, string
+from grask_core.masking.secrets import mask
+from grask_core.transcript import shell
 from grask_core.transcript.known_file import (
     HIDDEN,
-    LAST_LINE_NUMBER,
     KnownFile,
     Line,
-    matches,
     split_lines,
 )
-from grask_core.transcript.lines import Record
+from grask_core.transcript.records import Record, mapping, sequence, string
+from grask_core.transcript.shell import Effect
+from grask_core.transcript.tools import Step
 from grask_core.types import ShippedLine
 
 CONTEXT_LINES = 40
 FILE_LINES = 50_000
+LAST_LINE_NUMBER = 1_000_000
 SHIPPED_LINES = 5_000
 SHIPPED_LINE_CHARS = 1_000
 # A private key is recognised by its first or last line, which may be this far from what is shown.
-MASK_MARGIN_LINES = 200
+MASK_MARGIN_LINES = 100
 
+_NUMBERED_LINE = re.compile(r"^ *(\d{1,6})[\t→](.*)", re.MULTILINE)
 _LEADING_TABS = re.compile(r"^\t+")
 _LEADING_PAIRS = re.compile(r"^(?:  )+")
 
 
-def apply_edit(file: KnownFile, arguments: Record, outcome: Record, edit: int) -> None:
-    """Replay one call of an edit tool. Either record may be empty."""
+def replay(file: KnownFile, step: Step, arguments: Record, outcome: Record, edit: int) -> None:
+    """Apply one step. `edit` is what the lines that it wrote are credited to."""
+    if step.effect is Effect.SHOWS:
+        _see(file, outcome)
+    elif step.effect is Effect.EDITS:
+        _apply_edit(file, arguments, outcome, edit)
+    elif step.effect is Effect.CHANGES:
+        file.doubt()
+    else:
+        _apply_heredoc(file, step, string(arguments.get("command")), edit)
+
+
+def _see(file: KnownFile, outcome: Record) -> None:
+    """The result of a Read, or the snippet by which Claude Code reports an outside change."""
+    read = mapping(outcome.get("file"))
+    lines, start = _first_lines(string(read.get("content"))), _position(read.get("startLine"))
+    if start == 0 and read.get("numLines") == read.get("totalLines") and len(lines) < FILE_LINES:
+        file.see_whole(lines)
+    elif start is not None:
+        file.see_part(start, lines)
+    numbered = _NUMBERED_LINE.findall(string(outcome.get("snippet")))
+    for _, group in groupby(enumerate(numbered), lambda row: int(row[1][0]) - row[0]):
+        rows = [row for _, row in group]
+        file.see_part(max(int(rows[0][0]) - 1, 0), [line for _, line in rows])
+
+
+def _apply_heredoc(file: KnownFile, step: Step, script: str, edit: int) -> None:
+    changes = shell.changes(list(shell.commands(script, "/")))[step.part : step.part + 1]
+    lines = _first_lines(changes[0].text) if changes else []
+    if not lines:
+        _lose_track(file, edit)
+    elif step.effect is Effect.APPENDS:
+        file.append(lines, edit)
+    else:
+        file.write_whole(lines, edit)
+
+
+def _apply_edit(file: KnownFile, arguments: Record, outcome: Record, edit: int) -> None:
     original = outcome.get("originalFile", outcome.get("originalFileContents"))
     if outcome.get("type") == "create":
         file.see_whole([])
@@ -46,18 +84,32 @@ def apply_edit(file: KnownFile, arguments: Record, outcome: Record, edit: int) -
     for start, lines in hunks:
         _apply_hunk(file, start, lines, edit)
     if type(content) is str:
-        whole = split_lines("\n".join(content.split("\n", FILE_LINES)[:FILE_LINES]))
         if hunks:
-            file.see_whole(whole)
+            file.see_whole(_first_lines(content))
         else:
-            file.write_whole(whole, edit)
+            file.write_whole(_first_lines(content), edit)
     elif substitutions and not hunks:
         for old, new, everywhere in substitutions:
             file.substitute(old, new, everywhere, edit)
     elif not hunks:
-        file.doubt()
-        if edit == HIDDEN:
-            file.hide_unexplained()
+        _lose_track(file, edit)
+
+
+def _lose_track(file: KnownFile, edit: int) -> None:
+    """An edit landed, and its records do not say what it wrote."""
+    file.doubt()
+    if edit == HIDDEN:
+        file.hide_unexplained()
+
+
+def _first_lines(content: str) -> list[str]:
+    return split_lines("\n".join(content.split("\n", FILE_LINES)[:FILE_LINES]))
+
+
+def _position(line_number: object) -> int | None:
+    if type(line_number) is float and 0 <= line_number <= LAST_LINE_NUMBER:
+        return max(int(line_number) - 1, 0)
+    return None
 
 
 def _substitutions(arguments: Record, outcome: Record) -> list[tuple[str, str, bool]]:
@@ -76,7 +128,7 @@ def _hunks(outcome: Record, sources: list[str], original: str) -> list[tuple[int
     patch = sequence(outcome.get("structuredPatch"))
     if not patch:
         return []
-    written = [line for source in sources for line in split_lines(source)]
+    written = [line for source in sources for line in _first_lines(source)]
     exact = {_LEADING_TABS.sub(lambda tabs: "  " * len(tabs[0]), line): line for line in written}
     has_tabs = "\n\t" in original or any(line.startswith("\t") for line in written)
 
@@ -87,14 +139,14 @@ def _hunks(outcome: Record, sources: list[str], original: str) -> list[tuple[int
 
     hunks = []
     for hunk in map(mapping, patch):
-        start = hunk.get("newStart")
-        if not isinstance(start, (int, float)) or not 0 <= start <= LAST_LINE_NUMBER:
+        start = _position(hunk.get("newStart"))
+        if start is None:
             return []
         lines = [
             line.removesuffix("\r") or " " for line in map(string, sequence(hunk.get("lines")))
         ]
         kept = [line[0] + restored(line[1:]) for line in lines if line[0] in " +-"]
-        hunks.append((max(int(start) - 1, 0), kept))
+        hunks.append((start, kept))
     return hunks
 
 
@@ -149,13 +201,10 @@ def _spans(lines: list[Line]) -> Iterator[range]:
 
 
 def _masked(lines: list[str]) -> list[str]:
-    """One masked line for each line, although one mask can cover several."""
+    """The lines are masked together, since a secret can span several, and only then clipped."""
     longest = SHIPPED_LINE_CHARS + limits.MASK_MARGIN_CHARS
     plain = [printable(line[:longest]).replace("\n", " ") for line in lines]
     masked = mask("\n".join(plain)).split("\n")
-    if len(masked) != len(plain):
-        untouched = matches(masked, plain)
-        masked = [line if at in untouched else MASK for at, line in enumerate(plain)]
     return [
         f"{line[:SHIPPED_LINE_CHARS]}{text.GAP.rstrip()}" if len(raw) > SHIPPED_LINE_CHARS else line
         for raw, line in zip(lines, masked)

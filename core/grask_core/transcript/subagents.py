@@ -8,33 +8,31 @@ from collections.abc import Collection
 from itertools import islice
 
 from grask_core.errors import GraskError
-from grask_core.transcript import lines
+from grask_core.transcript import records
 from grask_core.transcript.index import Index
 
 UNREADABLE = "in a subagent file that could not be read"
 _OPENING_RECORDS = 5
 
 
-def index_subagents(
-    path: str, session_ids: Collection[str], skipped: Counter[str]
-) -> dict[str, Index]:
-    indexes = {}
-    for file in _subagent_files(path, session_ids):
+def index_subagents(path: str, session_ids: Collection[str], skipped: Counter[str]) -> list[Index]:
+    indexes = []
+    for log in _subagent_files(path, session_ids):
         try:
-            with lines.open_file(file) as raw, lines.as_utf8(raw) as stream:
-                indexes[file] = Index(stream, skipped)
+            with records.open_file(log) as stream:
+                indexes.append(Index(stream, skipped, log))
         except (GraskError, OSError):
             skipped[UNREADABLE] += 1
     return indexes
 
 
-def load_records(file: str, offsets: Collection[int]) -> list[lines.Record]:
-    """A record for each offset: an empty one for -1, or if the file has gone since it was read."""
+def read_at(log: str, offset: int | None) -> records.Record:
+    """An empty record if the file has gone since it was indexed."""
     try:
-        with lines.open_file(file) as raw, lines.as_utf8(raw) as stream:
-            return [lines.record_at(stream, at) if at >= 0 else {} for at in offsets]
+        with records.open_file(log) as stream:
+            return records.read_at(stream, offset)
     except (GraskError, OSError):
-        return [{} for _ in offsets]
+        return {}
 
 
 def _subagent_files(path: str, session_ids: Collection[str]) -> list[str]:
@@ -64,8 +62,8 @@ def is_agent_file(name: str) -> bool:
 
 def _session_of(path: str) -> str | None:
     try:
-        with lines.open_file(path) as stream:
-            for _, record in islice(lines.records(stream, Counter()), _OPENING_RECORDS):
+        with records.open_file(path) as stream:
+            for _, record in islice(records.read(stream, Counter()), _OPENING_RECORDS):
                 session_id = record.get("sessionId")
                 if session_id and type(session_id) is str:
                     return session_id

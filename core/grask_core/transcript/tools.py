@@ -1,0 +1,158 @@
+"""What the agent's tools did to files: each call is paired with its result, and gives steps."""
+
+from __future__ import annotations
+
+import sys
+from typing import NamedTuple
+
+from grask_core.transcript import looked_at, shell
+from grask_core.transcript.marks import digest
+from grask_core.transcript.records import Record, blocks, content, mapping, string, texts
+from grask_core.transcript.shell import Effect
+
+_TEXT_ARGUMENTS = (*looked_at.WRITTEN_TEXT, "command")
+_WRITING = (Effect.EDITS, Effect.WRITES, Effect.APPENDS)
+_EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
+
+
+# A record's offset, its node among the branches, and its time.
+Place = tuple[int, int, float]
+
+
+class Step(NamedTuple):
+    """One event in a file's history, without its text.
+
+    `call` and `result` are offsets in `log`, which is a subagent's file or None for the transcript.
+    `block` is the call's place in its record, and `part` the change's place in a shell command.
+    `key` is the same in every copy of a step.
+    """
+
+    effect: Effect
+    path: str
+    key: bytes
+    log: str | None
+    block: int
+    part: int
+    call: int | None
+    result: int
+    node: int
+    time: float
+
+    @property
+    def is_edit(self) -> bool:
+        return self.effect in _WRITING
+
+
+class ToolLog:
+    """`folder` is the session's current one. `as_written` has the relative paths given to edits."""
+
+    def __init__(self, log: str | None) -> None:
+        self.folder = "/"
+        self.steps: list[Step] = []
+        self.maybe_edited: list[str] = []
+        self.as_written: dict[str, str] = {}
+        self.named = looked_at.Paths()
+        self._log = log
+        self._unanswered: dict[str, list[Step]] = {}
+
+    def calls(self, calls: list[Record], place: Place, folder: str = "") -> None:
+        for block, call in enumerate(calls):
+            self._call(call, block, folder or self.folder, place)
+
+    def results(self, results: list[Record], record: Record, place: Place) -> None:
+        # A record with several results has one outcome, which could be any one's.
+        outcome = mapping(record.get("toolUseResult")) if len(results) == 1 else {}
+        for result in results:
+            self._result(result, outcome, place)
+
+    def delegated(self, record: Record, place: Place) -> None:
+        """A subagent's record, or a progress record, which may relay one."""
+        record = relayed(record)
+        if body := content(record):
+            self.calls(blocks(body, "tool_use"), place, string(record.get("cwd")))
+            self.results(blocks(body, "tool_result"), record, place)
+        elif "attachment" in record:
+            self.attachment(mapping(record["attachment"]), place)
+
+    def attachment(self, attachment: Record, place: Place) -> None:
+        self.named.add_attachment(attachment, self.folder)
+        if attachment.get("type") == "edited_text_file":
+            self._add(Effect.SHOWS, attachment.get("filename"), place)
+
+    def prompt(self, body: object, place: Place) -> None:
+        for text in texts(body):
+            self.named.add_prompt(text, self.folder)
+            if text.startswith("<bash-input>"):
+                script = text.removeprefix("<bash-input>").removesuffix("</bash-input>")
+                for change in self._script(script, self.folder):
+                    self._add(Effect.CHANGES, change.path, place)
+
+    def doubt_unanswered(self) -> None:
+        """The result of any call still unanswered may have been on a line that was skipped."""
+        lost = [step for steps in self._unanswered.values() for step in steps]
+        self.maybe_edited = [step.path for step in lost if step.is_edit]
+        self.steps += [step._replace(effect=Effect.CHANGES) for step in lost]
+        self.steps.sort(key=lambda step: step.result)
+
+    def _call(self, call: Record, block: int, folder: str, place: Place) -> None:
+        call_id, arguments = string(call.get("id")), mapping(call.get("input"))
+        self.named.add_fields(arguments, folder)
+        if call.get("name") in _EDIT_TOOLS:
+            path = string(arguments.get("file_path")) or string(arguments.get("notebook_path"))
+            changes = [shell.Change(Effect.EDITS, shell.resolve(folder, path))] if path else []
+            if changes and not path.startswith("/"):
+                self.as_written[changes[0].path] = path
+        elif script := string(arguments.get("command")):
+            changes = self._script(script, folder)
+        else:
+            return
+        if changes and call.get("name") in (*_EDIT_TOOLS, "Bash"):
+            # Some gateways number calls from 0 in every session, so the text is part of the key.
+            written = "|".join(string(arguments.get(key)) for key in _TEXT_ARGUMENTS)
+            self._unanswered[call_id] = steps = []
+            for part, (effect, path, _) in enumerate(changes):
+                key, path = digest(f"{call_id}|{part}|{path}|{written}"), sys.intern(path)
+                steps.append(Step(effect, path, key, self._log, block, part, place[0], *place))
+
+    def _script(self, script: str, folder: str) -> list[shell.Change]:
+        commands = list(shell.commands(script, folder))
+        self.named.add_commands(commands)
+        return shell.changes(commands)
+
+    def _result(self, result: Record, outcome: Record, place: Place) -> None:
+        call_id = string(result.get("tool_use_id"))
+        steps = self._unanswered.pop(call_id, [])
+        if result.get("is_error"):
+            # A script that failed may have got part of the way. One that was refused never ran.
+            ran = "".join(texts(result.get("content"))[:1]).startswith("Exit code")
+            steps = [step._replace(effect=Effect.CHANGES) for step in steps if ran]
+        elif not steps and "structuredPatch" in outcome:
+            self._add(Effect.EDITS, outcome.get("filePath"), place, call_id)
+        elif outcome.get("type") == "text":
+            self._add(Effect.SHOWS, mapping(outcome.get("file")).get("filePath"), place, call_id)
+        offset, node, time = place
+        for step in steps:
+            self.steps.append(step._replace(result=offset, node=node, time=time))
+
+    def _add(self, effect: Effect, path: object, place: Place, call_id: str = "") -> None:
+        """A step that has no call on record. Without an id, its time tells it from others."""
+        if type(path) is str and path:
+            path = sys.intern(shell.resolve(self.folder, path))
+            key = digest(f"{call_id or place[2]}|{path}")
+            self.steps.append(Step(effect, path, key, self._log, 0, 0, None, *place))
+
+
+def relayed(record: Record) -> Record:
+    """The record itself, or the subagent's record that a progress record carries."""
+    data = record.get("data")
+    return mapping(data.get("message")) if type(data) is dict else record
+
+
+def details(step: Step, call: Record, result: Record) -> tuple[Record, Record]:
+    """A step's arguments and outcome, from the records at its offsets. Either may be empty."""
+    calls = blocks(content(relayed(call)), "tool_use")
+    arguments = calls[step.block].get("input") if step.block < len(calls) else None
+    result = relayed(result)
+    is_shared = len(blocks(content(result), "tool_result")) > 1
+    outcome = None if is_shared else result.get("toolUseResult", result.get("attachment"))
+    return mapping(arguments), mapping(outcome)

@@ -1,0 +1,81 @@
+"""The paths that a session named, by which one that reached into an excluded folder is known."""
+
+import pytest
+
+from tests.support.transcripts import Session
+
+VAULT = "/home/dev/vault"
+
+
+def reaches_the_vault(transcript):
+    return any(f"{path}/".startswith(f"{VAULT}/") for path in transcript.looked_at)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "sed -n 1,9p ../vault/pay.py",
+        "cd .. && ls vault",
+        "cd; grep -r rate 'vault'",
+        "(cd /tmp && ls); cat ../vault/*.py",
+        "cat ~/vault/pay.py",
+        'cat "$HOME/vault/a b.py" "${HOME}"/x',
+        "wc -l <../vault/pay.py",
+        "../vault/run.sh",
+        "make --directory=../vault",
+        "D=/home/dev/vault; ls $D",
+        'echo "$(cat ../vault/pay.py)"',
+        "python3 - <<'END'\nprint(open('../vault/pay.py').read())\nEND",
+        "echo it's; cat ../vault/pay.py",
+    ],
+)
+def test_a_shell_command_names_a_path(monkeypatch, read, command):
+    monkeypatch.setenv("HOME", "/home/dev")
+    assert reaches_the_vault(read(Session().call("Bash", {"command": command})))
+    assert reaches_the_vault(read(Session().unlabelled(f"<bash-input>{command}</bash-input>")))
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("Read", {"file_path": f"{VAULT}/a b.py"}),
+        ("Grep", {"pattern": "rate", "path": "../vault"}),
+        ("Glob", {"pattern": "vault/**/*.py", "path": "/home/dev"}),
+        ("NotebookRead", {"notebook_path": f"{VAULT}/a.ipynb"}),
+        ("mcp__files__read", {"options": {"targets": [f"file://{VAULT}/pay.py"]}}),
+    ],
+)
+def test_any_tool_names_a_path(read, tmp_path, tool, arguments):
+    assert reaches_the_vault(read(Session().call(tool, arguments)))
+    session = Session().user("delegate")
+    helper = Session(session_id="agent-a1").call(tool, arguments, isSidechain=True)
+    helper.write(tmp_path / session.session_id / "subagents")
+    assert reaches_the_vault(read(session))
+
+
+@pytest.mark.parametrize(
+    "prompt",
+    [
+        "compare @../vault/pay.py#L3 with ours",
+        f'see @"{VAULT}/a b.py"',
+        f"<ide_opened_file>The user opened the file {VAULT}/a b.py in the IDE.</ide_opened_file>",
+        f"<ide_selection>The user selected the lines 1 to 2 from {VAULT}/a.py:\nx</ide_selection>",
+    ],
+)
+def test_a_prompt_attaches_a_path(read, prompt):
+    assert reaches_the_vault(read(Session().user(prompt)))
+
+
+def test_an_attachment_names_a_path(read):
+    attached = {"type": "selected_lines_in_ide", "filename": f"{VAULT}/pay.py"}
+    assert reaches_the_vault(read(Session().record({"type": "attachment", "attachment": attached})))
+
+
+def test_talk_of_a_folder_does_not_reach_it(read):
+    session = Session("/home/dev").user("leave vault alone").shell("git commit -m 'a vault test'")
+    assert not reaches_the_vault(read(session.edit("/home/dev/.gitignore", "", "vault/\n")))
+
+
+def test_each_path_is_listed_once(read):
+    session = Session().shell("cat a.py ./a.py").call("Read", {"file_path": "/home/dev/shop/a.py"})
+    assert read(session).looked_at == ["/home/dev/shop", "/home/dev/shop/a.py"]
