@@ -57,7 +57,7 @@ BAD_LINES = {
     "two records": (lambda line: line + line, records.UNPARSEABLE),
     "deep": (lambda _: '{"a":' + "[" * 250 + "]" * 250 + "}", records.TOO_DEEP),
     "very deep": (lambda _: "[" * 200_000, records.TOO_DEEP),
-    "long": (lambda _: '{"a":"' + "x " * (limits.LINE_BYTES // 2) + '"}', records.TOO_LONG),
+    "long": (lambda _: '{"a":"' + "x" * limits.LINE_BYTES + '"}', records.TOO_LONG),
     "many values": (lambda _: '{"a":[' + "{}," * 500_000 + "1]}", records.TOO_MANY_BRACKETS),
 }
 

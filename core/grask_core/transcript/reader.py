@@ -1,4 +1,10 @@
-"""A transcript as the rest of grask sees it. Text is loaded and masked only when asked for."""
+"""A transcript as the rest of grask sees it. Text is loaded and masked only when asked for.
+
+`index` makes one pass over the `records` of a file, and keeps their places in `marks`. It asks
+`authorship` and `queued` whose words a record holds, `branches` what a rewind undid, and `tools`
+(with `shell` and `looked_at`) what was done to files. `history` merges that with the logs of
+`subagents`. On demand, `shipped` replays one file's history into a `known_file`.
+"""
 
 from __future__ import annotations
 
@@ -17,12 +23,12 @@ from typing import BinaryIO, Callable, TypeVar, overload
 from grask_core import limits, text
 from grask_core.errors import GraskError
 from grask_core.masking.secrets import is_secret_file, mask
-from grask_core.transcript import authorship, records, shipped, subagents, tools
+from grask_core.transcript import authorship, diffs, records, shipped, subagents, tools
 from grask_core.transcript.history import History
 from grask_core.transcript.index import Index
 from grask_core.transcript.known_file import HIDDEN, KnownFile
 from grask_core.transcript.records import Record, seconds
-from grask_core.types import EditMark, Exchange, ShippedLine, TurnMark
+from grask_core.types import Edit, EditMark, Exchange, ShippedLine, TurnMark
 
 REPLAYED_STEPS = 500
 
@@ -147,7 +153,21 @@ class Transcript:
         """Replies later than `until` are left out."""
         turn = range(len(self._turns))[turn]
         last = seconds(until) if until else math.inf
-        return Exchange(turn, self.words(turn, limit), self._replies_to(turn, limit, last))
+        replies = self._replies_to(turn, limit, last)
+        return Exchange(turn, self.words(turn, limit), replies, self._diffs(turn, last))
+
+    def _diffs(self, turn: int, last: float) -> tuple[Edit, ...]:
+        history, found = self._history, []
+        steps = [s for s in history.edits if history.turn_of(s) == turn and s.time <= last]
+        for step in steps[-limits.EXCHANGE_EDITS :]:
+            call, result = (self._load(offset, step.log) for offset in (step.call, step.result))
+            diff = diffs.diff(*tools.details(step, call, result))
+            if is_secret_file(step.path):
+                diff = "[content withheld: this kind of file holds secrets]"
+            found.append(
+                Edit(_shown(step.path, limits.PATH_CHARS), _shown(diff, limits.DIFF_CHARS))
+            )
+        return tuple(found)
 
     def shipped(self, path: str, withheld: Collection[int] = ()) -> list[tuple[ShippedLine, ...]]:
         """What the edits left in a file: runs of consecutive lines, with their context.

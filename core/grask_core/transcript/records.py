@@ -29,7 +29,8 @@ _BUFFER_BYTES = 1 << 18
 _LAST_SECOND = 253_402_214_400.0
 # An editor can add a byte order mark, and a crash can leave NULs.
 _PADDING = " \t\r\n\ufeff\x00\x1a"
-_BASE64 = re.compile(rb"(?<![\w+/])([\w+/]{256})[\w+/]+")
+_IMAGE = re.compile(rb'("(?:data|base64)": ?")[\w+/]{64,}')
+_IMAGE_OPENING_BYTES = 100
 # Integers are read as floats, because converting a long one takes quadratic time.
 _JSON = json.JSONDecoder(strict=False, parse_int=float)
 
@@ -84,11 +85,13 @@ def read_at(stream: BinaryIO, offset: int | None) -> Record:
 
 
 def _without_images(piece: bytes, stream: BinaryIO) -> bytes:
-    """The whole of a line that is over the limit, with its long runs of base64 cut short."""
+    """The whole of a line that is over the limit, with the data of its images taken out."""
     line = bytearray()
     while piece:
         if len(line) <= limits.LINE_BYTES:
-            line += _BASE64.sub(rb"\1", piece)
+            # The end of the line so far may open an image that this piece continues.
+            tail = slice(-_IMAGE_OPENING_BYTES, None)
+            line[tail] = _IMAGE.sub(rb"\1", line[tail] + piece)
         piece = b"" if piece.endswith(b"\n") else stream.readline(_BUFFER_BYTES)
     return bytes(line)
 
