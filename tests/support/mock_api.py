@@ -38,6 +38,13 @@ class ToolUse(NamedTuple):
     input: dict
 
 
+class Stop(NamedTuple):
+    """Last in a turn's list of blocks: why the model stopped, and how much it is billed for."""
+
+    reason: str
+    output_tokens: int = 50
+
+
 class ApiError(NamedTuple):
     status: int
     message: str = "The mock refused this request."
@@ -164,22 +171,25 @@ class MockApi:
         return 200, {"content-type": "text/event-stream"}, "".join(events)
 
     def _message(self, request, blocks):
+        uses_tool = any(isinstance(block, ToolUse) for block in blocks)
+        stop = Stop("tool_use" if uses_tool else "end_turn")
+        if blocks and isinstance(blocks[-1], Stop):
+            *blocks, stop = blocks
         content = [
             {"type": "tool_use", "id": f"toolu_{next(self._ids)}", **block._asdict()}
             if isinstance(block, ToolUse)
             else {"type": "text", "text": block.text}
             for block in blocks
         ]
-        uses_tool = any(isinstance(block, ToolUse) for block in blocks)
         return {
             "id": f"msg_{next(self._ids)}",
             "type": "message",
             "role": "assistant",
             "model": request.body.get("model"),
             "content": content,
-            "stop_reason": "tool_use" if uses_tool else "end_turn",
+            "stop_reason": stop.reason,
             "stop_sequence": None,
-            "usage": {"input_tokens": request.size // 4, "output_tokens": 50},
+            "usage": {"input_tokens": request.size // 4, "output_tokens": stop.output_tokens},
         }
 
 
