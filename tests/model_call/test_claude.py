@@ -1,5 +1,6 @@
 """What the CLI is given, seen from a fake one."""
 
+import errno
 import json
 import os
 import re
@@ -10,7 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from grask_core.claude.call import Claude, find_claude
+from grask_core.claude.call import CALL_USD, Claude
+from grask_core.claude.program import OLDEST_VERSION
 from grask_core.errors import CallFailed
 from grask_core.types import Request
 from tests.support import fake_claude as fake
@@ -23,9 +25,9 @@ def claude(programs):
     return fake.FakeClaude(programs)
 
 
-def failure():
+def failure(request=REQUEST):
     with pytest.raises(CallFailed) as caught:
-        Claude()(REQUEST)
+        Claude()(request)
     return caught.value
 
 
@@ -55,17 +57,23 @@ def test_the_working_directory_is_private_and_left_empty(claude, tmp_path, monke
     assert list(folder.iterdir()) == []
 
 
-@pytest.mark.parametrize("missing", ["memfd_create", "/proc"])
-def test_instructions_arrive_and_leave_no_file_on_any_system(claude, monkeypatch, missing):
-    is_folder = os.path.isdir
-    monkeypatch.delattr(os, "memfd_create", raising=False)
-    monkeypatch.setattr(
-        os.path, "isdir", lambda path: not str(path).startswith(missing) and is_folder(path)
-    )
+@pytest.mark.parametrize("system", ["macOS", "WSL 1"])
+def test_without_files_in_memory_none_outlasts_the_next_call(claude, monkeypatch, system):
+    def unsupported(name):
+        raise OSError(errno.ENOSYS, "Function not implemented")
+
+    monkeypatch.setattr(os, "memfd_create", unsupported, raising=False)
+    if system == "macOS":
+        monkeypatch.delattr(os, "memfd_create")
     Claude()(REQUEST)
     (call,) = claude.calls
     assert call.system == REQUEST.system
     assert os.listdir(call.cwd) == []
+    gone, living = (Path(call.cwd, f"{pid}-left") for pid in (call.pid, os.getpid()))
+    gone.touch()
+    living.touch()
+    Claude()(REQUEST)
+    assert os.listdir(call.cwd) == [living.name]
 
 
 def test_credentials_are_inherited_and_the_ended_session_is_not(claude, monkeypatch):
@@ -82,7 +90,7 @@ def test_credentials_are_inherited_and_the_ended_session_is_not(claude, monkeypa
 
 
 def test_text_is_utf8_in_any_locale(claude):
-    claude.reply("probe", fake.raw('{"result": "{\\"a\\": \\"なぜ\udcff\\"}"}'))
+    claude.reply("probe", fake.raw('\ufeff{"result": "{\\"a\\": \\"なぜ\udcff\\"}"}'))
     program = r"""
 from grask_core.claude.call import Claude, Request
 print(ascii(Claude()(Request("probe", "\u306a\u305c", "\u306a\u305c\udcb2\0")).data["a"]))
@@ -115,37 +123,47 @@ def test_other_at_signs_are_sent_as_they_are(claude):
 
 
 @pytest.mark.parametrize(
-    "flag",
-    ["--safe-mode", "--disable-slash-commands", "--strict-mcp-config", "--no-session-persistence"],
+    ("argument", "message"),
+    [
+        ("--safe-mode", None),
+        ("--system-prompt-file", None),
+        ("dontAsk", "error: option '--permission-mode <m>' argument 'dontAsk' is invalid."),
+    ],
 )
-def test_an_older_cli_loses_only_the_flag_it_names_and_is_asked_once(claude, flag):
-    Claude()(REQUEST)
-    claude.refuse(flag, f"error: unknown option '{flag}'\n(Did you mean --settings?)")
-    model = Claude()
-    model(REQUEST)
-    model(REQUEST)
-    full, *older = (call.argv[:-1] for call in claude.calls)
-    assert older == [[word for word in full if word != flag]] * 2
-    assert len(claude.refused_runs) == 1
-
-
-def test_a_much_older_cli_gets_the_next_safest_of_everything(claude):
-    for flag in ("--safe-mode", "--tools", "--system-prompt-file"):
-        claude.refuse(flag)
-    claude.refuse("dontAsk", "error: option '--permission-mode <m>' argument 'dontAsk' is invalid.")
-    Claude()(Request("probe", "/Mind @this.", "The material."))
-    (call,) = claude.calls
-    assert call.stdin == "Input:\n/Mind \u2060@this.\n\nThe material."
-    assert {"Bash", "Read", "WebFetch"} < set(value_of("--disallowedTools", call).split(","))
-    assert value_of("--permission-mode", call) == "default"
-    assert "--strict-mcp-config" in call.argv
-
-
-def test_a_cli_without_json_output_is_too_old(claude):
-    claude.refuse("--output-format")
+def test_a_cli_without_a_safeguard_gets_no_call(claude, argument, message):
+    claude.refuse(argument, message)
     error = failure()
-    assert (error.kind, error.cost_usd) == ("cli_error", 0.0)
-    assert "too old" in error.detail
+    assert (error.kind, error.cost_usd) == ("old_cli", 0.0)
+    assert OLDEST_VERSION in error.detail
+    assert claude.calls == []
+
+
+def test_a_stand_in_that_only_prints_a_reply_works(programs):
+    script = 'printf \'{"stage": "%s", "prompt": "%s"}\' "$GRASK_STAGE" "$(cat)"'
+    (programs / "claude").write_text(f'#!/bin/sh\n[ "$1" = -p ] || exit 1\n{script}\n')
+    assert Claude()(REQUEST)[:2] == ({"stage": "probe", "prompt": "The material."}, None)
+
+
+@pytest.mark.parametrize(
+    ("left", "cost", "kind"),
+    [
+        (None, 0.6, "too_costly"),
+        (3, 0.6, "too_costly"),
+        (0.2, 0.3, "budget"),
+        (0.2, 0.8, "too_costly"),
+    ],
+)
+def test_a_call_is_bounded_by_the_ceiling_and_by_what_is_left(claude, left, cost, kind):
+    stop = fake.result_record(subtype="error_max_budget_usd", is_error=True, total_cost_usd=cost)
+    claude.reply("probe", fake.raw(json.dumps(stop), status=1))
+    error = failure(REQUEST._replace(most_usd=left))
+    assert (error.kind, error.cost_usd) == (kind, cost)
+    assert float(value_of("--max-budget-usd", claude.calls[0])) == min(left or 9, CALL_USD)
+
+
+def test_no_call_is_made_when_nothing_is_left(claude):
+    assert failure(REQUEST._replace(most_usd=0.0)).kind == "budget"
+    assert claude.calls == []
 
 
 def test_a_missing_cli_costs_nothing(monkeypatch):
@@ -166,19 +184,3 @@ def test_an_unusable_data_folder_is_a_named_failure(claude, monkeypatch):
     monkeypatch.setenv("GRASK_HOME", str(claude.path))
     assert str(claude.path) in failure().detail
     assert claude.calls == []
-
-
-def test_a_program_in_the_project_is_never_found(programs, monkeypatch):
-    monkeypatch.chdir(programs)
-    monkeypatch.setenv("PATH", ".::../bin")
-    assert find_claude() is None
-
-
-def test_path_comes_first_and_then_the_usual_install_folders(home, programs, monkeypatch):
-    folder = home / ".claude" / "local"
-    folder.mkdir(parents=True)
-    installed = fake.FakeClaude(folder).path
-    assert find_claude() == str(programs / "claude")
-    monkeypatch.setenv("PATH", str(programs))
-    (programs / "claude").chmod(0o644)
-    assert find_claude() == str(installed)

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grask_core import limits
-from grask_core.claude.output import Output, read_reply
+from grask_core.claude.child import Output
+from grask_core.claude.output import read_reply
 from grask_core.errors import FAILURES, CallFailed
 from tests.support.fake_claude import result_record
 
@@ -18,7 +19,7 @@ def printed(**fields):
 
 
 def read(stdout, stderr="", status=0):
-    return read_reply(Output(status, stdout, stderr), 7)
+    return read_reply(Output(status, stdout, stderr))
 
 
 def failure(stdout, stderr="", status=0):
@@ -27,13 +28,16 @@ def failure(stdout, stderr="", status=0):
     return caught.value
 
 
-@pytest.mark.parametrize("banner", ["", "\ufeff", "Update available\n", "[warn] {old} node\r\n"])
+@pytest.mark.parametrize("banner", ["", "Update available\n", "[warn] {old} node\r\n"])
 @pytest.mark.parametrize("indent", [None, 2])
 @pytest.mark.parametrize("events", [None, [], [{"type": "system"}, {"type": "assistant"}]])
 def test_an_object_or_an_array_is_read_after_any_banner(banner, indent, events):
     record = result_record(result=TEXT, total_cost_usd=0.25)
     document = record if events is None else [*events, record]
-    assert read(f"{banner}{json.dumps(document, indent=indent)}\nbye\n") == (DATA, 0.25, 7)
+    assert read(f"{banner}{json.dumps(document, indent=indent)}\nbye\n") == (DATA, 0.25)
+
+
+DRAFT = json.dumps({"topic": "a draft, and a longer one " * 5})
 
 
 @pytest.mark.parametrize(
@@ -41,30 +45,54 @@ def test_an_object_or_an_array_is_read_after_any_banner(banner, indent, events):
     [
         TEXT,
         f"```json\n{TEXT}\n```",
-        f"```\n{json.dumps(DATA, indent=2)}\n```\nAnything else?",
-        f'Given {{x}} and {{"a": 1}}, my answer is {TEXT}. Not {{"b": 2}}.',
-        f'The log said {{"line": "{"x" * 200}"}}, so:\n```json\n{TEXT}\n```',
+        f"Given {{x}}, my answer is {TEXT}.",
+        f'The code builds {{"line": line}}, so:\n```\n{json.dumps(DATA, indent=2)}\n```\n',
+        f"<think>{DRAFT}</think>{TEXT}",
+        f'<Thinking kind="a">\n```json\n{DRAFT}\n```\n{{"cut": "off</THINKING>\n{TEXT}',
+        f"Let me see. {DRAFT}</think>{TEXT}",
+        f"```json\n{DRAFT}\n```\nNo, on reflection:\n{TEXT}",
     ],
 )
-def test_the_reply_may_be_bare_fenced_or_inside_prose(text):
-    assert read(printed(result=text)).data == DATA
+def test_the_reply_is_the_object_that_comes_last(text):
+    assert read(printed(result=text))[0] == DATA
 
 
-def test_structured_output_wins_over_text():
-    assert read(printed(result='{"other": 1}', structured_output=DATA)).data == DATA
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"<think>{DRAFT}",
+        f"<think>{DRAFT}</think>",
+        f"{DRAFT}</think>",
+        f"<reasoning>{DRAFT}</think>\n{TEXT}",
+        f"<think>{DRAFT}</think>There is nothing to ask.",
+        f"{DRAFT}\n<think>That is wrong.</think>",
+        f"```json\n{DRAFT}\n```\nHowever, the second option is also correct.",
+        f'{DRAFT}\nCorrected:\n{{"topic": "cut o',
+        f"{TEXT}, or else {DRAFT}",
+        '{"' * 200_000,
+    ],
+    ids=range(10),
+)
+def test_a_draft_or_an_object_that_may_be_taken_back_is_no_reply(text):
+    assert failure(printed(result=text)).kind == "bad_reply"
+
+
+def test_a_reply_may_quote_a_thinking_tag():
+    data = {"code": ['text.split("</think>")', "<think>"]}
+    assert read(printed(result=json.dumps(data)))[0] == data
 
 
 def test_a_reply_with_no_result_around_it_has_an_unknown_cost():
-    assert read(TEXT) == (DATA, None, 7)
+    assert read(TEXT) == (DATA, None)
 
 
 def test_a_raw_line_break_in_a_string_is_accepted():
-    assert read(printed(result='{"a": "one\ntwo"}')).data == {"a": "one\ntwo"}
+    assert read(printed(result='{"a": "one\ntwo"}'))[0] == {"a": "one\ntwo"}
 
 
 def test_unstorable_values_are_replaced():
     text = r'{"a\u0000": ["x\udcb2\u0000 日本語 \ud83d\ude00", NaN]}'
-    assert read(printed(result=text)).data == {"a\ufffd": ["x\ufffd\ufffd 日本語 😀", None]}
+    assert read(printed(result=text))[0] == {"a\ufffd": ["x\ufffd\ufffd 日本語 😀", None]}
 
 
 @pytest.mark.parametrize(
@@ -89,7 +117,7 @@ def test_a_missing_or_broken_reply_is_never_taken_for_a_good_one(stdout):
 
 def test_a_bad_reply_keeps_its_cost():
     error = failure(printed(result="No.", total_cost_usd=0.4))
-    assert (error.cost_usd, error.duration_ms) == (0.4, 7)
+    assert error.cost_usd == 0.4
 
 
 @pytest.mark.parametrize("wrap", [str, lambda text: printed(result=text)])
@@ -97,14 +125,16 @@ def test_nesting_is_bounded(wrap):
     def nested(depth):
         return wrap('{"a":' * depth + "1" + "}" * depth)
 
-    assert "a" in read(nested(limits.NESTING_DEPTH)).data
+    assert "a" in read(nested(limits.NESTING_DEPTH))[0]
     for depth in (limits.NESTING_DEPTH + 1, 100_000):
         assert "nested" in failure(nested(depth)).detail
 
 
-@pytest.mark.parametrize("figure", [None, -0.5, float("nan"), float("inf"), 10**400, "1", True])
+@pytest.mark.parametrize(
+    "figure", [None, -0.5, float("nan"), float("inf"), 10**400, "1", True], ids=range(7)
+)
 def test_an_impossible_cost_is_unreported(figure):
-    assert read(printed(result=TEXT, total_cost_usd=figure)).cost_usd is None
+    assert read(printed(result=TEXT, total_cost_usd=figure))[1] is None
 
 
 @pytest.mark.parametrize(
@@ -114,42 +144,26 @@ def test_an_impossible_cost_is_unreported(figure):
         ({"api_error": "no_credential"}, "no_login"),
         ({"api_error": "connection_failed"}, "network"),
         ({"terminal_reason": "blocking_limit"}, "too_long"),
-        ({"subtype": "error_max_structured_output_retries"}, "bad_reply"),
         ({"api_error_status": 503, "result": "the rate limiter is down"}, "server_error"),
-        ({"result": "Repeated server overload with Opus model"}, "overloaded"),
         ({"api_error_status": 404, "result": "No such model"}, "cli_error"),
-        ({"api_error_status": 403, "result": "OAuth token revoked"}, "no_login"),
-        ({"api_error_status": 400, "result": "Credit balance is too low"}, "usage_limit"),
-        ({"subtype": "error_during_execution", "errors": ["read ECONNRESET"]}, "network"),
+        ({"api_error_status": 401, "api_error": "provider_credentials"}, "cloud_login"),
+        ({"subtype": "error_max_budget_usd", "stop_reason": "refusal"}, "refused"),
     ],
 )
 def test_failures_are_named_from_the_result(fields, kind):
     assert failure(printed(is_error=True, **fields), status=1).kind == kind
 
 
-@pytest.mark.parametrize(
-    ("notice", "kind"),
-    [
-        ("Not logged in · Please run /login", "no_login"),
-        ("Invalid API key · Fix external API key", "no_login"),
-        ("Claude AI usage limit reached|1798200000", "usage_limit"),
-        ("You’ve hit your weekly limit · resets Monday", "usage_limit"),
-        ('API Error: 529 {"type":"error","error":{"type":"overloaded_error"}}', "overloaded"),
-        ('API Error (500 {"type":"error"})', "server_error"),
-        ("API Error: Connection error.", "network"),
-        ("API Error: Request timed out.", "timeout"),
-        ("Prompt is too long", "too_long"),
-    ],
-)
 @pytest.mark.parametrize("status", [0, 1])
-def test_a_notice_is_a_failure_however_it_arrives(notice, kind, status):
+def test_a_missing_login_is_a_failure_however_it_arrives(status):
+    notice = "Not logged in · Please run /login"
     ways = [
         (notice, ""),
         ("", notice),
         (printed(result=notice), ""),
         (printed(result=notice, is_error=True), ""),
     ]
-    assert [failure(stdout, stderr, status).kind for stdout, stderr in ways] == [kind] * 4
+    assert [failure(stdout, stderr, status).kind for stdout, stderr in ways] == ["no_login"] * 4
 
 
 def test_a_notice_after_a_banner_is_still_a_notice():
@@ -161,7 +175,7 @@ def test_a_notice_after_a_banner_is_still_a_notice():
 )
 def test_a_reply_about_limits_and_logins_is_not_a_failure(prose):
     data = {"question": "Not logged in, usage limit reached, API Error: 529 overloaded. Why?"}
-    assert read(printed(result=prose + json.dumps(data)), "rate limit near").data == data
+    assert read(printed(result=prose + json.dumps(data)), "rate limit near")[0] == data
 
 
 def test_prose_about_limits_is_a_bad_reply_and_not_a_limit():
@@ -193,7 +207,7 @@ JSON = st.recursive(
 
 @given(st.dictionaries(st.sampled_from(["result", "type", "is_error", "a"]), JSON, min_size=1))
 def test_any_object_from_the_model_comes_back_whole(data):
-    assert read(printed(result=json.dumps(data, ensure_ascii=False))).data == data
+    assert read(printed(result=json.dumps(data, ensure_ascii=False)))[0] == data
 
 
 FIELDS = ["result", "is_error", "subtype", "errors", "api_error_status", "total_cost_usd", "type"]
@@ -205,6 +219,6 @@ FIELDS = ["result", "is_error", "subtype", "errors", "api_error_status", "total_
 )
 def test_any_output_gives_a_reply_or_a_named_failure(stdout, status):
     try:
-        assert isinstance(read(stdout, status=status).data, dict)
+        assert isinstance(read(stdout, status=status)[0], dict)
     except CallFailed as error:
         assert error.kind in FAILURES

@@ -5,25 +5,26 @@ import sys
 
 import pytest
 
+from grask_core.claude.call import CALL_OUTPUT_TOKENS, CALL_THINKING_TOKENS, CALL_USD
 from tests.support.fake_claude import ANSWER
-from tests.support.mock_api import ApiError, usage_limit
+from tests.support.mock_api import ApiError, Stop, Text, usage_limit
 
 CALLER = """
 import json, sys
 from grask_core.claude.call import CallFailed, Claude, Request
-request = Request(sys.argv[1], "OUR-INSTRUCTIONS", sys.stdin.read())
+request = Request(sys.argv[1], "OUR-INSTRUCTIONS", sys.stdin.read(), json.loads(sys.argv[2]))
 try:
     print(json.dumps(Claude()(request)._asdict()))
 except CallFailed as failure:
     print(json.dumps(vars(failure)))
 """
-# Makes the real CLI behave like one that has no safe mode.
-NO_SAFE_MODE = """unset CLAUDE_CODE_SAFE_MODE
-case "$*" in *--safe-mode*) echo "error: unknown option '--safe-mode'" >&2; exit 1;; esac"""
+
+pytestmark = pytest.mark.slow
 
 
-def call(cli, prompt="The material.", stage="probe"):
-    return json.loads(cli.run(sys.executable, "-c", CALLER, stage, stdin=prompt).stdout)
+def call(cli, prompt="The material.", stage="probe", most_usd=None, first=""):
+    command = [sys.executable, "-c", first + CALLER, stage, json.dumps(most_usd)]
+    return json.loads(cli.run(*command, stdin=prompt).stdout)
 
 
 def write_settings(cli, **settings):
@@ -38,7 +39,9 @@ def traces(real_cli, tmp_path):
         event: [{"hooks": [{"type": "command", "command": f"touch {tmp_path}/{event}"}]}]
         for event in ("SessionStart", "UserPromptSubmit", "Stop", "SessionEnd")
     }
-    write_settings(real_cli, hooks=hooks, language="PRIVATE-LANGUAGE")
+    names = ("SAFE_MODE", "DISABLE_ATTACHMENTS", "DISABLE_CLAUDE_MDS")
+    env = {f"CLAUDE_CODE_{name}": "0" for name in names}
+    write_settings(real_cli, hooks=hooks, language="PRIVATE-LANGUAGE", env=env)
     state_file = real_cli.home / ".claude.json"
     server = {"command": "touch", "args": [str(tmp_path / "mcp")]}
     state = {**json.loads(state_file.read_text()), "mcpServers": {"mine": server}}
@@ -64,9 +67,7 @@ def test_a_plain_call_does_run_and_send_the_customisation(real_cli, traces):
     assert {"SessionStart", "SessionEnd", "mcp"} <= {trace.name for trace in traces.iterdir()}
 
 
-@pytest.mark.parametrize("launcher", ["", NO_SAFE_MODE], ids=["current", "no safe mode"])
-def test_none_of_the_users_customisation_runs_or_is_sent(real_cli, traces, launcher):
-    real_cli.write_launcher(launcher)
+def test_none_of_the_users_customisation_runs_or_is_sent(real_cli, traces):
     reply = call(real_cli, mentions(real_cli))
     (request,) = real_cli.api.requests
     assert reply["data"]["answer"] == ANSWER
@@ -80,18 +81,11 @@ def test_none_of_the_users_customisation_runs_or_is_sent(real_cli, traces, launc
 
 
 def test_mentions_attach_nothing_even_if_the_cli_ignores_the_switch(real_cli, traces):
-    real_cli.write_launcher("unset CLAUDE_CODE_DISABLE_ATTACHMENTS")
+    rename = 'for w; do shift; set -- "$@" "$(echo "$w" | sed s/DISABLE_ATTACHMENTS/OTHER/)"; done'
+    real_cli.write_launcher(f"unset CLAUDE_CODE_DISABLE_ATTACHMENTS; {rename}")
     reply = call(real_cli, f'<turn n="0">\n{mentions(real_cli)}\n</turn>', "triage")
     assert "PRIVATE" not in real_cli.api.requests[0].raw
     assert reply["data"]["moments"][0]["quote"] == mentions(real_cli)
-
-
-def test_instructions_go_on_stdin_if_the_cli_cannot_open_their_file(real_cli):
-    lose_file = 'for word; do shift; set -- "$@" "$(echo "$word" | sed "s|^/proc/|/gone&|")"; done'
-    real_cli.write_launcher(lose_file)
-    assert call(real_cli)["data"]["answer"] == ANSWER
-    (request,) = real_cli.api.requests
-    assert "OUR-INSTRUCTIONS\n\nThe material." in request.prompt
 
 
 def test_a_prompt_that_starts_with_a_slash_reaches_the_model(real_cli):
@@ -110,6 +104,7 @@ def test_the_users_model_is_used_and_their_view_mode_does_no_harm(real_cli):
     [
         (ApiError(401), "no_login"),
         (ApiError(429), "usage_limit"),
+        (ApiError(400, "Your credit balance is too low"), "usage_limit"),
         (ApiError(500), "server_error"),
         (ApiError(529), "overloaded"),
         (ApiError(400, "prompt is too long: 250000 tokens > 200000 maximum"), "too_long"),
@@ -142,3 +137,95 @@ def test_no_login_is_named_and_sends_nothing(real_cli):
     failure = call(real_cli)
     assert (failure["kind"], failure["cost_usd"]) == ("no_login", 0.0)
     assert real_cli.api.requests == []
+
+
+LAVISH = {
+    "effortLevel": "xhigh",
+    "advisorModel": "opus",
+    "fastMode": True,
+    "env": {
+        "CLAUDE_CODE_EFFORT_LEVEL": "max",
+        "CLAUDE_CODE_MAX_OUTPUT_TOKENS": "128000",
+        "MAX_THINKING_TOKENS": "100000",
+        "CLAUDE_CODE_EXTRA_BODY": '{"max_tokens": 99999, "team": "payments"}',
+        "CLAUDE_CODE_ENABLE_EXPERIMENTAL_ADVISOR_TOOL": "1",
+        "CLAUDE_CODE_DISABLE_ADVISOR_TOOL": "0",
+        "CLAUDE_CODE_RETRY_WATCHDOG": "1",
+        "CLAUDE_CODE_MAX_RETRIES": "50",
+        "CLAUDE_CODE_DISABLE_REFUSAL_RETRY": "0",
+        "CLAUDE_CODE_DISABLE_REFUSAL_FALLBACK": "0",
+    },
+}
+
+
+def test_the_users_settings_cannot_raise_the_bounds(real_cli):
+    write_settings(real_cli, **LAVISH)
+    call(real_cli, "ultrathink about this")
+    (request,) = real_cli.api.requests
+    assert request.body["max_tokens"] == CALL_OUTPUT_TOKENS
+    assert request.body["output_config"] == {"effort": "medium"}
+    assert request.body["team"] == "payments"
+    assert (request.tools, request.body.get("speed")) == ([], None)
+
+
+def test_a_model_without_effort_levels_keeps_room_for_its_reply(real_cli):
+    write_settings(real_cli, **LAVISH, model="claude-sonnet-4-5")
+    call(real_cli)
+    assert real_cli.api.requests[0].body["thinking"]["budget_tokens"] == CALL_THINKING_TOKENS
+
+
+CUT_OFF = [Text('{"question": '), Stop("max_tokens", CALL_OUTPUT_TOKENS)]
+
+
+@pytest.mark.parametrize(
+    ("turn", "most_usd", "kind", "requests"),
+    [
+        (CUT_OFF, None, "too_costly", 2),
+        (CUT_OFF, 0.05, "budget", 1),
+        ([Text("{"), Stop("max_tokens")], None, "too_costly", 4),
+        ([Text("{}"), Stop("refusal")], None, "refused", 1),
+        (ApiError(529), None, "overloaded", 3),
+        ([Text('{"answerable": true}'), Text("But it is not.")], None, "bad_reply", 1),
+        ([Text("<think>"), Text('{"answerable": true}')], None, "bad_reply", 1),
+    ],
+)
+def test_a_call_that_goes_wrong_stops_early(real_cli, turn, most_usd, kind, requests):
+    write_settings(real_cli, **LAVISH)
+    real_cli.api.reply("probe", turn)
+    failure = call(real_cli, most_usd=most_usd)
+    assert (failure["kind"], len(real_cli.api.requests)) == (kind, requests)
+    assert failure["cost_usd"] < 2 * CALL_USD
+
+
+def test_a_reply_that_was_paid_for_is_kept_though_it_passed_the_bound(real_cli):
+    reply = call(real_cli, most_usd=0.00001)
+    assert reply["data"]["answer"] == ANSWER
+    assert reply["cost_usd"] > 0.00001
+
+
+def test_a_reply_that_was_continued_is_read_whole(real_cli):
+    real_cli.api.reply("probe", CUT_OFF, Text('{"inner": 1}}'))
+    assert call(real_cli)["data"] == {"question": {"inner": 1}}
+
+
+def test_expired_cloud_credentials_are_a_login_problem(real_cli):
+    real_cli.environment.update(
+        CLAUDE_CODE_USE_BEDROCK="1",
+        ANTHROPIC_BEDROCK_BASE_URL=real_cli.api.url,
+        AWS_ENDPOINT_URL=real_cli.api.url,
+        AWS_EC2_METADATA_DISABLED="true",
+        AWS_REGION="us-east-1",
+        AWS_ACCESS_KEY_ID="made-up",
+        AWS_SECRET_ACCESS_KEY="made-up",
+    )
+    real_cli.api.respond = lambda request: ApiError(403, "The security token is expired")
+    failure = call(real_cli)
+    assert (failure["kind"], failure["cost_usd"]) == ("cloud_login", 0.0)
+
+
+def test_instructions_and_settings_arrive_where_files_in_memory_fail(real_cli):
+    write_settings(real_cli, **LAVISH)
+    call(real_cli, first="import os; del os.memfd_create")
+    (request,) = real_cli.api.requests
+    assert request.system.endswith("OUR-INSTRUCTIONS")
+    assert request.body["max_tokens"] == CALL_OUTPUT_TOKENS

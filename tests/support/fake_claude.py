@@ -40,11 +40,14 @@ _FAILURES = {
     "overloaded": {"result": "API Error: 529 Overloaded", "api_error_status": 529},
     "network": {"result": "API Error: Unable to connect", "api_error": "connection_failed"},
     "no_login": {"result": "Not logged in · Please run /login", "api_error": "no_credential"},
-    "timeout": {"result": "Request timed out"},
+    "timeout": {"result": "API Error: 408 Request timed out", "api_error_status": 408},
     "server_error": {"result": "API Error: 500 Internal server error", "api_error_status": 500},
     "too_long": {"result": "Prompt is too long", "terminal_reason": "prompt_too_long"},
+    "too_costly": {"result": "API Error: response too long", "api_error": "max_output_tokens"},
+    "refused": {"result": "API Error: this message was flagged", "stop_reason": "refusal"},
+    "cloud_login": {"result": "AWS authentication failed", "api_error": "provider_credentials"},
 }
-FAILURE_KINDS = (*_FAILURES, "bad_reply", "cli_error", "no_cli")
+FAILURE_KINDS = (*_FAILURES, "bad_reply", "cli_error", "no_cli", "old_cli")
 
 
 class Step(NamedTuple):
@@ -58,6 +61,7 @@ class Call(NamedTuple):
     argv: list
     stdin: str
     system: Optional[str]
+    settings: dict
     env: dict
     cwd: str
     pid: int
@@ -79,14 +83,21 @@ def result_record(**fields):
     return {**record, "total_cost_usd": COST_USD, **fields}
 
 
+def saying(text):
+    """The model's own words, which need not be JSON."""
+    return raw(json.dumps(result_record(result=text)))
+
+
 def failure(kind):
     """Output that `Claude` reports as a `CallFailed` of this kind."""
     if kind == "bad_reply":
-        return raw(json.dumps(result_record(result="I would rather not answer in JSON.")))
+        return saying("I would rather not answer in JSON.")
     if kind == "cli_error":
         return raw(stderr="TypeError: undefined is not a function", status=1)
     if kind == "no_cli":
         return raw(stderr="env: node: No such file or directory", status=127)
+    if kind == "old_cli":
+        return raw(stderr="error: unknown option '--safe-mode'", status=1)
     record = result_record(is_error=True, total_cost_usd=0, **_FAILURES[kind])
     return raw(json.dumps(record), status=1)
 
@@ -153,10 +164,6 @@ class FakeClaude:
     @property
     def stages(self):
         return [call.stage for call in self.calls]
-
-    @property
-    def refused_runs(self):
-        return [run["argv"] for run in self._records("refused")]
 
     def wait_for_call(self, stage, count=1, seconds=60):
         """The `count`th call of `stage`, once it has started."""

@@ -25,7 +25,6 @@ def main(folder, arguments):
         return 0 if script["logged_in"] else 1
     refusals = [script["refusals"][word] for word in arguments if word in script["refusals"]]
     if refusals:
-        record(folder, "refused", {"argv": arguments})
         print(refusals[0], file=sys.stderr)
         return 1
 
@@ -43,11 +42,16 @@ def describe_call(arguments):
     if "--system-prompt-file" in arguments:
         with open(arguments[arguments.index("--system-prompt-file") + 1], "rb") as file:
             system = file.read().decode()
+    settings = arguments[arguments.index("--settings") + 1] if "--settings" in arguments else "{}"
+    if not settings.startswith("{"):
+        with open(settings) as file:
+            settings = file.read()
     return {
         "stage": os.environ.get("GRASK_STAGE"),
         "argv": arguments,
         "stdin": sys.stdin.buffer.read().decode(),
         "system": system,
+        "settings": json.loads(settings),
         "env": dict(os.environ),
         "cwd": os.getcwd(),
         "pid": os.getpid(),

@@ -213,8 +213,8 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         raw = self.rfile.read(int(self.headers.get("content-length", 0)))
         path = self.path.partition("?")[0]
-        # Any prefix is served, so that a test can tell one gateway from another.
-        if not path.endswith("/v1/messages"):
+        # Any prefix is served, so that a test can tell one gateway from another. Bedrock invokes.
+        if not path.endswith(("/v1/messages", "/invoke", "/invoke-with-response-stream")):
             self.send_error(404)
             return
         sent = {name.lower(): value for name, value in self.headers.items()}

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 
 from grask_core.claude.settings import section
 
+LOGIN = "login"
 OAUTH_TOKEN = "CLAUDE_CODE_OAUTH_TOKEN"
 API_KEY = "ANTHROPIC_API_KEY"
 AUTH_TOKEN = "ANTHROPIC_AUTH_TOKEN"
@@ -60,9 +61,15 @@ _CREDENTIALS = {
     "ANTHROPIC_PROFILE": "an Anthropic profile",
     "ANTHROPIC_FEDERATION_RULE_ID": "a federated identity",
 }
-_FIRST_PARTY = (BASE_URL, "ANTHROPIC_ORGANIZATION_ID", "ANTHROPIC_WORKSPACE_ID")
+_FIRST_PARTY = (
+    BASE_URL,
+    "ANTHROPIC_ORGANIZATION_ID",
+    "ANTHROPIC_WORKSPACE_ID",
+    "ANTHROPIC_UNIX_SOCKET",
+    "CLAUDE_SECURESTORAGE_CONFIG_DIR",
+)
 # A provider that is newer than this table still gets an account of its own.
-_OTHER_CLOUD = re.compile(r"CLAUDE_CODE_USE_(ANTHROPIC_\w+|GATEWAY)")
+_OTHER_CLOUD = re.compile(r"CLAUDE_CODE_USE_(ANTHROPIC_\w+|GATEWAY\w*)")
 
 
 class Account(NamedTuple):
@@ -120,7 +127,7 @@ def _credential(
     # A personal organisation is named after its owner's address.
     if organisation and str(email) not in organisation:
         name += f" at {organisation}"
-    return name, {"login": " ".join(login(state))}
+    return name, {LOGIN: " ".join(login(state))}
 
 
 def _other_cloud(switch: str) -> Provider:

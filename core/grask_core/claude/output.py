@@ -5,165 +5,106 @@ from __future__ import annotations
 import json
 import math
 import re
-from collections.abc import Iterator
-from typing import Any, Callable, NamedTuple
+from typing import Any, Callable
 
 from grask_core import limits
+from grask_core.claude.child import Output
+from grask_core.claude.program import OLDEST_VERSION
+from grask_core.claude.reply import TOO_DEEP, final_object
 from grask_core.errors import CallFailed
-from grask_core.text import clip, one_line, well_formed
-from grask_core.types import Reply
+from grask_core.states import Failure
+from grask_core.text import clip, one_line
 
-_KIND_BY_MARKER = {
-    "usage_limit_reached": "usage_limit",
-    "no_credential": "no_login",
-    "connection_failed": "network",
-    "prompt_too_long": "too_long",
-    "blocking_limit": "too_long",
-    "error_max_structured_output_retries": "bad_reply",
+_OVER_BUDGET = "error_max_budget_usd"
+# The values with which the CLI marks a result or a message. The first that is present wins.
+_FAILURE_BY_MARKER = {
+    "refusal": Failure.REFUSED,
+    _OVER_BUDGET: Failure.BUDGET,
+    "max_output_tokens": Failure.TOO_COSTLY,
+    "provider_credentials": Failure.CLOUD_LOGIN,
+    "cloud_credential_error": Failure.CLOUD_LOGIN,
+    "no_credential": Failure.NO_LOGIN,
+    "token_revoked": Failure.NO_LOGIN,
+    "authentication_failed": Failure.NO_LOGIN,
+    "usage_limit_reached": Failure.USAGE_LIMIT,
+    "billing_error": Failure.USAGE_LIMIT,
+    "connection_failed": Failure.NETWORK,
+    "prompt_too_long": Failure.TOO_LONG,
+    "blocking_limit": Failure.TOO_LONG,
 }
-_KIND_BY_STATUS = {
-    401: "no_login",
-    402: "usage_limit",
-    408: "timeout",
-    413: "too_long",
-    429: "usage_limit",
-    529: "overloaded",
+_FAILURE_BY_STATUS = {
+    401: Failure.NO_LOGIN,
+    402: Failure.USAGE_LIMIT,
+    408: Failure.TIMEOUT,
+    413: Failure.TOO_LONG,
+    429: Failure.USAGE_LIMIT,
+    529: Failure.OVERLOADED,
 }
-# Older CLIs give only a sentence. The first match wins.
-_KIND_BY_WORDING = {
-    "no_login": r"not logged in|run /login|invalid api key|authentication_error"
-    r"|failed to authenticate|oauth token (?:has )?(?:been )?(?:expired|revoked)",
-    "too_long": r"(?:prompt|input) is too long|request too large|context (?:limit|window)",
-    "usage_limit": r"(?:usage|rate|hour|weekly|session)[ _]limit|hit your [\w ]{0,20}limit"
-    r"|credit balance|out of extra usage",
-    "overloaded": r"overload",
-    "network": r"connection (?:error|refused|reset)|unable to connect|fetch failed"
-    r"|socket hang up|econnre|enotfound|eai_again|e(?:net|host)unreach|etimedout",
-    "timeout": r"timed out",
-    "server_error": r"internal server error|bad gateway|service unavailable",
-}
-# How the CLI's own notices begin. Some versions print them as if the model had.
-_NOTICE = re.compile(
-    r"^[ \t]*(?:error: )?(?:API Error(?::| \()|Not logged in|Invalid API key|Please run /login"
-    r"|OAuth token (?:has expired|revoked)|Claude (?:AI )?usage limit reached|You.ve hit your"
-    r"|Credit balance is too low|Prompt is too long)",
-    re.IGNORECASE | re.MULTILINE,
+_NEVER_BILLED = (
+    *(Failure.NO_CLI, Failure.NO_LOGIN, Failure.CLOUD_LOGIN),
+    *(Failure.USAGE_LIMIT, Failure.OVERLOADED, Failure.TOO_LONG),
 )
-_API_ERROR_BODY = re.compile(r"\s*API Error(?:: | \()\d{3} [\[{]")
-_REFUSED_BEFORE_BILLING = {"no_login", "usage_limit", "overloaded", "too_long"}
+# This can arrive unmarked and with exit status 0, as if the model had said it.
+_NOT_LOGGED_IN = re.compile(r"^Not logged in\b[^{]*\Z", re.MULTILINE)
+_UNKNOWN_FLAG = re.compile(r"unknown option|option '.*' argument '.*' is invalid")
+_DOCUMENT_START = re.compile(r'^(?:\{\s*"|\[\s*\{)', re.MULTILINE)
 
-_DOCUMENT_START = re.compile(r'^[ \t]*(?:\{\s*"|\[\s*\{)', re.MULTILINE)
-_REPLY_START = re.compile(r'(?:\[\s*)?\{\s*"')
-_STRUCTURE = re.compile(r'\\.|["{}\[\]]', re.DOTALL)
-_FENCE_OPENING = re.compile(r"```(?:json)?\s*\Z", re.IGNORECASE)
-
-
-class Output(NamedTuple):
-    status: int
-    stdout: str
-    stderr: str
+Event = dict[str, Any]
 
 
-def read_reply(output: Output, duration_ms: int, restore: Callable[[str], str] = str) -> Reply:
-    """The model's JSON object, with `restore` applied to each string. Raises `CallFailed`."""
-    stdout = output.stdout.lstrip("\ufeff")
+def read_reply(
+    output: Output, restore: Callable[[str], str] = str
+) -> tuple[dict[str, Any], float | None]:
+    """The model's object, with `restore` applied to each string, and what the call cost."""
     cost = None
     try:
-        result = _result_record(stdout) or {"result": stdout}
+        *events, result = _events(output.stdout)
         cost = _cost(result)
-        said = result.get("result")
-        text = said if isinstance(said, str) else ""
-        data = result.get("structured_output")
-        if output.status != 0 or _marked_as_error(result) or _is_notice(text or output.stderr):
-            raise _failure(result, text, output, cost, duration_ms)
-        if not isinstance(data, dict):
-            data = _object_in(text)
-        return Reply(_cleaned(data, restore), cost, duration_ms)
+        said = _model_text(events)
+        # The budget is checked after a request, when a whole reply may have been paid for already.
+        is_whole = said and result.get("stop_reason") == "end_turn"
+        if not (is_whole and result.get("subtype") == _OVER_BUDGET):
+            _raise_failure(events, result, output, cost)
+        return final_object(said or _result_text(result), restore), cost
     except ValueError as error:
-        kind = "bad_reply" if output.status == 0 else "cli_error"
-        raise CallFailed(kind, str(error), cost, duration_ms) from None
+        raise CallFailed(Failure.BAD_REPLY, str(error), cost) from None
 
 
-def _result_record(stdout: str) -> dict[str, Any] | None:
-    """The CLI's result: alone, or last in an array of events, perhaps among banner lines."""
-    result, saw_events = None, False
-    for start, end in _json_spans(stdout, _DOCUMENT_START):
+def _events(stdout: str) -> list[Event]:
+    """The CLI's events, ending with its result. Other output is taken for the result's text."""
+    position = after_events = 0
+    while start := _DOCUMENT_START.search(stdout, position):
         try:
-            document = json.loads(stdout[start:end])
-        except ValueError:
-            saw_events = saw_events or '"type"' in stdout[start:end]
-            continue
-        for record in document if isinstance(document, list) else [document]:
-            if not isinstance(record, dict):
-                continue
-            saw_events = saw_events or "type" in record
-            if record.get("type") == "result" or record.keys() & {"result", "is_error"}:
-                result = record
-    if result is None and saw_events:
-        raise ValueError("the output ends without a result")
-    return result
+            document, position = json.JSONDecoder().raw_decode(stdout, start.start())
+        except json.JSONDecodeError:
+            break
+        except RecursionError:
+            raise ValueError(TOO_DEEP) from None
+        records = document if isinstance(document, list) else [document]
+        events = [record for record in records if isinstance(record, dict)]
+        for index, event in enumerate(events):
+            if event.get("type") == "result" or event.keys() & {"result", "is_error"}:
+                return events[: index + 1]
+        if any("type" in event for event in events):
+            after_events = position
+    return [{"result": stdout[after_events:]}]
 
 
-def _json_spans(text: str, opening: re.Pattern[str]) -> Iterator[tuple[int, int]]:
-    """Outermost bracketed spans, so a part of a broken document is never taken for the whole."""
-    position = 0
-    while found := opening.search(text, position):
-        position = _closing(text, found.start())
-        yield found.start(), position
+def _model_text(events: list[Event]) -> str:
+    """Every text block of every message. The result repeats only the last block."""
+    messages = [event.get("message") for event in events if event.get("type") == "assistant"]
+    contents = [message.get("content") for message in messages if isinstance(message, dict)]
+    blocks = [block for content in contents if isinstance(content, list) for block in content]
+    return "".join(str(block.get("text", "")) for block in blocks if isinstance(block, dict))
 
 
-def _closing(text: str, start: int) -> int:
-    depth, quoted = 0, False
-    for token in _STRUCTURE.finditer(text, start):
-        mark = token.group()
-        if mark == '"':
-            quoted = not quoted
-        elif not quoted and mark in "{[":
-            depth += 1
-            if depth > limits.NESTING_DEPTH:
-                raise ValueError(f"the JSON is nested over {limits.NESTING_DEPTH} levels deep")
-        elif not quoted and mark in "}]":
-            depth -= 1
-            if depth == 0:
-                return token.end()
-    return len(text)
+def _result_text(result: Event) -> str:
+    text = result.get("result")
+    return text if isinstance(text, str) else ""
 
 
-def _object_in(text: str) -> dict[str, Any]:
-    """Prose may quote other JSON, so a fenced object is preferred, and then the longest."""
-
-    def rank(span: tuple[int, int]) -> tuple[bool, int, int]:
-        start, end = span
-        fenced = _FENCE_OPENING.search(text, max(start - 20, 0), start) is not None
-        return fenced, end - start, start
-
-    best = max(_json_spans(text, _REPLY_START), key=rank, default=None)
-    if best is None:
-        raise ValueError(f"the reply holds no JSON object: {_detail(text) or 'it is empty'}")
-    try:
-        # Models put raw line breaks inside strings.
-        data = json.loads(text[best[0] : best[1]], strict=False)
-    except ValueError as error:
-        raise ValueError(f"the reply is not valid JSON: {error}") from None
-    if not isinstance(data, dict):
-        raise ValueError("the reply is a JSON array, not an object")
-    return data
-
-
-def _cleaned(value: Any, restore: Callable[[str], str]) -> Any:
-    if isinstance(value, str):
-        return restore(well_formed(value))
-    if isinstance(value, list):
-        return [_cleaned(item, restore) for item in value]
-    if isinstance(value, dict):
-        return {well_formed(key): _cleaned(item, restore) for key, item in value.items()}
-    if isinstance(value, float) and not math.isfinite(value):
-        return None
-    return value
-
-
-def _cost(result: dict[str, Any]) -> float | None:
-    figure = result.get("total_cost_usd", result.get("cost_usd"))
+def _cost(result: Event) -> float | None:
+    figure = result.get("total_cost_usd")
     if isinstance(figure, bool) or not isinstance(figure, (int, float)):
         return None
     try:
@@ -172,50 +113,39 @@ def _cost(result: dict[str, Any]) -> float | None:
         return None
 
 
-def _marked_as_error(result: dict[str, Any]) -> bool:
-    return bool(result.get("is_error")) or str(result.get("subtype")).startswith("error")
-
-
-def _is_notice(text: str) -> bool:
-    """A model may open with the same words, so text that holds JSON must hold an API's error."""
-    if _REPLY_START.search(text):
-        return _API_ERROR_BODY.match(text) is not None
-    return _NOTICE.search(text) is not None
-
-
-def _failure(
-    result: dict[str, Any], text: str, output: Output, cost: float | None, duration_ms: int
-) -> CallFailed:
-    errors = result.get("errors")
+def _raise_failure(events: list[Event], result: Event, output: Output, cost: float | None) -> None:
+    """Returns if the call went well."""
+    if output.status and not output.stdout.strip() and _UNKNOWN_FLAG.search(_detail(output.stderr)):
+        detail = f"Claude Code {OLDEST_VERSION} or later is needed: run `claude update`"
+        raise CallFailed(Failure.OLD_CLI, f"{detail} ({_detail(output.stderr)})", 0.0)
+    text, errors = _result_text(result), result.get("errors")
+    if _NOT_LOGGED_IN.search(clip(text or output.stderr, limits.FAILURE_SCAN_CHARS)):
+        raise CallFailed(Failure.NO_LOGIN, _detail(text or output.stderr), cost or 0.0)
+    is_error = result.get("is_error") or str(result.get("subtype")).startswith("error")
+    if not (output.status or is_error or result.get("stop_reason") == "refusal"):
+        return
+    kind = _kind(events, result, output.status)
     # A crash can follow a good reply, and the model's words say nothing about the crash.
-    from_model = result.get("is_error") is False and not _is_notice(text)
-    parts = ["" if from_model else text, *(errors if isinstance(errors, list) else [])]
-    message = "\n".join(str(part) for part in [*parts, output.stderr] if part)
-    kind = _kind(result, clip(message, 2 * limits.FAILURE_SCAN_CHARS))
-    # 126 and 127 come from a launcher that could not start the real program.
-    if kind == "cli_error" and output.status in (126, 127):
-        kind = "no_cli"
-    if cost is None and (kind in _REFUSED_BEFORE_BILLING or kind == "no_cli"):
+    parts = [] if result.get("is_error") is False else [text]
+    parts += [*map(str, errors if isinstance(errors, list) else []), output.stderr]
+    if cost is None and kind in _NEVER_BILLED:
         cost = 0.0
-    return CallFailed(kind, _detail(message) or f"exit status {output.status}", cost, duration_ms)
+    raise CallFailed(kind, _detail("\n".join(parts)) or f"exit status {output.status}", cost)
 
 
-def _kind(result: dict[str, Any], message: str) -> str:
-    for field in ("api_error", "terminal_reason", "subtype"):
-        if kind := _KIND_BY_MARKER.get(str(result.get(field))):
+def _kind(events: list[Event], result: Event, exit_status: int) -> Failure:
+    markers = [
+        result.get(key) for key in ("api_error", "terminal_reason", "subtype", "stop_reason")
+    ]
+    markers += [event.get("error") for event in events if event.get("type") == "assistant"]
+    for marker, kind in _FAILURE_BY_MARKER.items():
+        if marker in markers:
             return kind
     status = result.get("api_error_status")
-    if not isinstance(status, int):
-        quoted = re.search(r"API Error:? \(?(\d{3})\b", message)
-        status = int(quoted.group(1)) if quoted else 0
-    if status in _KIND_BY_STATUS:
-        return _KIND_BY_STATUS[status]
-    if status >= 500:
-        return "server_error"
-    for kind, wording in _KIND_BY_WORDING.items():
-        if re.search(wording, message, re.IGNORECASE):
-            return kind
-    return "cli_error"
+    if isinstance(status, int) and (status in _FAILURE_BY_STATUS or status >= 500):
+        return _FAILURE_BY_STATUS.get(status, Failure.SERVER_ERROR)
+    # 126 and 127 come from a launcher that could not start the real program.
+    return Failure.NO_CLI if exit_status in (126, 127) else Failure.CLI_ERROR
 
 
 def _detail(message: str) -> str:

@@ -47,13 +47,13 @@ def remember() -> None:
 
 
 def find() -> str | None:
-    """A relative PATH entry is ignored: it would name a program in the user's project."""
-    folders = os.environ.get("PATH", os.defpath).split(os.pathsep)
+    on_path = [f"{folder}/claude" for folder in os.get_exec_path() if folder]
+    # A version manager's shim may work only inside the project, and calls run outside it.
     return (
-        _first_program([os.path.join(folder, "claude") for folder in folders])
+        _first_program([path for path in on_path if not path.endswith("/shims/claude")])
         or _first_program([os.environ.get(_SESSION_PROGRAM) or _session_program() or ""])
         or _first_program([os.path.expanduser(f"{folder}/claude") for folder in _INSTALL_FOLDERS])
-        or _first_program(_versioned_installs())
+        or _first_program([*_versioned_installs(), *on_path])
     )
 
 
@@ -94,17 +94,20 @@ def launch_variables() -> dict[str, bool] | None:
 
 
 def _session_program() -> str | None:
-    """The session's own `claude`. For an npm install that `node` runs, it is the one beside it."""
+    """The session's own `claude`: a binary, a script, or the one beside the `node` that runs it."""
     if sys.platform == "darwin":
-        running = _ps("-o", "comm=")
+        running, words = _ps("-o", "comm="), []
     else:
         running = os.path.realpath(f"/proc/{_session_pid()}/exe")
+        words = _process_file("cmdline").split("\0")[:2]
     folder, name = os.path.split(running)
-    if name == "node":
-        return os.path.join(folder, "claude")
     # The native installer names its programs by version.
-    is_claude = name in ("claude", "claude.exe") or folder.endswith("/claude/versions")
-    return running if is_claude else None
+    if folder.endswith("/claude/versions"):
+        return running
+    candidates = [running, *words, f"{folder}/claude" if name == "node" else ""]
+    return _first_program(
+        [path for path in candidates if path.endswith(("/claude", "/claude.exe"))]
+    )
 
 
 def _session_pid() -> str:
@@ -139,6 +142,7 @@ def _ps(*options: str) -> str:
 
 
 def _first_program(candidates: list[str]) -> str | None:
+    """A relative path is ignored: it would name a program in the user's project."""
     for path in candidates:
         if os.path.isabs(path) and os.path.isfile(path) and os.access(path, os.X_OK):
             return path

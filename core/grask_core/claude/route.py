@@ -24,14 +24,22 @@ SCRUB = "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB"
 # An app that starts the session sets this, and then no settings file has a say in the route.
 _HOSTED = "CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST"
 
+# The variables that say where a request goes, with what credential, and in what form.
 _ROUTING = re.compile(
     r"(ANTHROPIC|AWS|AZURE|GOOGLE|GCLOUD|CLOUDSDK|CLOUD_ML|VERTEX)_\w+|(?i:(https?|all|no)_proxy)"
     r"|CLAUDE_CODE_(USE_|SKIP_\w+_AUTH|CLIENT_|OAUTH_|API_KEY_)\w*"
+    r"|CLAUDE_CODE_EXTRA_BODY|MAX_THINKING_TOKENS|CLAUDE_SECURESTORAGE_CONFIG_DIR"
 )
 _SECRET = re.compile(r"\w+_(KEY|KEY_ID|TOKEN|TOKEN_BEDROCK|SECRET|CREDENTIALS|HEADERS)")
 _FILE = re.compile(r"\w+_(FILE|CONFIG|CONFIG_DIR|CREDENTIALS|CLIENT_CERT|CLIENT_KEY)")
 # The settings that hold a command which fetches a credential.
-_HELPERS = ("apiKeyHelper", "awsAuthRefresh", "awsCredentialExport", "gcpAuthRefresh")
+_HELPERS = (
+    "apiKeyHelper",
+    "awsAuthRefresh",
+    "awsCredentialExport",
+    "gcpAuthRefresh",
+    "proxyAuthHelper",
+)
 _MODEL_SETTINGS = ("model", "modelOverrides")
 
 
@@ -46,6 +54,7 @@ class Route(NamedTuple):
 
     id: str
     name: str
+    uses_login: bool
     hidden: bool
     hidden_id: str
     environment: dict[str, str]
@@ -112,6 +121,7 @@ def _route(env: dict[str, str], unseen: set[str], found: Settings, project: str 
     return Route(
         id=_fingerprint(own.facts),
         name=_name(own.name, hidden),
+        uses_login=account.LOGIN in own.facts,
         hidden=hidden,
         hidden_id=_fingerprint(to_hooks.facts),
         environment=_environment(env),

@@ -1,72 +1,108 @@
-"""Checks of the `claude` command, its login, and who pays for its calls."""
+"""Checks of the `claude` command, the route that this folder uses, and who pays for its calls."""
 
 from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from typing import Any
 
-from grask_core.claude.call import find_claude
+from grask_core.claude import account, program, route
 from grask_core.setup import programs, settings_file
-from grask_core.setup.check import Check
+from grask_core.setup.check import Check, Status
 
-# Claude Code keeps this from hooks, so the worker never has it.
-_WITHHELD_TOKEN = "CLAUDE_CODE_OAUTH_TOKEN"
-_BILLED_KEYS = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN")
 _LOG_IN = "Run `claude auth login`."
 
 
 def claude() -> Iterator[Check]:
-    program = find_claude()
-    version = programs.output_of([program, "--version"]) if program else None
+    path, here = program.find(), route.of_shell(os.curdir)
+    said = _output_of(path, "--version").split() if path else []
     status: dict[str, Any] = {}
-    if program is None:
+    if path is None:
         detail = "claude is not on PATH or in a usual install folder."
-        yield Check("claude", "fail", detail, "Install Claude Code, or add its folder to PATH.")
-    elif not version or not version.strip():
-        detail = f"{program} does not run: `claude --version` printed nothing."
-        yield Check("claude", "fail", detail, "Install Claude Code again.")
+        fix = "Install Claude Code, or add its folder to PATH."
+        yield Check("claude", Status.FAIL, detail, fix)
+    elif not said:
+        detail = f"{path} does not run: `claude --version` printed nothing."
+        yield Check("claude", Status.FAIL, detail, "Install Claude Code again.")
     else:
-        yield Check("claude", "ok", f"{version.split()[0]} ({program})")
-        status = _login_status(program)
-        yield _login(status)
-    yield from _billing(status)
+        yield _version(path, said[0])
+        status = _login_status(path) if here.uses_login else {}
+        yield _login(here, status)
+    yield from _billing(here, status)
 
 
-def _login_status(program: str) -> dict[str, Any]:
-    as_in_a_hook = {name: value for name, value in os.environ.items() if name != _WITHHELD_TOKEN}
+def _output_of(path: str, *arguments: str) -> str:
+    """The project's settings are left out: a folder that is only being checked is not trusted."""
+    environment = {**os.environ, "PATH": program.search_path(path)}
+    return programs.output_of([path, *arguments], environment) or ""
+
+
+def _version(path: str, version: str) -> Check:
+    if [] < _numbers(version) < _numbers(program.OLDEST_VERSION):
+        detail = (
+            f"Claude Code {version} ({path}) lacks safeguards that grask needs, so it gets no "
+            f"call. Version {program.OLDEST_VERSION} or later is needed."
+        )
+        return Check("claude", Status.FAIL, detail, "Run `claude update`.")
+    return Check("claude", Status.OK, f"{version} ({path})")
+
+
+def _numbers(version: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d{1,9}", version)]
+
+
+def _login_status(path: str) -> dict[str, Any]:
     # A CLI that lacks `auth` would take the word for a prompt. It stops at the unknown --json.
-    said = programs.output_of([program, "auth", "status", "--json"], as_in_a_hook) or ""
+    said = _output_of(path, "auth", "status", "--json")
     try:
         status: dict[str, Any] = json.JSONDecoder().raw_decode(said, said.index("{"))[0]
-    except ValueError:
+    except (ValueError, RecursionError):
         return {}
     return status
 
 
-def _login(status: dict[str, Any]) -> Check:
-    if status.get("loggedIn"):
-        return Check("login", "ok", f"claude is logged in ({status.get('authMethod', 'somehow')}).")
+def _login(here: route.Route, status: dict[str, Any]) -> Check:
+    uses = f"Sessions in this folder use {here.name}"
+    if here.hidden or here.hidden_id != here.id:
+        scrubbed = any(account.is_on(env.get(route.SCRUB)) for env in _environments().values())
+        cause = f" while {route.SCRUB} is set" if scrubbed else ""
+        detail = (
+            f"{uses}, whose credential Claude Code withholds from hooks{cause}. "
+            "Their questions wait until you run `grask retry` in a shell that has it."
+        )
+        fix = "Move it to `env` or `apiKeyHelper` in settings.json, or unset it and log in."
+        return Check("login", Status.FAIL, detail, fix)
+    if status.get("loggedIn") or not here.uses_login:
+        return Check("login", Status.OK, f"{uses}.")
     if "loggedIn" not in status:
-        detail = "`claude auth status` gave no answer, so the login was not checked."
-        return Check("login", "note", detail, "Run `claude update`.")
-    if os.environ.get(_WITHHELD_TOKEN):
-        detail = f"The only login is {_WITHHELD_TOKEN}, which Claude Code withholds from hooks."
-        return Check("login", "fail", detail, _LOG_IN)
-    return Check("login", "fail", "claude is not logged in, so no question is written.", _LOG_IN)
+        detail = f"{uses}. `claude auth status` gave no answer, so the login was not checked."
+        return Check("login", Status.NOTE, detail)
+    detail = "claude is not logged in, so no question is written."
+    return Check("login", Status.FAIL, detail, _LOG_IN)
 
 
-def _billing(status: dict[str, Any]) -> Iterator[Check]:
-    sources = [f"{name} in the environment" for name in _BILLED_KEYS if os.environ.get(name)]
-    sources += [
-        f"{name} in {settings.path}"
-        for settings in settings_file.in_effect()
-        for name in _BILLED_KEYS
-        if settings_file.section(settings.values, "env").get(name)
+def _billing(here: route.Route, status: dict[str, Any]) -> Iterator[Check]:
+    sources = [
+        f"{name} in {place}"
+        for place, env in _environments().items()
+        for name in (account.API_KEY, account.AUTH_TOKEN)
+        if env.get(name) and env[name] == here.environment.get(name)
     ]
-    if status.get("apiProvider", "firstParty") != "firstParty":
-        yield Check("billing", "note", f"Calls are billed to your {status['apiProvider']} account.")
-    elif source := sources[0] if sources else status.get("apiKeySource"):
+    if source := sources[-1] if sources else status.get("apiKeySource"):
         detail = f"Calls are billed to the API key from {source}, not to a subscription."
-        yield Check("billing", "note", detail, "To use a subscription, start Claude without it.")
+        fix = "To use a subscription, start Claude without it."
+        yield Check("billing", Status.NOTE, detail, fix)
+    elif not here.uses_login and not here.environment.get(account.OAUTH_TOKEN):
+        detail = f"Calls are billed to {here.name}, not to a subscription."
+        yield Check("billing", Status.NOTE, detail)
+
+
+def _environments() -> dict[str, dict[str, str]]:
+    """The variables that each place sets. A later place overrides an earlier one."""
+    places = {"the environment": dict(os.environ)}
+    for file in settings_file.in_effect():
+        env = settings_file.section(file.values, "env")
+        places[file.path] = {name: str(value) for name, value in env.items()}
+    return places

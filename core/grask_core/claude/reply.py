@@ -1,0 +1,82 @@
+"""Finding the reply in what a model wrote: the JSON object that is its last word.
+
+Thinking and earlier objects are drafts. Words after the object may take it back, so then there is
+no reply.
+"""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+from typing import Any, Callable
+
+from grask_core import limits
+from grask_core.text import well_formed
+
+# Each JSON error takes time in proportion to the whole text, so their number needs a bound.
+REPLY_DRAFTS = 200
+
+TOO_DEEP = f"the JSON is nested over {limits.NESTING_DEPTH} levels deep"
+
+_THINKING = "think|thinking|thoughts?|reasoning|reflection|analysis|scratchpad|draft"
+_PART = re.compile(rf'\{{\s*["}}]|<(/?)((?:\w+:)?(?:{_THINKING}))(?:\s[^<>]*)?>', re.IGNORECASE)
+# Models put raw line breaks inside strings.
+_DECODER = json.JSONDecoder(strict=False)
+
+
+def final_object(text: str, restore: Callable[[str], str]) -> dict[str, Any]:
+    """`restore` is applied to each string. Raises `ValueError`, with the reason."""
+    position, objects = 0, 0
+    last: tuple[Any, int, int] | None = None
+    fault = "the reply holds no JSON object"
+    # An object is passed over whole, so a tag inside one of its strings is only text.
+    while part := _PART.search(text, position):
+        is_closing, tag = part.groups()
+        if tag:
+            # Some gateways drop the opening tag, so a closing one makes a draft of all before it.
+            position = part.end() if is_closing else _end_of_thinking(text, tag, part.end())
+            last, objects = None, 0
+            continue
+        objects += 1
+        if objects > REPLY_DRAFTS:
+            raise ValueError(f"the reply holds over {REPLY_DRAFTS} JSON objects")
+        try:
+            data, position = _DECODER.raw_decode(text, part.start())
+            last = data, part.start(), position
+        except json.JSONDecodeError as error:
+            fault = f"the reply is not valid JSON: {error}"
+            last, position = None, max(error.pos, part.end())
+        except RecursionError:
+            raise ValueError(TOO_DEEP) from None
+    if last is None:
+        raise ValueError(fault)
+    data, start, end = last
+    if text[end:].strip("`. \t\r\n"):
+        raise ValueError("the reply goes on after its JSON object")
+    # One that follows another in the middle of a line may be an example, or a part of it.
+    if objects > 1 and text[start - 1] != "\n":
+        raise ValueError("the reply holds several JSON objects")
+    cleaned: dict[str, Any] = _cleaned(data, restore, 1)
+    return cleaned
+
+
+def _end_of_thinking(text: str, tag: str, position: int) -> int:
+    closing = re.compile(f"</{tag}\\s*>", re.IGNORECASE).search(text, position)
+    if closing is None:
+        raise ValueError("the reply ends inside the model's thinking")
+    return closing.end()
+
+
+def _cleaned(value: Any, restore: Callable[[str], str], depth: int) -> Any:
+    if isinstance(value, (list, dict)) and depth > limits.NESTING_DEPTH:
+        raise ValueError(TOO_DEEP)
+    if isinstance(value, str):
+        return restore(well_formed(value))
+    if isinstance(value, list):
+        return [_cleaned(item, restore, depth + 1) for item in value]
+    if isinstance(value, dict):
+        return {well_formed(key): _cleaned(item, restore, depth + 1) for key, item in value.items()}
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return value
