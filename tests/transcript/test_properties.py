@@ -1,7 +1,7 @@
 import io
 import json
 
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from grask_core.transcript.reader import open_transcript
@@ -124,6 +124,7 @@ CHANGES = st.lists(
 
 @settings(max_examples=100)
 @given(CHANGES)
+@example([("patch", 4, 1, 1, False), ("bare", 0, 1, 1, False), ("bare", 0, 1, 2, False)])
 def test_shipped_lines_are_in_the_file_and_credited_to_their_edit(changes):
     session, path = Session().user("go"), "/shop/a.py"
     file = [(f"\told({number})", None) for number in range(40)]

@@ -115,6 +115,27 @@ def test_a_change_from_outside_between_two_edits(read):
     assert lines_of(transcript, withheld=[0]) == [[(5, "d = 5", 1)]]
 
 
+def test_lines_that_moved_unseen_in_a_large_file_are_recognised(read):
+    session = without_original(existing(numbered(200)).edit(CART, "step(50)", "a()\nb()"))
+    session.disk[CART] = "# header\n" * 30 + session.disk[CART]
+    transcript = read(without_original(session.edit(CART, "b()", "c()")))
+    assert written(transcript) == [(80, "a()", 0), (81, "c()", 1)]
+    assert "a()" not in str(lines_of(transcript, withheld=[0]))
+
+
+def test_a_patch_with_no_tab_in_its_edit_gets_the_files_tabs(read):
+    session = existing("if ok {\n\tuse(1)\n}\n").read(CART).edit(CART, "(1)", "(2)")
+    assert written(read(without_original(session))) == [(2, "\tuse(2)", 0)]
+
+
+def test_a_notebook_cell_that_may_have_been_replaced_is_not_shipped(read):
+    session = Session()
+    for mode, source in [("insert", "a = 1"), ("replace", "a = 2"), ("insert", "b = 3")]:
+        cell = {"notebook_path": CART, "cell_id": "cell-0", "edit_mode": mode, "new_source": source}
+        session.call("NotebookEdit", cell).result()
+    assert lines_of(read(session)) == [[(None, "a = 2", 1)], [(None, "b = 3", 2)]]
+
+
 def test_a_change_that_claude_code_reports_after_the_last_edit(read):
     session = Session().edit(CART, "", numbered(6))
     snippet = "2\tstep(2)\n3\tmine()\n4\tmine_too()\n5\tstep(4)"

@@ -7,9 +7,13 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from grask_core import limits
+
 # In place of an edit's number, for a line that must not be shown even as context.
 HIDDEN = -1
 REMOVED_LINES = 2_000
+# This many known lines, seen together at another place, have moved and are no coincidence.
+MOVED_LINES = 3
 
 
 class Line(NamedTuple):
@@ -24,9 +28,11 @@ class KnownFile:
     """In both lists of lines, None stands where the text is unknown."""
 
     def __init__(self) -> None:
+        self.has_tabs = False
         self._numbered: list[Line | None] = []
         self._unnumbered: list[Line | None] = []
         self._removed: list[str] = []
+        self._hidden: set[str] = set()
         self._unexplained: int | None = None
         self._is_whole = False
 
@@ -47,13 +53,16 @@ class KnownFile:
 
     def see_whole(self, texts: Sequence[str]) -> None:
         self.see_part(0, texts)
-        del self._numbered[len(texts) :]
+        self._numbered = [
+            line and Line(text, line.edit) for line, text in zip(self._numbered, texts)
+        ]
         self._unnumbered, self._is_whole = [], True
 
     def see_part(self, start: int, texts: Sequence[str]) -> None:
         """These lines stand from position `start`, counted from 0."""
         end = start + len(texts)
-        if not all(map(_agree, self._numbered[start:end], texts)):
+        self.has_tabs = self.has_tabs or any(text.startswith("\t") for text in texts)
+        if not self._fits(start, texts) or self._has_moved(start, texts):
             self._make_way(start, texts)
         self._numbered += [None] * (end - len(self._numbered))
         self._numbered[start:end] = [
@@ -72,7 +81,7 @@ class KnownFile:
         self._numbered[start : start + count] = self._written(old, texts, edit)
 
     def append(self, texts: Sequence[str], edit: int) -> None:
-        lines = [Line(text, edit) for text in texts]
+        lines = self._written([], texts, edit)
         if self._is_whole:
             self._numbered += lines
         else:
@@ -80,21 +89,24 @@ class KnownFile:
 
     def substitute(self, old: str, new: str, everywhere: bool, edit: int) -> None:
         """Apply an edit whose place is known only by the text that it replaced."""
+        is_placed = any(old and old in _joined(run) for _, run in _runs(self._numbered))
+        could_be_elsewhere = not is_placed or (everywhere and not self._is_whole)
+        if could_be_elsewhere and old.count("\n") != new.count("\n"):
+            self._lose_numbers()
         found = False
         for lines in (self._numbered, self._unnumbered):
             for start, run in reversed(list(_runs(lines))):
-                before = "".join(f"{line.text}\n" for line in run)
+                before = _joined(run)
                 if old and old in before and (everywhere or not found):
                     found = True
-                    # Claude Code deletes the line ending along with a line.
-                    gone = old if new or old[-1] == "\n" or f"{old}\n" not in before else f"{old}\n"
-                    after = before.replace(gone, new, -1 if everywhere else 1)
-                    lines[start : start + len(run)] = self._written(run, split_lines(after), edit)
+                    if everywhere and before.count(old) * len(new) > limits.LINE_BYTES:
+                        self.doubt()
+                        return
+                    after = split_lines(_substituted(before, old, new, everywhere))
+                    lines[start : start + len(run)] = self._written(run, after, edit)
         if found:
             return
         # The old text reaches beyond what is known, so a known line that is in it may have gone.
-        if old.count("\n") != new.count("\n") or _any_hidden(self._numbered):
-            self._lose_numbers()
         replaced = self._claimed(split_lines(old))
         pieces = {line.text.strip() for line in replaced if _is_telling(line.text)}
         ends = pieces & {line.text.strip() for line in replaced[:1] + replaced[-1:]}
@@ -109,6 +121,24 @@ class KnownFile:
             self._unnumbered += [None, *run]
         self._numbered, self._is_whole = [], False
 
+    def _fits(self, start: int, texts: Sequence[str]) -> bool:
+        return all(map(_agree, self._numbered[start : start + len(texts)], texts))
+
+    def _has_moved(self, start: int, texts: Sequence[str]) -> bool:
+        """Whether lines seen where none were known are ones that were known at another place."""
+        if any(self._numbered[start : start + len(texts)]):
+            return False
+        known = {_bare(line.text) for line in filter(None, self._numbered)}
+        bare = list(map(_bare, texts))
+        if len(known.intersection(bare)) < MOVED_LINES:
+            return False
+        pairs = _matches(_bare_lines(self._numbered), bare, from_the_ends=False)
+        starts = Counter(was - at for at, was in pairs.items() if _is_telling(bare[at]))
+        return any(
+            count >= MOVED_LINES and self._fits(max(old_start, 0), texts[max(-old_start, 0) :])
+            for old_start, count in starts.most_common(1)
+        )
+
     def _make_way(self, start: int, texts: Sequence[str]) -> None:
         """Something else changed the file. Only lines that still adjoin `texts` keep a place."""
         lines, self._is_whole = self._numbered, False
@@ -122,13 +152,15 @@ class KnownFile:
     def _claimed(self, texts: Sequence[str]) -> list[Line]:
         """Lines that were seen. Any that were known without a number are taken from that list."""
         loose = self._unnumbered
-        edits = {}
+        bare = list(map(_bare, texts)) if loose or self._hidden else []
+        edits: dict[int, int | None] = {
+            at: HIDDEN for at, text in enumerate(bare) if text in self._hidden
+        }
         if loose:
-            bare = list(map(_bare, texts))
             for at, was in _matches(_bare_lines(loose), bare, from_the_ends=False).items():
                 if line := loose[was]:
                     edits[at], loose[was] = line.edit, None
-            if _any_hidden(loose):
+            if any(line and line.edit == HIDDEN for line in loose):
                 self.hide_unexplained()
             # A line that could be one of these could also be replaced along with them.
             unplaced = set(filter(_is_telling, bare))
@@ -142,6 +174,9 @@ class KnownFile:
         pairs = _matches([line and line.text for line in old], texts)
         edits = dict.fromkeys(_matches(self._removed, texts, from_the_ends=False))
         edits.update({at: line.edit for at, was in pairs.items() if (line := old[was])})
+        if edit == HIDDEN:
+            own = (text for at, text in enumerate(texts) if at not in edits)
+            self._hidden.update(map(_bare, filter(_is_telling, own)))
         kept = set(pairs.values())
         self._removed += [
             line.text
@@ -198,8 +233,15 @@ def _runs(lines: list[Line | None], doubted_too: bool = False) -> Iterator[tuple
         start += len(run)
 
 
-def _any_hidden(lines: list[Line | None]) -> bool:
-    return any(line and line.edit == HIDDEN for line in lines)
+def _joined(lines: list[Line]) -> str:
+    return "".join(f"{line.text}\n" for line in lines)
+
+
+def _substituted(text: str, old: str, new: str, everywhere: bool) -> str:
+    # Claude Code deletes the line ending along with a line.
+    if not new and not old.endswith("\n") and f"{old}\n" in text:
+        old += "\n"
+    return text.replace(old, new, -1 if everywhere else 1)
 
 
 def _agree(line: Line | None, text: str) -> bool:

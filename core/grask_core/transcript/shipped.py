@@ -71,6 +71,9 @@ def _apply_heredoc(file: KnownFile, step: Step, script: str, edit: int) -> None:
 
 
 def _apply_edit(file: KnownFile, arguments: Record, outcome: Record, edit: int) -> None:
+    if "notebook_path" in arguments:
+        _apply_cell(file, arguments, edit)
+        return
     original = outcome.get("originalFile", outcome.get("originalFileContents"))
     if outcome.get("type") == "create":
         file.see_whole([])
@@ -80,7 +83,7 @@ def _apply_edit(file: KnownFile, arguments: Record, outcome: Record, edit: int) 
     content = outcome.get("content", arguments.get("content"))
     substitutions = _substitutions(arguments, outcome)
     sources = [string(content), *(part for old, new, _ in substitutions for part in (old, new))]
-    hunks = _hunks(outcome, sources, string(original))
+    hunks = _hunks(outcome, sources, file.has_tabs)
     for start, lines in hunks:
         _apply_hunk(file, start, lines, edit)
     if type(content) is str:
@@ -93,6 +96,14 @@ def _apply_edit(file: KnownFile, arguments: Record, outcome: Record, edit: int) 
             file.substitute(old, new, everywhere, edit)
     elif not hunks:
         _lose_track(file, edit)
+
+
+def _apply_cell(file: KnownFile, arguments: Record, edit: int) -> None:
+    """A cell can be named by its position, so the one replaced could be any written before."""
+    if arguments.get("edit_mode") != "insert":
+        file.doubt()
+    if arguments.get("edit_mode") != "delete":
+        file.substitute("", string(arguments.get("new_source")), False, edit)
 
 
 def _lose_track(file: KnownFile, edit: int) -> None:
@@ -119,18 +130,18 @@ def _substitutions(arguments: Record, outcome: Record) -> list[tuple[str, str, b
     return [
         (string(change.get("old_string")), new, bool(change.get("replace_all")))
         for change in map(mapping, sequence(arguments.get("edits")) or [arguments])
-        if type(new := change.get("new_string", change.get("new_source"))) is str
+        if type(new := change.get("new_string")) is str
     ]
 
 
-def _hunks(outcome: Record, sources: list[str], original: str) -> list[tuple[int, list[str]]]:
+def _hunks(outcome: Record, sources: list[str], has_tabs: bool) -> list[tuple[int, list[str]]]:
     """Each hunk's position and lines. Claude Code writes a leading tab there as two spaces."""
     patch = sequence(outcome.get("structuredPatch"))
     if not patch:
         return []
     written = [line for source in sources for line in _first_lines(source)]
     exact = {_LEADING_TABS.sub(lambda tabs: "  " * len(tabs[0]), line): line for line in written}
-    has_tabs = "\n\t" in original or any(line.startswith("\t") for line in written)
+    has_tabs = has_tabs or any(line.startswith("\t") for line in written)
 
     def restored(line: str) -> str:
         if line in exact or not has_tabs:
