@@ -120,7 +120,7 @@ def test_a_killed_caller_leaves_no_child_and_no_file(claude):
     claude.reply("probe", fake.blocked())
     with subprocess.Popen([sys.executable, "-c", WORKER]) as worker:
         call = claude.wait_for_call("probe")
+        assert os.listdir(call.cwd) != []
         worker.kill()
     wait_until_gone(call.pid)
-    assert not os.path.exists(call.argv[call.argv.index("--system-prompt-file") + 1])
-    assert os.listdir(call.cwd) == []
+    wait_until(lambda: os.listdir(call.cwd) == [])

@@ -57,23 +57,13 @@ def test_the_working_directory_is_private_and_left_empty(claude, tmp_path, monke
     assert list(folder.iterdir()) == []
 
 
-@pytest.mark.parametrize("system", ["macOS", "WSL 1"])
-def test_without_files_in_memory_none_outlasts_the_next_call(claude, monkeypatch, system):
-    def unsupported(name):
+def test_a_call_works_on_wsl_1_where_files_in_memory_fail(claude, monkeypatch):
+    def unsupported(*arguments):
         raise OSError(errno.ENOSYS, "Function not implemented")
 
     monkeypatch.setattr(os, "memfd_create", unsupported, raising=False)
-    if system == "macOS":
-        monkeypatch.delattr(os, "memfd_create")
     Claude()(REQUEST)
-    (call,) = claude.calls
-    assert call.system == REQUEST.system
-    assert os.listdir(call.cwd) == []
-    gone, living = (Path(call.cwd, f"{pid}-left") for pid in (call.pid, os.getpid()))
-    gone.touch()
-    living.touch()
-    Claude()(REQUEST)
-    assert os.listdir(call.cwd) == [living.name]
+    assert claude.calls[0].system == REQUEST.system
 
 
 def test_credentials_are_inherited_and_the_ended_session_is_not(claude, monkeypatch):

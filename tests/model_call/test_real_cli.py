@@ -22,8 +22,8 @@ except CallFailed as failure:
 pytestmark = pytest.mark.slow
 
 
-def call(cli, prompt="The material.", stage="probe", most_usd=None, first=""):
-    command = [sys.executable, "-c", first + CALLER, stage, json.dumps(most_usd)]
+def call(cli, prompt="The material.", stage="probe", most_usd=None):
+    command = [sys.executable, "-c", CALLER, stage, json.dumps(most_usd)]
     return json.loads(cli.run(*command, stdin=prompt).stdout)
 
 
@@ -221,11 +221,3 @@ def test_expired_cloud_credentials_are_a_login_problem(real_cli):
     real_cli.api.respond = lambda request: ApiError(403, "The security token is expired")
     failure = call(real_cli)
     assert (failure["kind"], failure["cost_usd"]) == ("cloud_login", 0.0)
-
-
-def test_instructions_and_settings_arrive_where_files_in_memory_fail(real_cli):
-    write_settings(real_cli, **LAVISH)
-    call(real_cli, first="import os; del os.memfd_create")
-    (request,) = real_cli.api.requests
-    assert request.system.endswith("OUR-INSTRUCTIONS")
-    assert request.body["max_tokens"] == CALL_OUTPUT_TOKENS

@@ -159,3 +159,12 @@ def test_scrubbing_hides_neither_a_login_nor_what_the_settings_hold(user, env):
     assert user.from_hook(cli.project) == user.from_shell(cli.project)
     session, *calls = map(destination, cli.api.requests)
     assert calls == [session] * 2
+
+
+def test_a_withheld_token_is_noticed_though_the_cli_does_not_name_its_process(user, monkeypatch):
+    cli, command = user.cli, user.command
+    user.log_in()
+    cli.environment["CLAUDE_CODE_OAUTH_TOKEN"] = cli.environment.pop("ANTHROPIC_API_KEY")
+    monkeypatch.setattr(user, "command", lambda *words: f"unset CLAUDE_PID; {command(*words)}")
+    assert user.from_hook(cli.project)["failure"] == "other_account"
+    assert cli.api.stage_requests == []

@@ -60,32 +60,18 @@ def run(command: list[str], prompt: str, folder: str, environment: dict[str, str
 
 @contextlib.contextmanager
 def private_file(text: str, folder: str) -> Iterator[str]:
-    """A path to `text`. On Linux the file is in memory alone, so even a kill leaves nothing."""
-    file: IO[bytes]
-    try:
-        descriptors = f"/proc/{os.getpid()}/fd"
-        os.stat(descriptors)
-        file = open(os.memfd_create("grask"), "wb")  # noqa: SIM115
-        path = f"{descriptors}/{file.fileno()}"
-    except (AttributeError, OSError):
-        # macOS has no memfd_create, and on WSL 1 it fails.
-        _remove_leftovers(folder)
-        file = tempfile.NamedTemporaryFile(dir=folder, prefix=f"{os.getpid()}-")  # noqa: SIM115
-        path = file.name
-    with file:
+    """A path to `text`. A shell removes the file once its input closes, so a kill leaves none."""
+    descriptor, path = tempfile.mkstemp(dir=folder)
+    with open(descriptor, "wb") as file, subprocess.Popen(
+        ["/bin/sh", "-c", 'read -r _; command -p rm -f -- "$0"', path],
+        stdin=subprocess.PIPE,
+        cwd="/",
+        env={},
+        start_new_session=True,
+    ):
         file.write(well_formed(text).encode())
         file.flush()
         yield path
-
-
-def _remove_leftovers(folder: str) -> None:
-    """Those of callers that were killed. Each file's name starts with its caller's process id."""
-    for name in os.listdir(folder):
-        with contextlib.suppress(OSError, ValueError, OverflowError):
-            try:
-                os.kill(int(name.partition("-")[0]), 0)
-            except ProcessLookupError:
-                os.unlink(os.path.join(folder, name))
 
 
 def _wait(child: subprocess.Popen[bytes], outputs: list[IO[bytes]]) -> None:

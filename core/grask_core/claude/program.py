@@ -14,6 +14,9 @@ OLDEST_VERSION = "2.1.169"
 # What `remember` learned, for when the session's process has gone.
 _SESSION_PROGRAM = "GRASK_SESSION_PROGRAM"
 _WITHHELD = "GRASK_WITHHELD"
+_NO_PROCESS = "0"
+# The hook's child, the hook, its shells and its launcher lie between us and the session.
+_ANCESTORS = 6
 
 _INSTALL_FOLDERS = (
     "~/.local/bin",
@@ -38,7 +41,7 @@ _EDITOR_EXTENSIONS = ".*/extensions/anthropic.claude-code-*/resources/native-bin
 
 def remember() -> None:
     """Note in `os.environ` what only the session's process can tell. Call it while that lives."""
-    if program := _session_program():
+    if program := _program_of(_session_pid()):
         os.environ[_SESSION_PROGRAM] = program
     os.environ.pop(_WITHHELD, None)
     names = withheld()
@@ -51,7 +54,7 @@ def find() -> str | None:
     # A version manager's shim may work only inside the project, and calls run outside it.
     return (
         _first_program([path for path in on_path if not path.endswith("/shims/claude")])
-        or _first_program([os.environ.get(_SESSION_PROGRAM) or _session_program() or ""])
+        or _first_program([os.environ.get(_SESSION_PROGRAM) or _program_of(_session_pid()) or ""])
         or _first_program([os.path.expanduser(f"{folder}/claude") for folder in _INSTALL_FOLDERS])
         or _first_program([*_versioned_installs(), *on_path])
     )
@@ -79,10 +82,11 @@ def launch_variables() -> dict[str, bool] | None:
 
     No value leaves this function, so a credential that Claude Code keeps from hooks is never used.
     """
+    pid = _session_pid()
     if sys.platform == "darwin":
-        listing, gap = _ps("-Eww", "-o", "command="), " "
+        listing, gap = _ps(pid, "-Eww", "-o", "command="), " "
     else:
-        listing, gap = _process_file("environ"), "\0"
+        listing, gap = _process_file(pid, "environ"), "\0"
     if not listing:
         return None
     pairs = (entry.partition("=") for entry in listing.split(gap))
@@ -93,13 +97,13 @@ def launch_variables() -> dict[str, bool] | None:
     }
 
 
-def _session_program() -> str | None:
-    """The session's own `claude`: a binary, a script, or the one beside the `node` that runs it."""
+def _program_of(pid: str) -> str | None:
+    """The process's `claude`: a binary, a script, or the one beside the `node` that runs it."""
     if sys.platform == "darwin":
-        running, words = _ps("-o", "comm="), []
+        running, words = _ps(pid, "-o", "comm="), []
     else:
-        running = os.path.realpath(f"/proc/{_session_pid()}/exe")
-        words = _process_file("cmdline").split("\0")[:2]
+        running = os.path.realpath(f"/proc/{pid}/exe")
+        words = _process_file(pid, "cmdline").split("\0")[:2]
     folder, name = os.path.split(running)
     # The native installer names its programs by version.
     if folder.endswith("/claude/versions"):
@@ -111,25 +115,40 @@ def _session_program() -> str | None:
 
 
 def _session_pid() -> str:
-    pid = os.environ.get("CLAUDE_PID", "")
-    return pid if pid.isdigit() else "0"
+    if os.environ.get("CLAUDE_PID", "").isdigit():
+        return os.environ["CLAUDE_PID"]
+    # Some versions that we support name themselves to a hook, and not their process.
+    pid = str(os.getpid())
+    for _ in range(_ANCESTORS if os.environ.get("AI_AGENT", "").startswith("claude-code") else 0):
+        pid = _parent_of(pid)
+        if _program_of(pid):
+            return pid
+    return _NO_PROCESS
 
 
-def _process_file(name: str) -> str:
+def _parent_of(pid: str) -> str:
+    if sys.platform == "darwin":
+        words = _ps(pid, "-o", "ppid=").split()
+    else:
+        words = _process_file(pid, "status").partition("\nPPid:")[2].split()
+    return words[0] if words else _NO_PROCESS
+
+
+def _process_file(pid: str, name: str) -> str:
     try:
-        with open(f"/proc/{_session_pid()}/{name}", "rb") as file:
+        with open(f"/proc/{pid}/{name}", "rb") as file:
             return os.fsdecode(file.read())
     except OSError:
         return ""
 
 
-def _ps(*options: str) -> str:
-    if _session_pid() == "0":
+def _ps(pid: str, *options: str) -> str:
+    if pid == _NO_PROCESS:
         return ""
     reading, writing = os.pipe()
     with open(reading, "rb") as listing:
         try:
-            command = ["ps", *options, "-p", _session_pid()]
+            command = ["ps", *options, "-p", pid]
             to_pipe = [(os.POSIX_SPAWN_DUP2, writing, 1)]
             child = os.posix_spawn("/bin/ps", command, {}, file_actions=to_pipe)
         except OSError:
