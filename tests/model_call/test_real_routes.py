@@ -7,8 +7,9 @@ import sys
 
 import pytest
 
-from tests.support.mock_api import Text, ToolUse
+from tests.support.mock_api import ApiError, Text, ToolUse
 from tests.support.real_cli import API_KEY, skip_or_fail
+from tests.support.waiting import wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -41,6 +42,9 @@ class User:
 
     def command(self, how, project):
         return shlex.join(map(str, [sys.executable, self._script, how, project, self._report]))
+
+    def has_reported(self):
+        return self._report.exists() and self._report.read_text()
 
     def report(self):
         return json.loads(self._report.read_text())
@@ -168,3 +172,38 @@ def test_a_withheld_token_is_noticed_though_the_cli_does_not_name_its_process(us
     monkeypatch.setattr(user, "command", lambda *words: f"unset CLAUDE_PID; {command(*words)}")
     assert user.from_hook(cli.project)["failure"] == "other_account"
     assert cli.api.stage_requests == []
+
+
+def test_a_key_declined_in_an_interactive_session_is_not_used_for_its_calls(user):
+    cli = user.cli
+    user.log_in()
+    state = json.loads((cli.home / ".claude.json").read_text())
+    state["customApiKeyResponses"] = {"approved": [], "rejected": [API_KEY[-20:]]}
+    user.settings(cli.home / ".claude.json", state)
+    hook = {"type": "command", "command": user.command("of_hook", cli.project), "async": True}
+    user.settings(cli.home / ".claude/settings.json", {"hooks": {"Stop": [{"hooks": [hook]}]}})
+    cli.session().send("Hello.")
+    wait_until(user.has_reported)
+    assert user.report() == user.from_shell(cli.project)
+    assert len(cli.api.stage_requests) == 2
+    sent = {destination(request)[1:] for request in cli.api.requests}
+    assert sent == {(None, "Bearer made-up-login")}
+
+
+def test_a_projects_bedrock_profile_beats_the_personal_one(user):
+    cli = user.cli
+    (cli.home / ".aws").mkdir()
+    profiles = "[{0}]\naws_access_key_id={0}-id\naws_secret_access_key=made-up\n"
+    (cli.home / ".aws/credentials").write_text(profiles.format("work") + profiles.format("own"))
+    cli.environment.update(AWS_ENDPOINT_URL=cli.api.url, AWS_EC2_METADATA_DISABLED="true")
+    env = {"CLAUDE_CODE_USE_BEDROCK": "1", "ANTHROPIC_BEDROCK_BASE_URL": "MOCK"}
+    env.update(AWS_REGION="us-east-1", CLAUDE_CODE_MAX_RETRIES="0")
+    hook = {"type": "command", "command": user.command("of_hook", cli.project), "timeout": 60}
+    personal = {"env": {**env, "AWS_PROFILE": "own"}, "hooks": {"SessionEnd": [{"hooks": [hook]}]}}
+    user.settings(cli.home / ".claude/settings.json", personal)
+    user.settings(cli.project / ".claude/settings.json", {"env": {"AWS_PROFILE": "work"}})
+    cli.api.respond = lambda request: ApiError(400)
+    cli.run("claude", "-p", stdin="Hello.", check=False)
+    assert user.report() == user.from_shell(cli.project)
+    assert cli.api.stage_requests
+    assert all("=work-id/" in request.headers["authorization"] for request in cli.api.requests)

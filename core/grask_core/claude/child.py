@@ -62,12 +62,15 @@ def run(command: list[str], prompt: str, folder: str, environment: dict[str, str
 def private_file(text: str, folder: str) -> Iterator[str]:
     """A path to `text`. A shell removes the file once its input closes, so a kill leaves none."""
     descriptor, path = tempfile.mkstemp(dir=folder)
-    with open(descriptor, "wb") as file, subprocess.Popen(
-        ["/bin/sh", "-c", 'read -r _; command -p rm -f -- "$0"', path],
-        stdin=subprocess.PIPE,
-        cwd="/",
-        env={},
-        start_new_session=True,
+    with (
+        open(descriptor, "wb") as file,
+        subprocess.Popen(
+            ["/bin/sh", "-c", 'read -r _; command -p rm -f -- "$0"', path],
+            stdin=subprocess.PIPE,
+            cwd="/",
+            env={},
+            start_new_session=True,
+        ),
     ):
         file.write(well_formed(text).encode())
         file.flush()

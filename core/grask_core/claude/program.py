@@ -99,11 +99,11 @@ def launch_variables() -> dict[str, bool] | None:
 
 def _program_of(pid: str) -> str | None:
     """The process's `claude`: a binary, a script, or the one beside the `node` that runs it."""
+    words = _process_file(pid, "cmdline").split("\0")[:2]
     if sys.platform == "darwin":
-        running, words = _ps(pid, "-o", "comm="), []
+        running = _ps(pid, "-o", "comm=")
     else:
         running = os.path.realpath(f"/proc/{pid}/exe")
-        words = _process_file(pid, "cmdline").split("\0")[:2]
     folder, name = os.path.split(running)
     # The native installer names its programs by version.
     if folder.endswith("/claude/versions"):
