@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-from grask_core import clock
+from grask_core import clock, paths
 from grask_core.cli.main import main
 from grask_core.storage.database import database_path
 
@@ -52,10 +52,11 @@ def data_file():
     return path
 
 
-def create(script):
-    """Replace the user's database with one made by this SQL."""
-    data_file().unlink(missing_ok=True)
-    with closing(sqlite3.connect(data_file())) as db:
+def create(script, name=paths.DATABASE):
+    """Replace the user's database, or their controls, with a file made by this SQL."""
+    path = data_file().with_name(name)
+    path.unlink(missing_ok=True)
+    with closing(sqlite3.connect(path)) as db:
         db.executescript(script)
 
 

@@ -11,6 +11,9 @@ from pathlib import Path
 
 import pytest
 
+from grask_core.capture.screening import screen
+from grask_core.storage.database import open_database
+from grask_core.transcript.reader import open_transcript
 from tests.compatibility.files import assert_rows_kept, create, every_row
 from tests.support.fake_claude import QUESTION
 from tests.support.loop import ALL_STAGES, Loop
@@ -103,6 +106,32 @@ def test_its_controls_hold(loop):
     assert loop.end(Session("/home/dev/client/api").user(LATER)) == []
 
 
+@pytest.mark.parametrize("database", ["kept", "moved aside"])
+def test_its_spare_controls_are_carried_over_once(loop, database):
+    if database == "moved aside":
+        (loop.data / "grask.db").unlink()
+    assert loop.grask("exclude", "--undo", "/home/dev/client").code == 0
+    assert not (loop.data / "controls.json").exists()
+    create((FROZEN / "grask" / "grask.sql").read_text(encoding="utf-8"))
+    assert "$2.50" in loop.grask("budget").out
+    assert "Nothing is excluded" in loop.grask("exclude").out
+
+
+def test_its_controls_hold_for_a_config_folder_that_has_data_too(loop, home, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "work"))
+    (home / "work" / "grask").mkdir(parents=True)
+    (home / "work" / "grask" / "grask.db").touch()
+    for name in (*READ, *UNSENDABLE):
+        assert loop.end(reopened(name)) == [], name
+
+
+def test_an_edit_that_lands_under_a_turn_that_it_read_is_new(settled):
+    session = reopened("silent").edit("/home/dev/shop/late.py", "", "late = retry(post)")
+    with open_database() as db, open_transcript(settled.write(session)) as transcript:
+        found = screen(db, transcript, transcript.last_activity, session.cwd, live=True)
+    assert (list(found.new_turns), list(found.new_edits)) == ([], [1])
+
+
 def test_each_waiting_capture_goes_on_from_its_stage_and_the_note_is_read(loop):
     assert loop.grask("retry", "--go").code == 0
     asked = column("SELECT s.session_id FROM probes p JOIN seeds s ON s.id = p.seed_id")
@@ -124,7 +153,7 @@ def test_a_catch_up_sends_nothing_again(settled):
     assert settled.model.requests == []
 
 
-@pytest.mark.parametrize("continued", [lambda s: s, lambda s: s.fork()], ids=["resume", "fork"])
+@pytest.mark.parametrize("continued", [lambda s: s, Session.fork, Session.sdk_fork])
 def test_no_session_is_sent_again_when_it_ends_once_more(settled, continued):
     for name in (*READ, *UNSENDABLE):
         assert "triage" not in settled.end(continued(reopened(name))), name

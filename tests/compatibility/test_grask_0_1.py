@@ -1,27 +1,22 @@
-"""One database file, shared with grask 0.1."""
+"""Taking over grask 0.1's database and wiring."""
 
-import json
 import shutil
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from grask_core.cli.main import main
-from grask_core.storage.database import open_database
 from tests.compatibility.files import (
     assert_rows_kept,
-    create,
     data_file,
     early_file,
     every_row,
     reply_to,
 )
 from tests.setup.helpers import end_session, run, session_end_commands, skill_path
-from tests.support.fake_claude import QUESTION, FakeClaude
+from tests.support.fake_claude import FakeClaude
 from tests.support.places import ORIGINAL_ENVIRONMENT, PUBLIC_DATA, needs_public_data
-from tests.support.questions import add_question, column, outcomes
+from tests.support.questions import add_question, column
 from tests.support.transcripts import Session
 from tests.support.waiting import wait_until
 
@@ -51,18 +46,15 @@ def test_the_public_file_keeps_every_row_and_serves_what_was_pending(public_copy
     before = every_row()
     counts = {"sessions": 15, "seeds": 10, "probes": 8, "asks": 5, "answers": 2}
     assert {table: len(rows) for table, rows in before.items()} == counts
+    # Its one capture that was under way will never finish.
+    [marked] = [row for row in before["sessions"] if row["verdict"] == "capturing"]
+    marked["verdict"] = "error"
     assert main(["topics"]) == 0
     for probe_id, key in ((8, "b"), (7, "a"), (6, "c")):
         assert reply_to(capsys, "serve", "--json")["probe_id"] == probe_id
         assert reply_to(capsys, "record", probe_id, "--pick", key)["outcome"] == "passed"
     assert reply_to(capsys, "serve", "--json")["pending"] is None
     assert_rows_kept(before)
-
-
-@needs_public_data
-def test_grask_0_1_still_records_on_the_public_file(public_copy, peer):
-    open_database().close()
-    assert json.loads(peer("record", 8, "--pick", "b"))["outcome"] == "passed"
 
 
 def test_an_early_file_gains_its_missing_columns(capsys):
@@ -82,43 +74,15 @@ def test_a_file_under_the_home_folder_wins_over_claude_config_dir(home, monkeypa
     assert reply_to(capsys, "serve", "--json")["probe_id"] == probe_id
 
 
-@pytest.mark.parametrize("made_by", ["grask 0.1", "an early grask 0.1", "grask-tui"])
-def test_both_serve_and_record_on_one_file(made_by, peer, programs, tmp_path, capsys):
-    if made_by == "grask 0.1":
-        peer("serve", "--json")
-    elif made_by == "an early grask 0.1":
-        early_file()
-    older = add_question(days_old=1)
-    FakeClaude(programs)
-    assert main(["capture", str(Session().user("why a key?").write(tmp_path)), "--go"]) == 0
-
-    served = json.loads(peer("serve", "--json"))
-    assert served["question"] == QUESTION
-    assert served.items() <= reply_to(capsys, "serve", "--json").items()
-    assert json.loads(peer("record", served["probe_id"], "--skip"))["outcome"] == "skipped"
-    assert reply_to(capsys, "serve", "--json")["probe_id"] == older
-    assert reply_to(capsys, "record", older, "--pick", "b")["outcome"] == "passed"
-    assert json.loads(peer("serve", "--json"))["pending"] is None
-    assert outcomes()[-2:] == ["skipped", "passed"]
-    assert peer("stats")
-
-
-def test_our_five_tables_have_every_column_of_grask_0_1(peer):
-    def columns():
-        with closing(sqlite3.connect(data_file())) as db:
-            query = """SELECT t.name, c.name, c.type, c."notnull", c.pk
-                       FROM sqlite_master t, pragma_table_info(t.name) c WHERE t.type = 'table'"""
-            return set(db.execute(query))
-
+@pytest.mark.slow
+def test_a_file_that_it_has_just_made_is_taken_over(peer, capsys):
     peer("serve", "--json")
-    theirs = columns()
-    create("")
-    open_database().close()
-    added = {found for found in columns() - theirs if found[0] in {t[0] for t in theirs}}
-    assert theirs <= columns()
-    assert not any(not_null for _, _, _, not_null, _ in added)
+    probe_id = add_question()
+    assert reply_to(capsys, "serve", "--json")["probe_id"] == probe_id
+    assert reply_to(capsys, "record", probe_id, "--pick", "b")["outcome"] == "passed"
 
 
+@pytest.mark.slow
 def test_install_takes_over_what_grask_0_1_wired(peer, programs, tmp_path):
     FakeClaude(programs)
     peer("install")
@@ -131,6 +95,7 @@ def test_install_takes_over_what_grask_0_1_wired(peer, programs, tmp_path):
     wait_until(lambda: column("SELECT id FROM probes"))
 
 
+@pytest.mark.slow
 def test_purge_knows_the_shim_that_grask_0_1_writes(peer):
     peer("shim", "--root", "/plugins/grask")
     folder = data_file().parent

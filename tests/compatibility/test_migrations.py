@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from grask_core.errors import StorageError
-from grask_core.storage import database, migrations, settings
+from grask_core.storage import database, exclusions, migrations, settings
 from grask_core.storage.database import FORMAT, open_database
 from tests.compatibility.files import (
     assert_rows_kept,
@@ -20,17 +20,16 @@ RACERS = 6
 # Everything is imported before the start signal, so that the processes really do collide.
 RACER = """
 import sys
-from grask_core.storage import database
-from grask_core.storage import migrations
+from grask_core.storage import database, exclusions, migrations
 print(flush=True)
 sys.stdin.read()
 with database.open_database(60) as db:
-    db.insert("exclusions", path=sys.argv[1])
+    exclusions.add(db, sys.argv[1])
 """
 
 
 def pretend_later_release(monkeypatch, step):
-    monkeypatch.setattr(migrations, "STEPS", (*migrations.STEPS, step))
+    monkeypatch.setattr(migrations, "STEPS", (*migrations.STEPS, lambda db, _: step(db)))
     monkeypatch.setattr(database, "FORMAT", FORMAT + 1)
 
 
@@ -38,6 +37,7 @@ def test_the_format_is_the_number_of_steps():
     assert column("PRAGMA user_version") == [FORMAT] == [len(migrations.STEPS)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", ["no file", "an early file"])
 def test_racing_workers_all_get_one_migrated_file(start):
     if start == "an early file":
@@ -53,7 +53,8 @@ def test_racing_workers_all_get_one_migrated_file(start):
     for racer in racers:
         racer.stdin.close()
     assert [racer.wait() for racer in racers] == [0] * RACERS
-    assert column("SELECT count(*) FROM exclusions") == [RACERS]
+    with open_database() as db:
+        assert len(exclusions.listing(db)) == RACERS
     assert column("PRAGMA journal_mode") == ["wal"]
     assert_rows_kept(before)
 
@@ -79,11 +80,11 @@ def test_a_file_from_a_later_release_works_and_keeps_its_number(monkeypatch, cap
     assert column("PRAGMA user_version") == [FORMAT + 1]
 
 
-def test_a_later_release_may_add_a_column_to_any_table(programs):
+def test_a_later_release_may_add_a_column_to_any_table(home):
     with open_database() as db:
         for table in every_row().keys() - {"sqlite_sequence"}:
             db.run(f"ALTER TABLE {table} ADD COLUMN later TEXT")
-    use_the_product(programs)
+    use_the_product(home)
     assert all(every_row().values())
 
 

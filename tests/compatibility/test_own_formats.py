@@ -2,17 +2,20 @@
 
 import pytest
 
+from grask_core import paths
 from grask_core.cli.main import main
 from grask_core.storage.database import FORMAT, IN_MEMORY, Database, open_database
 from tests.compatibility.files import assert_rows_kept, create, every_row, reply_to
 from tests.compatibility.make_fixture import DUMPS
-from tests.support.fake_claude import FakeClaude
+from tests.support.loop import Loop
 from tests.support.questions import column
 
 
-@pytest.fixture(params=sorted(DUMPS.glob("*.sql")), ids=lambda path: f"format {path.stem}")
+@pytest.fixture(params=sorted(DUMPS.glob("*[0-9].sql")), ids=lambda path: f"format {path.stem}")
 def restored(request, clock):
     create(request.param.read_text(encoding="utf-8"))
+    for controls in DUMPS.glob(f"{request.param.stem}-controls.sql"):
+        create(controls.read_text(encoding="utf-8"), paths.CONTROLS)
 
 
 def schema_of(db):
@@ -32,6 +35,12 @@ def test_every_table_has_rows_and_keeps_them(restored):
     assert [table for table, rows in before.items() if not rows] == []
     assert column("PRAGMA integrity_check") == ["ok"]
     assert column("PRAGMA foreign_key_check") == []
+    # Format 3 moved these into the file of controls. A test below shows that they hold.
+    for table in ("pauses", "exclusions", "excluded_turns", "forgotten", "settings"):
+        before.pop(table, None)
+    # An excerpt, or saved progress, may be stored in a new form.
+    for row in (*before["seeds"], *before["captures"]):
+        row.pop("excerpt", row.pop("progress", None))
     assert_rows_kept(before)
 
 
@@ -48,8 +57,8 @@ def test_its_question_vote_and_controls_still_hold(restored, capsys):
         assert shown in capsys.readouterr().out
 
 
-def test_its_deferred_capture_finishes_from_the_stage_that_it_reached(restored, programs, capsys):
-    claude = FakeClaude(programs)
-    assert main(["retry", "--go"]) == 0
-    assert claude.stages == ["verify"]
+def test_its_deferred_capture_finishes_from_the_stage_that_it_reached(restored, home, capsys):
+    loop = Loop(home)
+    assert loop.grask("retry", "--go").code == 0
+    assert loop.model.stages == ["verify"]
     assert reply_to(capsys, "serve", "--json")["probe_id"] == 4

@@ -6,6 +6,7 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
+from datetime import datetime, timezone
 from pathlib import Path
 
 import pytest
@@ -27,7 +28,8 @@ WRITERS = [
     "resume",
     "exclude /srv/client",
     "budget 1",
-    "forget --all",
+    "forget --all --yes",
+    "dispute 1",
     "topics mute 1",
     "capture --recent 7 --go",
     "retry --go",
@@ -56,12 +58,13 @@ print(json.dumps({line: loop.grask(*line.split(), stdin="a\\n") for line in sys.
 
 
 @pytest.fixture
-def stored(real):
+def stored(loop, clock):
     """A question that has been answered, one that waits, and a transcript not yet read."""
+    clock.time = datetime.now(timezone.utc)
     add_question(topic="first")
-    assert real.grask("record", 1, "--skip").code == real.grask("topics").code == 0
+    assert loop.grask("record", 1, "--skip").code == loop.grask("topics").code == 0
     add_question()
-    real.write(asking())
+    loop.write(asking())
     return Path(database_path())
 
 
@@ -86,6 +89,7 @@ def test_every_command_that_uses_the_database_is_tried():
     assert set(COMMANDS) - tried == {"install", "uninstall", "tmux", "inspect", "skill"}
 
 
+@pytest.mark.slow
 def test_locked(stored):
     with closing(sqlite3.connect(stored)) as other:
         other.execute("BEGIN IMMEDIATE")
@@ -96,6 +100,7 @@ def test_locked(stored):
     assert outcomes() == ["skipped"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("closed", ["file", "folder", "both"])
 def test_read_only(stored, closed):
     before = stored.read_bytes()
@@ -107,6 +112,7 @@ def test_read_only(stored, closed):
     assert stored.read_bytes() == before
 
 
+@pytest.mark.slow
 def test_it_works_again_once_it_is_made_writable(real, stored):
     stored.chmod(0o400)
     assert real.grask("record", 2, "--skip", preexec_fn=obeying_file_modes()).code == 1
@@ -114,6 +120,7 @@ def test_it_works_again_once_it_is_made_writable(real, stored):
     assert real.grask("record", 2, "--skip", preexec_fn=obeying_file_modes()).code == 0
 
 
+@pytest.mark.slow
 def test_full(stored):
     assert_explained(run_all(with_files_limited_to(0)), "disk", "full")
     assert outcomes() == ["skipped"]
@@ -139,6 +146,7 @@ DAMAGE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("damage", DAMAGE)
 def test_corrupt(stored, damage):
     damaged = DAMAGE[damage](stored.read_bytes())
@@ -150,14 +158,14 @@ def test_corrupt(stored, damage):
 @pytest.mark.parametrize(
     ("change", "command"),
     [
-        ("UPDATE sessions SET cwd = x'ff00'", "forget --project /home/dev/shop"),
-        ("INSERT INTO exclusions VALUES (x'ff00')", "exclude"),
+        ("UPDATE sessions SET cwd = x'ff00'", "forget --project /home/dev/shop -y"),
+        ("INSERT INTO controls VALUES ('exclusion', x'ff00', 'yes', 1)", "exclude"),
     ],
 )
 def test_a_damaged_value_in_a_sound_page_is_called_corrupt(loop, change, command):
     add_question()
     with open_database() as db:
-        db.run(change)
+        (db.controls.files[0] if "controls" in change else db).run(change)
     ran = loop.grask(*command.split())
     assert (ran.code, "is corrupt" in ran.err) == (1, True)
 
@@ -191,6 +199,7 @@ def test_a_file_that_needs_a_newer_version_is_refused_and_a_merely_newer_one_is_
     assert "needs a newer version" in loop.grask("budget").err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["corrupt", "read-only", "full"])
 def test_a_session_that_ends_meanwhile_is_kept_until_the_database_is_mended(real, stored, fault):
     whole, preexec_fn = stored.read_bytes(), None
@@ -210,38 +219,7 @@ def test_a_session_that_ends_meanwhile_is_kept_until_the_database_is_mended(real
     assert sorted(verdicts()) == ["ask", "silent"]
 
 
-@pytest.mark.parametrize("control", ["exclude /home/dev/shop", "pause", "budget 0"])
-def test_the_controls_outlive_a_database_that_is_moved_aside(loop, clock, control):
-    loop.grask(*control.split())
-    clock.advance(minutes=1)
-    loop.leave_note(asking())
-    os.rename(database_path(), f"{database_path()}.old")
-    clock.advance(minutes=1)
-    assert loop.grask("resume").code == 0
-    loop.grask("retry", "--go")
-    loop.grask("capture", "--recent", 1, "--go")
-    assert loop.model.requests == []
-
-
-def test_a_control_that_was_undone_stays_undone_in_a_new_database(loop, clock):
-    for command in ("exclude /home/dev/shop", "pause", "resume", "exclude --undo /home/dev/shop"):
-        loop.grask(*command.split())
-    os.unlink(database_path())
-    clock.advance(minutes=1)
-    assert loop.end(asking()) == ALL_STAGES
-
-
-def test_no_database_is_started_without_controls_that_cannot_be_read(loop):
-    loop.grask("pause")
-    os.unlink(database_path())
-    (loop.data / "controls.json").write_text("{")
-    for _ in range(2):
-        ran = loop.grask("budget")
-        assert (ran.code, "controls.json" in ran.err) == (1, True)
-    (loop.data / "controls.json").unlink()
-    assert loop.grask("budget").code == 0
-
-
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["read-only", "full"])
 def test_with_no_room_for_a_note_the_hook_is_silent_and_catch_up_finds_the_session(real, fault):
     real.grask("budget")

@@ -23,11 +23,31 @@ def exclude(request, loop):
     return by_command if request.param == "command" else by_file
 
 
+def git(project, *commands):
+    program = ["git", "-C", project, "-c", "user.name=t", "-c", "user.email=t@example.com"]
+    for command in commands:
+        subprocess.run([*program, *command.split()], check=True, capture_output=True)
+
+
 def worktree_of(project, path):
-    git = ["git", "-C", project, "-c", "user.name=t", "-c", "user.email=t@example.com"]
-    for words in (["init"], ["commit", "--allow-empty", "-m", "start"], ["worktree", "add", path]):
-        subprocess.run([*git, *words], check=True, capture_output=True)
+    git(project, "init", "commit --allow-empty -m start", f"worktree add {path}")
     return path
+
+
+def commit_ignore_file(project, folder):
+    """Leaves a branch `old` from before the file, and `guarded` checked out."""
+    git(project, "init", "commit --allow-empty -m start", "branch -m old", "checkout -b guarded")
+    (folder / ".graskignore").touch()
+    git(project, "add -A", "commit -m guard")
+
+
+def reading(path):
+    return asking(PRIVATE).call("Read", {"file_path": str(path)}).result("Halvorsen = 1")
+
+
+def miss_the_question(loop):
+    wrong = "ba"[column("SELECT correct_idx FROM probes")[0] > 0]
+    assert '"failed"' in loop.grask("record", 1, "--pick", wrong).out
 
 
 def link_to(target, path):
@@ -49,6 +69,9 @@ WAYS_IN = {
     "edit by ..": lambda project, near: editing(near / "x" / ".." / project.name / "a.py"),
     "edit by link": lambda project, near: editing(link_to(project, near / "shortcut") / "a.py"),
     "edit in worktree": lambda project, near: editing(worktree_of(project, near / "wt") / "a.py"),
+    "read": lambda project, _: reading(project / "src" / "a.py"),
+    "sed": lambda project, _: asking(PRIVATE).shell(f"sed -i s/a/b/ {project}/src/a.py"),
+    "cat from above": lambda project, near: asking(PRIVATE, near).shell("cat client/src/a.py"),
 }
 
 
@@ -87,8 +110,7 @@ def test_excluding_any_checkout_excludes_that_folder_in_the_others(
     loop, project, tmp_path, layout, named, used
 ):
     if layout != "ordinary":
-        git = ["git", "init", "--separate-git-dir", tmp_path / "store", project]
-        subprocess.run(git, check=True, capture_output=True)
+        git(project, f"init --separate-git-dir {tmp_path / 'store'}")
     checkouts = [project, *(worktree_of(project, tmp_path / name) for name in ("one", "two"))]
     session = asking(PRIVATE, checkouts[used] / "src")
     loop.grask("exclude", checkouts[named] / "src")
@@ -182,12 +204,12 @@ def test_an_exclusion_made_during_a_call_stops_the_next(loop, project, exclude):
     assert loop.end(asking(cwd=project)) == ["triage"]
 
 
+@pytest.mark.parametrize("way", ["inside", "read", "sed"])
 def test_no_follow_up_and_no_topic_name_comes_from_an_excluded_project(
-    loop, clock, project, exclude
+    loop, clock, project, tmp_path, exclude, way
 ):
-    loop.end(asking(PRIVATE, project))
-    wrong = "ba"[column("SELECT correct_idx FROM probes")[0] > 0]
-    assert '"failed"' in loop.grask("record", 1, "--pick", wrong).out
+    loop.end(WAYS_IN[way](project, tmp_path))
+    miss_the_question(loop)
     exclude(project)
     clock.advance(days=4)
     loop.model.requests.clear()
@@ -202,3 +224,105 @@ def test_a_seed_from_an_excluded_project_is_not_retried(loop, project, exclude):
     exclude(project)
     assert loop.grask("retry", "--go").out == "Nothing to retry.\n"
     assert loop.model.stages == called
+
+
+@pytest.mark.parametrize("folder", [".", "src"])
+@pytest.mark.parametrize("seen_before", [True, False])
+def test_an_ignore_file_holds_on_a_branch_that_lacks_it(loop, project, folder, seen_before):
+    commit_ignore_file(project, project / folder)
+    if seen_before:
+        loop.end(asking(PRIVATE, project / folder))
+    git(project, "checkout old")
+    loop.end(asking("Why is Halvorsen billed twice?", project / folder))
+    loop.end(editing(project / folder / "a.py"))
+    loop.grask("capture", "--recent", 7, "--go")
+    assert loop.model.requests == []
+    assert "not checked out" in loop.grask("exclude").out
+
+
+def test_it_holds_from_a_remote_branch_and_from_a_stash(loop, project, tmp_path):
+    commit_ignore_file(project, project)
+    git(tmp_path, f"clone -b old {project} clone")
+    assert loop.end(asking(PRIVATE, tmp_path / "clone")) == []
+    git(project, "checkout old", "branch -D guarded")
+    (project / ".graskignore").touch()
+    git(project, "stash -u")
+    assert loop.end(asking("Why is Halvorsen billed twice?", project)) == []
+
+
+def test_it_holds_when_git_cannot_be_asked(loop, project, programs):
+    commit_ignore_file(project, project)
+    loop.end(quiet(cwd=project))
+    git(project, "checkout old")
+    (programs / "git").symlink_to(programs / "claude")
+    assert loop.end(asking(PRIVATE, project)) == []
+
+
+def test_undo_overrules_other_branches_until_the_file_is_seen_again(loop, project):
+    commit_ignore_file(project, project)
+    assert "is still excluded, by" in loop.grask("exclude", "--undo", project).err
+    git(project, "checkout old")
+    session = asking(cwd=project)
+    assert loop.end(session) == []
+    assert "no longer excluded" in loop.grask("exclude", "--undo", project).out
+    assert loop.end(session) == ALL_STAGES
+    for branch in ("guarded", "old"):
+        git(project, f"checkout {branch}")
+        assert loop.end(asking(f"Why is Halvorsen {branch}?", project)) == []
+
+
+def test_a_file_that_no_branch_has_any_more_excludes_nothing(loop, project):
+    commit_ignore_file(project, project)
+    session = asking(cwd=project)
+    assert loop.end(session) == []
+    git(project, "rm .graskignore", "commit -m open")
+    assert loop.end(session) == ALL_STAGES
+
+
+@pytest.mark.parametrize("made", ["before the exclusion", "after it"])
+@pytest.mark.parametrize("folder", [".", "src"])
+def test_a_worktree_that_is_removed_before_its_session_ends(
+    loop, project, tmp_path, exclude, made, folder
+):
+    if made == "after it":
+        exclude(project)
+    worktree = worktree_of(project, tmp_path / "feature")
+    if made != "after it":
+        exclude(project)
+    session = asking(PRIVATE, worktree / folder)
+    git(project, f"worktree remove {worktree}", "branch -D feature")
+    assert loop.end(session) == []
+    loop.grask("capture", "--recent", 7, "--go")
+    assert loop.model.requests == []
+
+
+def test_so_is_one_of_a_repository_inside_an_excluded_folder(loop, project, tmp_path):
+    loop.grask("exclude", project)
+    worktree = worktree_of(project / "src", tmp_path / "feature")
+    git(project / "src", f"worktree remove {worktree}")
+    assert loop.end(asking(PRIVATE, worktree)) == []
+
+
+def test_an_edit_from_elsewhere_in_a_removed_worktree_that_was_seen(loop, project, tmp_path):
+    worktree = worktree_of(project, tmp_path / "feature")
+    loop.grask("exclude", project / "src")
+    git(project, f"worktree remove {worktree}")
+    assert loop.end(editing(worktree / "src" / "a.py")) == []
+    assert loop.end(asking().edit(worktree / "docs.py", "c", "d")) == ALL_STAGES
+
+
+def test_a_deleted_folder_is_doubted_only_while_nothing_speaks_for_it(loop, project, tmp_path):
+    git(project, "init")
+    loop.grask("exclude", project)
+    other, scratch = tmp_path / "other", tmp_path / "scratch"
+    other.mkdir()
+    worktree = worktree_of(other, tmp_path / "feature")
+    loop.end(quiet(cwd=other))
+    git(other, f"worktree remove {worktree}")
+    assert loop.end(asking(cwd=worktree)) == ALL_STAGES
+
+    session = asking("Why does pagination repeat entries?", scratch)
+    assert loop.end(session) == []
+    assert "may have been a worktree of the excluded" in loop.log()
+    scratch.mkdir()
+    assert loop.end(session) == ALL_STAGES

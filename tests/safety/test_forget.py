@@ -1,5 +1,7 @@
+import json
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -7,10 +9,10 @@ from grask_core import limits
 from grask_core.cli import forgetting
 from grask_core.delivery.inbox import Inbox
 from grask_core.errors import CallFailed, QuestionGone
-from grask_core.storage.database import Database, database_path
+from grask_core.storage.database import Database, database_path, open_database
 from tests.safety.helpers import count, on_disk
-from tests.support.loop import ALL_STAGES, asking, quiet
-from tests.support.questions import add_question, column
+from tests.support.loop import ALL_STAGES, DEFAULT, asking, quiet
+from tests.support.questions import add_question, column, outcomes, rows
 
 PRIVATE = "Why does Halvorsen reconciliation double-count?"
 OTHER = "Why does pagination repeat entries?"
@@ -32,6 +34,11 @@ def forget(request, loop, clock, session, project):
         clock.advance(minutes=1)
 
     return run
+
+
+def miss(loop, question):
+    [key] = column("SELECT correct_idx FROM probes WHERE id = ?", question)
+    loop.grask("record", question, "--pick", "ba"[key > 0])
 
 
 def assert_no_trace(loop, session):
@@ -67,7 +74,8 @@ def test_it_does_not_come_back_by_catch_up_resume_or_fork(loop, session, forget)
     loop.model.requests.clear()
     loop.grask("capture", "--recent", 7, "--go")
     loop.grask("capture", loop.write(session), "--go", "--triage-only")
-    assert loop.end(session) == loop.end(session.fork()) == loop.model.stages == []
+    assert loop.end(session) == loop.end(session.fork()) == loop.end(session.sdk_fork()) == []
+    assert loop.model.stages == []
     assert count("sessions") == 0
     assert loop.end(session.fork().user(OTHER)) == ALL_STAGES
     assert loop.end(session.user("Why is the index unused here?")) == ALL_STAGES
@@ -88,6 +96,7 @@ def test_turns_typed_since_the_last_capture_are_forgotten_too(loop, session, for
     assert loop.end(session.fork()) == []
 
 
+@pytest.mark.parametrize("forget", ["project"], indirect=True)
 @pytest.mark.parametrize("fails", [False, True], ids=["replies", "fails"])
 @pytest.mark.parametrize("stage", ALL_STAGES)
 def test_a_worker_in_mid_call_stores_and_sends_nothing_more(loop, session, forget, stage, fails):
@@ -173,18 +182,120 @@ def test_a_shared_topic_loses_the_name_that_the_forgotten_session_gave_it(loop, 
     assert_no_trace(loop, session)
 
 
-@pytest.mark.parametrize("read_first", ["parent", "fork"])
-def test_a_stored_fork_that_shares_its_turns_is_named(loop, session, read_first):
-    fork = session.fork().user(OTHER)
-    for each in (session, fork) if read_first == "parent" else (fork, session):
-        loop.end(each)
+@pytest.mark.parametrize("made_by", ["fork", "sdk_fork"])
+def test_a_stored_fork_loses_its_copy_and_keeps_its_own_question(loop, clock, session, made_by):
+    loop.end(session)
+    clock.advance(minutes=1)
+    fork = getattr(session, made_by)().user(OTHER).agent("Offsets shift.")
+    loop.end(fork)
+    miss(loop, 2)
     loop.end(quiet())
     said = loop.grask("forget", session.session_id).out.splitlines()
     assert len(said) == 2
     assert f"`grask forget {fork.session_id}`" in said[1]
+    assert b"halvorsen" not in on_disk(loop).lower().replace(b"halvorsen.py", b"")
+    assert rows("SELECT quotes FROM seeds") == [(json.dumps([OTHER]),)]
+    assert outcomes() == ["failed"]
+    clock.advance(days=4)
+    loop.model.requests.clear()
+    assert "probe" in loop.end(quiet("Tidy up."))
+    assert "halvorsen" not in loop.model.sent.lower()
 
 
-def test_text_that_grask_0_1_left_in_free_pages_is_erased(loop):
+@pytest.mark.parametrize("transcript", ["kept", "deleted"])
+def test_a_fork_that_was_read_first_loses_the_question_on_those_words(loop, session, transcript):
+    fork = session.fork().user("Carry on.")
+    loop.end(fork)
+    loop.end(session)
+    if transcript == "deleted":
+        loop.write(fork).unlink()
+    loop.grask("forget", session.session_id)
+    assert count("probes") == count("topics") == 0
+    assert b"reconciliation" not in on_disk(loop)
+
+
+@pytest.mark.parametrize(
+    "copy",
+    [
+        {"explanation": f"You asked: {PRIVATE}"},
+        {"code": json.dumps({"path": "src/halvorsen.py", "line": 1, "lines": ["halvorsen = 1"]})},
+    ],
+    ids=["words", "code"],
+)
+def test_a_forks_question_that_repeats_what_is_forgotten_goes(loop, clock, session, copy):
+    loop.end(session)
+    clock.advance(minutes=1)
+    loop.end(session.fork().user(OTHER))
+    with open_database() as db:
+        db.update("probes", 2, **copy)
+    loop.grask("forget", session.session_id)
+    assert count("probes") == 0
+
+
+def test_a_forks_waiting_capture_is_dropped_and_its_own_turns_are_read_again(loop, clock, session):
+    loop.end(session)
+    clock.advance(minutes=1)
+    fork = session.fork().user(OTHER)
+    loop.model.reply("seed", CallFailed("network"), DEFAULT)
+    loop.end(fork)
+    loop.grask("forget", session.session_id)
+    assert count("captures") == 0
+    loop.model.requests.clear()
+    assert loop.end(fork) == ALL_STAGES
+    assert "halvorsen" not in loop.model.sent.lower()
+
+
+def test_a_mute_outlives_it_without_the_words(loop, clock, session, forget):
+    loop.end(session)
+    loop.grask("topics", "mute", 1)
+    forget()
+    assert_no_trace(loop, session)
+    assert loop.end(asking(PRIVATE)) == ["triage"]
+    assert loop.grask("topics", "unmute", 1).code == 0
+    clock.advance(minutes=1)
+    assert loop.end(asking(PRIVATE)) == ALL_STAGES
+
+
+def test_a_dispute_and_the_code_go_too(loop, session, forget):
+    loop.end(session)
+    miss(loop, 1)
+    with open_database() as db:
+        db.update("probes", 1, code='{"path": "a.py", "line": 1, "lines": ["halvorsen = 1"]}')
+        db.insert("disputes", probe_id=1, reason="Halvorsen says no", disputed_at="2026")
+    forget()
+    assert_no_trace(loop, session)
+
+
+def test_a_forgotten_questions_id_is_not_used_again(loop, session, forget):
+    loop.end(session)
+    forget()
+    loop.end(asking(OTHER))
+    assert loop.grask("record", 1, "--pick", "a").code == 1
+    assert outcomes() == []
+
+
+def test_what_an_open_session_had_said_is_forgotten_and_its_note_dropped(loop, session, forget):
+    note = Path(loop.leave_note(session))
+    note.rename(note.with_name(f"{session.session_id}.idle"))
+    forget()
+    assert loop.notes() == []
+    assert loop.end(session.user(OTHER)) == ALL_STAGES
+    assert "halvorsen" not in loop.model.sent.lower()
+
+
+def test_so_is_what_a_session_that_no_hook_has_seen_had_said(loop, session, forget):
+    loop.write(session)
+    forget()
+    assert loop.end(session.sdk_fork().user(OTHER)) == ALL_STAGES
+    assert "halvorsen" not in loop.model.sent.lower()
+
+
+def test_a_project_leaves_a_session_that_only_looked_at_it(loop, project):
+    loop.end(asking(OTHER).shell(f"ls {project}/src"))
+    assert "Erased 0 sessions" in loop.grask("forget", "--project", project, "--yes").out
+
+
+def test_text_that_was_left_in_free_pages_is_erased(loop):
     add_question(stem="What did Halvorsen sign? " * 400)
     with closing(sqlite3.connect(database_path(), isolation_level=None)) as old:
         old.execute("PRAGMA secure_delete = OFF")
@@ -218,11 +329,13 @@ def test_a_reader_that_keeps_old_pages_alive_is_reported(loop, session, monkeypa
         (["/"], 1, "Use --project"),
         ([__file__], 1, "There is no session"),
         (["--project", "/no/such/folder"], 1, "does not exist"),
+        (["--all"], 1, "add --yes to erase 1 session"),
+        (["--project", "/"], 1, "add --yes to erase 1 session"),
     ],
 )
 def test_a_mistake_erases_nothing(loop, session, words, code, said):
     loop.end(session)
-    ran = loop.grask("forget", *words)
+    ran = loop.grask("forget", *words, stdin="y\n")
     assert (ran.code, said in ran.err, count("probes")) == (code, True, 1)
     assert loop.log()
 

@@ -2,6 +2,7 @@ import pytest
 
 from tests.safety.helpers import captures, count, on_disk
 from tests.support.loop import ALL_STAGES, asking, quiet
+from tests.support.transcripts import Session
 
 PRIVATE = "Why is the merger with Halvorsen confidential?"
 LATER = "Why does pagination repeat entries?"
@@ -28,7 +29,7 @@ def test_a_session_that_ends_while_paused_leaves_no_text_and_no_row(loop):
     assert (count("sessions"), count("captures"), loop.notes()) == (0, 0, [])
 
 
-@pytest.mark.parametrize("continued", [lambda s: s, lambda s: s.fork()], ids=["resume", "fork"])
+@pytest.mark.parametrize("continued", [lambda s: s, Session.fork, Session.sdk_fork])
 def test_its_turns_are_not_even_context_when_it_goes_on(loop, clock, continued):
     session = continued(end_while_paused(loop, clock))
     assert loop.end(session) == []

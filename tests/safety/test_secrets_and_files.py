@@ -84,6 +84,7 @@ def test_a_quiet_session_leaves_none_of_its_text_even_with_a_pane_open(loop):
         assert copies[0] not in on_disk(loop)
 
 
+@pytest.mark.slow
 def test_conversation_text_is_in_no_argument_variable_or_log_line(real):
     real.claude.reply("verify", raw("Halvorsen said no", "Halvorsen", status=1))
     assert real.end(leaky()) == ALL_STAGES
@@ -92,6 +93,7 @@ def test_conversation_text_is_in_no_argument_variable_or_log_line(real):
     assert "halvorsen" not in real.log().lower()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("printed", "reason"),
     [
@@ -123,6 +125,7 @@ def modes(folder):
     }
 
 
+@pytest.mark.slow
 def test_folders_are_0700_and_files_0600_whatever_the_umask(real):
     real.claude.reply("verify", blocked())
     real.end(b"not a payload", umask=0)
@@ -137,9 +140,23 @@ def test_what_grask_0_1_left_open_is_closed(loop):
     for name in ("grask.log", "grask.log.1", "grask.db"):
         (loop.data / name).touch()
         os.chmod(loop.data / name, 0o644)
-    os.chmod(loop.data, 0o755)
     loop.grask("status")
     assert modes(loop.data) == {(True, 0o700), (False, 0o600)}
+
+
+def test_a_folder_of_the_users_own_keeps_its_mode_and_its_controls_json(loop, home, monkeypatch):
+    folder = home / "shared"
+    folder.mkdir()
+    folder.chmod(0o755)
+    theirs = folder / "controls.json"
+    theirs.write_text('{"jump": "space"}')
+    monkeypatch.setenv("GRASK_HOME", str(folder))
+    loop.end(asking())
+    for command in ("pause", "budget 1", "exclude /srv", "forget --all -y", "uninstall --purge"):
+        assert loop.grask(*command.split()).code == 0
+    assert stat.S_IMODE(folder.stat().st_mode) == 0o755
+    assert list(folder.iterdir()) == [theirs]
+    assert theirs.read_text() == '{"jump": "space"}'
 
 
 def test_the_log_is_rotated_and_one_old_file_is_kept(loop, monkeypatch):

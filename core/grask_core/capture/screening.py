@@ -18,7 +18,7 @@ from grask_core.storage import holds, turns
 from grask_core.storage.connection import batches
 from grask_core.storage.controls import EVERYTHING, Kind, digest
 from grask_core.storage.database import Database
-from grask_core.storage.exclusions import Excluded
+from grask_core.storage.exclusions import IGNORE_FILE, Excluded
 from grask_core.text import well_formed
 from grask_core.transcript.reader import Transcript
 from grask_core.types import EditMark, TurnMark
@@ -77,7 +77,8 @@ def screen(
 
     worked_in = names([*folders, *edited])
     paths = [*worked_in, *names(list(transcript.looked_at))]
-    folder = excluded.holding(paths)
+    # Named with a file in it, a folder that this branch lacks is still taken for a folder.
+    folder = excluded.holding([*(os.path.join(each, IGNORE_FILE) for each in folders), *paths])
     if folder or _was_excluded(db, transcript, paths):
         return Screened(Skip.EXCLUDED, at, excluded_folder=folder)
     if not (transcript.turns or transcript.edits) or _is_no_persons(transcript):

@@ -85,12 +85,11 @@ def _erase(db: Database, target: Target, transcripts: dict[str, str]) -> list[st
     marks = [mark for file in _files(db) for mark in erasure.marks_of(file, target.by_id)]
     for session_id in target.by_id:
         marks += _marks_in(transcripts[session_id])
-    erasure.record(db.controls, [*target.sessions, *target.names], marks)
-    forks = [
-        fork
-        for file in _files(db)
-        for fork in erasure.erase(file, db.controls, target.sessions, marks)
-    ]
+    with db.transaction():
+        erasure.record(db.controls, [*target.sessions, *target.names], marks)
+        forks = erasure.erase(db, db.controls, target.sessions, marks)
+    for file in db.linked:
+        forks += erasure.erase(file, db.controls, target.sessions, marks)
     doomed = [n.path for n in _notes(db) if session_id_of(n.transcript) in target.sessions]
     for folder in (os.path.dirname(file.path) for file in db.controls.files):
         doomed += [os.path.join(folder, name) for name in (paths.LOG, paths.OLD_LOG)]
@@ -156,23 +155,27 @@ def _project(db: Database, path: str, transcripts: dict[str, str]) -> Target:
     def is_inside(folder: str) -> bool:
         return project.holding([folder]) is not None
 
-    # Of a session that has no folder on record, all that is known is where Claude Code filed it.
-    filed_under = {re.sub("[^A-Za-z0-9]", "-", name) for name in project.names}
+    def is_filed_there(transcript: str) -> bool:
+        """This is all that is known of a session that has no folder on record."""
+        filed_under = (re.sub("[^A-Za-z0-9]", "-", name) for name in project.names)
+        return os.path.basename(os.path.dirname(transcript)) in filed_under
+
     target = Target(set(), list(project.names), set(), ["--project", path, "--yes"])
     for session_id, transcript in transcripts.items():
         if not places.get(session_id):
-            if os.path.basename(os.path.dirname(transcript)) in filed_under:
+            if is_filed_there(transcript):
                 target.by_id.add(session_id)
             continue
         cwd, *others = places[session_id]
         if is_inside(cwd):
             target.sessions.add(session_id)
         # Stored paths have their links resolved, so looking at each one's folder is enough.
-        elif any(place in project.names or is_inside(os.path.dirname(place)) for place in others):
+        elif any(p in project.names or is_inside(p.rpartition(os.sep)[0] or p) for p in others):
             target.by_id.add(session_id)
     target.sessions.update(target.by_id)
-    if not (target.sessions or os.path.exists(path) or turns.forgotten_at(db, [path])):
-        raise GraskError(f"{path} does not exist, and no stored session ran there.")
+    is_known = target.sessions or os.path.exists(path) or turns.forgotten_at(db, [path])
+    if not (is_known or any(map(is_filed_there, filed_transcripts()))):
+        raise GraskError(f"{path} does not exist, and no session ran there.")
     return target
 
 

@@ -16,7 +16,12 @@ FILE_NAMES = (
     paths.OLD_LOG,
 )
 MOUNTS = "/proc/self/mounts"
-_NETWORK_DISKS = ("nfs", "cifs", "smb", "afs", "ceph", "lustre", "gpfs", "9p", "fuse", "virtiofs")
+# The beginnings of the names of network disks, disks shared with a host, and those of WSL 1.
+_NOT_LOCAL = (
+    *("nfs", "cifs", "smb", "afs", "ceph", "lustre", "gpfs"),
+    *("9p", "fuse", "virtiofs", "vboxsf"),
+    *("lxfs", "wslfs", "drvfs"),
+)
 
 
 def register_path() -> str:
@@ -92,7 +97,7 @@ def is_on_local_disk(path: str) -> bool:
         mounts = [os.fsdecode(line).split(" ")[1:3] for line in file]
     kinds = {place.replace(r"\040", " ").rstrip("/") + "/": kind for place, kind in mounts}
     nearest = max(filter(path.startswith, kinds), key=len, default="")
-    return not kinds.get(nearest, "").startswith(_NETWORK_DISKS)
+    return not kinds.get(nearest, "").startswith(_NOT_LOCAL)
 
 
 def _registered() -> list[str]:

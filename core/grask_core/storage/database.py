@@ -23,7 +23,11 @@ class Database(Connection):
     """
 
     def __init__(
-        self, path: str, busy_seconds: float = limits.BUSY_SECONDS, controls: Controls | None = None
+        self,
+        path: str,
+        busy_seconds: float = limits.BUSY_SECONDS,
+        *,
+        controls: Controls | None = None,
     ) -> None:
         self.linked: list[Database] = []
         self.unreachable: list[str] = []
@@ -95,9 +99,13 @@ class Database(Connection):
         return controls
 
     def _bring_up_to_date(self) -> None:
-        if self.path != IN_MEMORY:
-            self.set_journal("WAL" if data_folders.is_on_local_disk(self.path) else "DELETE")
-        if self.value("PRAGMA user_version") < FORMAT:
+        is_old = self.value("PRAGMA user_version") < FORMAT
+        # A file that has left WAL stays out of it, since other machines may be using it too.
+        if self.path != IN_MEMORY and not data_folders.is_on_local_disk(self.path):
+            self.set_journal("DELETE")
+        elif is_old:
+            self.set_journal("WAL")
+        if is_old:
             from grask_core.storage import migrations
 
             migrations.migrate(self, self.controls)
@@ -112,7 +120,7 @@ class Database(Connection):
     def _link(self, path: str) -> None:
         try:
             if os.path.exists(path):
-                self.linked.append(Database(path, self._busy_seconds, self.controls))
+                self.linked.append(Database(path, self._busy_seconds, controls=self.controls))
                 self._opened.append(self.linked[-1])
         except StorageError as error:
             self.unreachable.append(str(error))

@@ -28,9 +28,11 @@ from grask_core.storage.controls import (
     digest,
 )
 
+ERASING_CACHE_KB = 50_000
 # What a muted topic is called once every wording of it is erased.
 FORGOTTEN_TOPIC = "(a forgotten topic)"
 
+_SETTING = "SELECT value FROM settings WHERE name = ?"
 _PROBES = "SELECT id FROM probes WHERE seed_id IN (?*)"
 _ERASING_SEEDS = (
     f"DELETE FROM answers WHERE ask_id IN (SELECT id FROM asks WHERE probe_id IN ({_PROBES}))",
@@ -80,12 +82,13 @@ def erase(
     """Call `record` first. Returns the sessions that stay, and had copies of what is erased."""
     with db.transaction():
         db.run("PRAGMA defer_foreign_keys = ON")
+        # Hashes lie all over the file, and with the usual cache each page is written many times.
+        db.run(f"PRAGMA cache_size = -{ERASING_CACHE_KB}")
         _retire_question_ids(db, controls)
         of_sessions = "WHERE session_id IN (?*)"
         _erase_seeds(db, _ids(db.among(f"SELECT id FROM seeds {of_sessions}", sessions)))
         _erase_occurrences(db, "session_id", sessions)
         captures = _ids(db.among(f"SELECT id FROM captures {of_sessions}", sessions))
-        db.among("UPDATE turns SET withheld = 1 WHERE capture_id IN (?*)", captures)
         _erase_captures(db, captures)
         db.among(f"DELETE FROM sessions {of_sessions}", sessions)
         cleansed = _cleanse_forks(db, controls, list(marks))
@@ -99,16 +102,20 @@ def erase(
 def catch_up(db: Connection, controls: Controls) -> None:
     """Erase whatever was forgotten after this database had stored it."""
     with db.transaction():
+        # The write lock may have been held by the very command that was erasing it.
+        if db.value(_SETTING, LAST_FORGET) == controls.get(Kind.SETTING, LAST_FORGET):
+            return
         forgotten = controls.listing(Kind.FORGOTTEN)
-        first_stored = db.rows(
-            """SELECT session_id, coalesce(read_until, min(c.created_at), triaged_at)
-               FROM sessions LEFT JOIN captures c USING (session_id) GROUP BY session_id"""
+        last_read = db.rows(
+            """SELECT session_id, coalesce((SELECT max(created_at) FROM captures c
+               WHERE c.session_id = n.session_id AND kind = ?), triaged_at) FROM sessions n""",
+            CaptureKind.SESSION,
         )
         places, sessions = places_worked_in(db), []
-        for session_id, stored_at in first_stored:
+        for session_id, read_at in last_read:
             above = {folder for path in places[session_id] for folder in lineage(path)}
             names = map(digest, (EVERYTHING, session_id, *above))
-            if any(forgotten.get(name, "") >= stored_at for name in names):
+            if any(forgotten.get(name, "") >= read_at for name in names):
                 sessions.append(session_id)
         withheld = controls.listing(Kind.WITHHELD_MARK)
         marks = [name for name, why in withheld.items() if why == Kind.FORGOTTEN]
@@ -145,8 +152,8 @@ def _erase_seeds(db: Connection, seeds: list[int]) -> None:
 
 def _erase_captures(db: Connection, captures: list[int]) -> None:
     """The cost of their calls stays, so that the budget holds."""
-    for table in ("calls", "turns"):
-        db.among(f"UPDATE {table} SET capture_id = NULL WHERE capture_id IN (?*)", captures)
+    db.among("UPDATE calls SET capture_id = NULL WHERE capture_id IN (?*)", captures)
+    db.among("UPDATE turns SET withheld = 1, capture_id = NULL WHERE capture_id IN (?*)", captures)
     db.among("DELETE FROM captures WHERE id IN (?*)", captures)
 
 
@@ -168,7 +175,7 @@ def _cleanse_forks(db: Connection, controls: Controls, marks: list[str]) -> list
     touched = forks.touched_captures(db, holders)
     transcripts = {row["session_id"]: row["transcript_path"] for row in touched}
     remains = {name: forks.remains_of(path, controls) for name, path in transcripts.items()}
-    for capture_id, session_id, seed_id, *_ in touched:
+    for capture_id, session_id, seed_id, _ in touched:
         # Saved progress holds a copy too. What is the fork's own will be read again.
         unfinished = db.column(
             "SELECT id FROM captures WHERE state <> ? AND (id = ? OR seed_id = ?)",
@@ -202,7 +209,7 @@ def _cleanse_seed(db: Connection, seed_id: int, fork: forks.Remains, is_holder: 
     else:
         quotes = json.loads(db.value("SELECT quotes FROM seeds WHERE id = ?", seed_id) or "[]")
         own = json.dumps(list(filter(fork.owns, quotes)))
-        db.update("seeds", seed_id, excerpt=None, quotes=own, refs="[]")
+        db.update("seeds", seed_id, excerpt=None, quotes=own)
 
 
 def _erase_old_judgements(db: Connection) -> None:
@@ -244,7 +251,7 @@ def _erase_topic_names(db: Connection) -> None:
 
 def _rewind_quiet_week(db: Connection) -> None:
     """SQLite reuses the ids of erased answers, so the quiet week may not count on them."""
-    if stored := db.value("SELECT value FROM settings WHERE name = 'quiet'"):
+    if stored := db.value(_SETTING, "quiet"):
         quiet = json.loads(stored)
         for mark in {"after_ask", "began_after_ask"} & set(quiet):
             quiet[mark] = min(quiet[mark], db.value("SELECT max(id) FROM asks") or 0)

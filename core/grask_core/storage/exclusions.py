@@ -73,7 +73,9 @@ class Excluded(Folders):
     def ignored_among(self, places: list[str]) -> Iterator[str]:
         """Those that have a `.graskignore`, here or on any branch."""
         fresh = [place for place in places if place not in self._ignored]
-        on_a_branch = self._on_a_branch(fresh)
+        # The rest are files, or words from a command. Each would cost a look at every branch.
+        parents = set(map(os.path.dirname, places))
+        on_a_branch = self._on_a_branch([p for p in fresh if p in parents or os.path.isdir(p)])
         for place in fresh:
             self._ignored[place] = self._is_ignored(place, on_a_branch.get(place, False))
         return filter(self._ignored.get, places)
@@ -104,7 +106,6 @@ class Excluded(Folders):
             checkout = next(self.disk.checkouts(place), None)
             if (
                 checkout
-                and not os.path.isfile(place)
                 and not f"{place}/".startswith(f"{checkout.repository}/")
                 and self.key_in_repository(place) not in self._overruled
             ):

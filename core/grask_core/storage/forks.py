@@ -38,16 +38,13 @@ class Remains(NamedTuple):
 def touched_captures(db: Connection, holders: Collection[int]) -> list[Row]:
     """Those that read forgotten turns or edits as new, which are the `holders`, or as context."""
     clean = set(db.column("SELECT id FROM captures")).difference(holders)
-    rows = db.rows(
-        """SELECT c.id, c.session_id, c.seed_id, c.context_from, n.transcript_path
-           FROM captures c JOIN sessions n USING (session_id)"""
+    contexts = db.rows("SELECT id, context_from FROM captures WHERE context_from IS NOT NULL")
+    readers = {id_ for id_, stored in contexts if not clean.issuperset(json.loads(stored))}
+    return db.among(
+        """SELECT c.id, c.session_id, c.seed_id, n.transcript_path
+           FROM captures c JOIN sessions n USING (session_id) WHERE c.id IN (?*)""",
+        readers.union(holders),
     )
-    return [
-        row
-        for row in rows
-        if row["id"] in holders
-        or (row["context_from"] and not clean.issuperset(json.loads(row["context_from"])))
-    ]
 
 
 def remains_of(path: str, controls: Controls) -> Remains:

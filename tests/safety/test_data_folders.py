@@ -1,0 +1,133 @@
+"""A user whose shells have different values of CLAUDE_CONFIG_DIR, or none."""
+
+import itertools
+
+import pytest
+
+from tests.safety.helpers import count
+from tests.support.loop import ALL_STAGES, asking, quiet
+
+PRIVATE = "Why does Halvorsen reconciliation double-count?"
+OTHER = "Why does pagination repeat entries?"
+SHELLS = ("plain", "work", "side")
+
+
+@pytest.fixture
+def use(home, monkeypatch):
+    def switch(shell):
+        monkeypatch.delenv("CLAUDE_CONFIG_DIR", raising=False)
+        if shell != "plain":
+            monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / shell))
+
+    return switch
+
+
+@pytest.fixture
+def folders(loop, use):
+    """Each shell has a database of its own."""
+    found = {}
+    for shell in reversed(SHELLS):
+        use(shell)
+        assert loop.grask("stats").code == 0
+        found[shell] = loop.data
+    assert len(set(found.values())) == len(SHELLS)
+    return found
+
+
+@pytest.mark.parametrize("order", list(itertools.permutations(SHELLS)), ids=" ".join)
+def test_no_shell_moves_another_shells_data(loop, use, order):
+    first_used = {}
+    for shell in order * 2:
+        use(shell)
+        loop.grask("stats")
+        assert first_used.setdefault(shell, loop.data) == loop.data
+
+
+def test_nor_does_moving_a_corrupt_database_aside(loop, use, folders):
+    use("work")
+    (loop.data / "grask.db").unlink()
+    assert loop.data == folders["work"]
+
+
+def test_a_config_folder_alone_makes_nothing_in_the_usual_one(loop, use, home):
+    use("work")
+    loop.grask("pause")
+    assert not (home / ".claude").exists()
+
+
+@pytest.mark.parametrize(("one", "other"), [("plain", "work"), ("work", "plain"), ("work", "side")])
+@pytest.mark.parametrize(
+    ("control", "undo"),
+    [
+        ("exclude /home/dev/shop", "exclude --undo /home/dev/shop"),
+        ("pause", "resume"),
+        ("budget 0", "budget 1"),
+    ],
+)
+def test_controls_are_set_and_undone_from_any(loop, clock, use, folders, one, other, control, undo):
+    use(one)
+    loop.grask(*control.split())
+    use(other)
+    assert loop.end(quiet()) == []
+    assert loop.grask(*undo.split()).code == 0
+    clock.advance(minutes=1)
+    use(one)
+    assert loop.end(asking()) == ALL_STAGES
+
+
+def test_a_folder_that_is_made_later_obeys_earlier_controls(loop, use):
+    use("work")
+    loop.grask("exclude", "/home/dev/shop")
+    use("plain")
+    assert loop.end(asking()) == []
+
+
+@pytest.mark.parametrize("what", ["session", "--project /home/dev/shop", "--all"])
+def test_forget_reaches_every_folder(loop, use, folders, what):
+    use("work")
+    session = asking(PRIVATE)
+    loop.end(session)
+    use("plain")
+    ran = loop.grask("forget", "--yes", *what.replace("session", session.session_id).split())
+    assert "Erased 1 session" in ran.out
+    stored = b"".join(path.read_bytes() for path in folders["work"].rglob("*") if path.is_file())
+    assert b"Halvorsen" not in stored
+    assert session.session_id.encode() not in stored
+
+
+def test_each_keeps_its_history_and_nothing_is_read_twice(loop, use, folders):
+    sessions = {"work": asking(PRIVATE), "plain": asking(OTHER)}
+    for shell, session in sessions.items():
+        use(shell)
+        loop.end(session)
+    for shell in sessions:
+        use(shell)
+        assert [loop.end(session) for session in sessions.values()] == [[], []]
+        assert count("probes") == 1
+    assert f"GRASK_HOME={folders['work'].resolve()}" in loop.grask("doctor").out
+
+
+def test_a_corrupt_database_elsewhere_is_reported_and_erased_once_mended(loop, clock, use, folders):
+    use("work")
+    loop.end(asking(PRIVATE))
+    loop.grask("exclude", "/home/dev/client")
+    theirs = folders["work"] / "grask.db"
+    whole = theirs.read_bytes()
+    theirs.write_text("not a database at all\n" * 100)
+    use("plain")
+    assert loop.end(asking(cwd="/home/dev/client")) == []
+    ran = loop.grask("forget", "--all", "--yes")
+    assert (ran.code, str(theirs) in ran.err) == (1, True)
+    theirs.write_bytes(whole)
+    loop.grask("status")
+    assert b"Halvorsen" not in theirs.read_bytes()
+
+
+def test_a_folder_named_by_grask_home_stands_alone(loop, home, monkeypatch):
+    loop.end(asking())
+    monkeypatch.setenv("GRASK_HOME", str(home / "trial"))
+    loop.grask("pause")
+    loop.grask("forget", "--all", "--yes")
+    monkeypatch.delenv("GRASK_HOME")
+    assert loop.end(asking(OTHER)) == ALL_STAGES
+    assert count("probes") == 2

@@ -1,0 +1,138 @@
+"""After the advice for a corrupt database, what was switched off or erased stays so."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from grask_core import paths
+from grask_core.storage import data_folders
+from grask_core.storage.database import database_path
+from tests.safety.helpers import count, on_disk
+from tests.support.loop import ALL_STAGES, asking, quiet
+from tests.support.questions import column
+
+PRIVATE = "Why does Halvorsen reconciliation double-count?"
+OTHER = "Why does pagination repeat entries?"
+
+
+@pytest.fixture(params=["a backup", "a new database"])
+def recovery(request, loop, tmp_path):
+    """Call it to take the backup, and call what it returns to recover."""
+
+    def back_up():
+        loop.grask("budget")
+        backup = shutil.copy(database_path(), tmp_path)
+        if request.param == "a backup":
+            return lambda: shutil.copy(backup, database_path())
+        return lambda: os.unlink(database_path())
+
+    return back_up
+
+
+@pytest.mark.parametrize("control", ["exclude /home/dev/shop", "pause", "budget 0"])
+def test_a_newer_control_holds(loop, clock, recovery, control):
+    recover = recovery()
+    loop.grask(*control.split())
+    clock.advance(minutes=1)
+    loop.leave_note(asking())
+    recover()
+    clock.advance(minutes=1)
+    assert loop.grask("resume").code == 0
+    loop.grask("retry", "--go")
+    loop.grask("capture", "--recent", 1, "--go")
+    assert loop.model.requests == []
+
+
+def test_a_control_that_was_undone_stays_undone(loop, clock, recovery):
+    loop.grask("exclude", "/home/dev/shop")
+    loop.grask("pause")
+    recover = recovery()
+    loop.grask("resume")
+    loop.grask("exclude", "--undo", "/home/dev/shop")
+    recover()
+    clock.advance(minutes=1)
+    assert loop.end(asking()) == ALL_STAGES
+
+
+def test_a_session_that_ended_in_a_pause_is_not_caught_up_on(loop, clock, recovery):
+    recover, session = recovery(), asking(PRIVATE)
+    for step in (lambda: loop.grask("pause"), lambda: loop.end(session)):
+        clock.advance(minutes=1)
+        step()
+    clock.advance(minutes=1)
+    loop.grask("resume")
+    recover()
+    loop.grask("capture", "--recent", 1, "--go")
+    loop.end(session.sdk_fork())
+    assert loop.model.requests == []
+
+
+@pytest.mark.parametrize("what", ["session", "--project /home/dev/shop", "--all"])
+def test_what_was_forgotten_is_erased_again_and_never_sent(loop, clock, recovery, what):
+    session = asking(PRIVATE)
+    loop.end(session)
+    recover = recovery()
+    clock.advance(minutes=1)
+    loop.grask("forget", "--yes", *what.replace("session", session.session_id).split())
+    recover()
+    clock.advance(minutes=1)
+    loop.model.requests.clear()
+    loop.grask("capture", "--recent", 1, "--go")
+    assert loop.end(session.fork()) == loop.model.stages == []
+    assert count("sessions") == 0
+    assert b"Halvorsen" not in on_disk(loop)
+
+
+def test_a_backup_keeps_what_was_not_forgotten(loop, clock, tmp_path):
+    resumed, later = asking(), asking(PRIVATE)
+    loop.end(resumed)
+    clock.advance(minutes=1)
+    loop.grask("forget", resumed.session_id)
+    clock.advance(minutes=1)
+    loop.end(resumed.user(OTHER))
+    loop.end(later)
+    backup = shutil.copy(database_path(), tmp_path)
+    loop.grask("forget", later.session_id)
+    shutil.copy(backup, database_path())
+    assert column("SELECT session_id FROM seeds") == [resumed.session_id]
+
+
+def test_no_question_id_is_used_again(loop, recovery):
+    recover = recovery()
+    loop.end(asking())
+    recover()
+    loop.end(asking(OTHER))
+    assert column("SELECT id FROM probes") == [2]
+
+
+@pytest.mark.parametrize("fault", ["corrupt", "missing"])
+def test_nothing_is_sent_without_the_controls(loop, fault):
+    loop.grask("exclude", "/home/dev/shop")
+    controls = loop.data / paths.CONTROLS
+    if fault == "corrupt":
+        controls.write_text("not a database at all\n" * 100)
+    else:
+        controls.unlink()
+    loop.write(asking())
+    for _ in range(2):
+        ran = loop.grask("capture", "--recent", 1, "--go")
+        assert (ran.code, paths.CONTROLS in ran.err, fault in ran.err) == (1, True, True)
+    controls.write_bytes(b"")
+    assert loop.end(quiet()) == ["triage"]
+
+
+@pytest.mark.skipif(not Path(data_folders.MOUNTS).exists(), reason="there is no table of mounts")
+@pytest.mark.parametrize("moved_there", [False, True])
+def test_on_nfs_everything_works_without_wal(loop, home, tmp_path, monkeypatch, moved_there):
+    if moved_there:
+        assert column("PRAGMA journal_mode") == ["wal"]
+    mounts = tmp_path / "mounts"
+    mounts.write_text(f"/dev/sda1 / ext4 rw 0 0\nfiler:/home {home.resolve()} nfs4 rw 0 0\n")
+    monkeypatch.setattr(data_folders, "MOUNTS", str(mounts))
+    assert loop.end(asking(PRIVATE)) == ALL_STAGES
+    assert column("PRAGMA journal_mode") == ["delete"]
+    assert loop.grask("forget", "--all", "--yes").code == 0
+    assert b"Halvorsen" not in on_disk(loop)
+    assert data_folders.is_on_local_disk(f"{home}-local/grask.db")
