@@ -17,6 +17,6 @@ class Check(NamedTuple):
     """A failure always has a `fix`."""
 
     name: str
-    status: str
+    status: Status
     detail: str
     fix: str = ""
