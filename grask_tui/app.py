@@ -1,325 +1,281 @@
-"""The Textual app: it turns keys into calls on the encounter, and redraws."""
+"""The Textual app: it shows the screen that fits, and lets only deliberate keys reach it."""
 
 from __future__ import annotations
 
 import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import ClassVar
+import unicodedata
+from typing import TYPE_CHECKING, Callable, ClassVar, cast
 
-from textual import events, on
-from textual.app import App, ComposeResult
-from textual.binding import Binding, BindingType
-from textual.message import Message
+from textual import events
+from textual.app import App
+from textual.binding import ActiveBinding, Binding, BindingType
+from textual.reactive import Reactive
 
 from grask_core import limits
-from grask_core.types import Line
-from grask_tui import keys, scrolling
-from grask_tui.canvas import Canvas
-from grask_tui.driver import Burst, HandOverDriver
-from grask_tui.encounter import Encounter
-from grask_tui.entry import Entry
-from grask_tui.frame import Frame
-from grask_tui.guard import Guard, is_foreign, is_text
-from grask_tui.terminal import Terminal
-from grask_tui.view import View
+from grask_core.delivery.encounter import Encounter, Phase
+from grask_core.delivery.result import LETTERS, WRONG_COMMAND
+from grask_core.text import one_line
+from grask_tui.guard import ALONE_SECONDS, Guard, Role, Ruling
+from grask_tui.paint import LOW_ROWS, USUAL_ROWS
+from grask_tui.screens.base import InboxScreen
+from grask_tui.screens.question import QuestionScreen
+from grask_tui.widgets import AFTER_START_SECONDS
+
+if TYPE_CHECKING:
+    from textual.widgets import Input
+
+    from grask_tui.reason_box import ReasonBox
+
+WARNINGS_SECONDS = 60
+# A held key waits this much longer, so that after a stall the keys behind it are read first.
+_CATCH_UP_SECONDS = 0.02
+_BINDING_NAMES = {"?": "question_mark", " ": "space"}
 
 
 class InboxApp(App[None], inherit_bindings=False):
+    """Screens are imported when they are first shown, so that the first key waits for only one."""
+
     TITLE = "grask"
     CSS_PATH = "inbox.tcss"
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
-    # Priority bindings run at once, so each key meets the state that the one before it left.
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(name, action, key.does, priority=True, id=f"{key.id}.{name}")
-        for key in keys.KEYS
-        for name, action in key.actions.items()
-    ]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (62, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-tiny"), (LOW_ROWS, "-low"), (USUAL_ROWS, "-usual"), (30, "-tall")]  # noqa: RUF012
+    BINDINGS: ClassVar[list[BindingType]] = []
 
-    class InstallProgress(Message):
-        def __init__(self, report: list[Line], finished: bool) -> None:
-            super().__init__()
-            self.report = report
-            self.finished = finished
+    theme: Reactive[str] = Reactive("ansi-dark")
 
     def __init__(
-        self, view: View, guard: Guard | None = None, terminal: Terminal | None = None
+        self,
+        encounter: Encounter,
+        guard: Guard | None = None,
+        before_start: Callable[[], None] = lambda: None,
     ) -> None:
         super().__init__(ansi_color=True)
-        if terminal:
-            self.driver_class = lambda app, **_: HandOverDriver(app, terminal)  # type: ignore[assignment]
-        self.view = view
-        self._guard = guard or Guard()
-        # People type Enter after a letter out of habit, which must not close the result unread.
-        self._fresh_result = Guard()
-        self._changed_unseen = False
-        self._moved_by_letter = False
-        self._canvas = Canvas()
+        self.encounter = encounter
+        self.guard = guard or Guard()
+        self._before_start = before_start
+        # The inbox that an example was opened from.
+        self._behind: Encounter | None = None
+        self._shown: object = None
+        self._warnings: list[str] = []
+        self._held: ActiveBinding | None = None
 
     @property
-    def encounter(self) -> Encounter:
-        return self.view.encounter
+    def inbox_screen(self) -> InboxScreen:
+        return cast(InboxScreen, self.screen)
 
-    def compose(self) -> ComposeResult:
-        self._draw()
-        yield self._canvas
+    @property
+    def reason_box(self) -> ReasonBox | None:
+        """Nothing else ever takes the focus."""
+        return cast("ReasonBox | None", self.screen.focused)
 
-    def on_mount(self) -> None:
-        self._visit()
-        self._draw()
-        self.set_interval(limits.POLL_SECONDS, self.poll)
+    def on_load(self) -> None:
+        self._before_start()
+
+    def _new_screen(self) -> InboxScreen:
+        encounter = self.encounter
+        self._shown = self._to_show()
+        if encounter.phase is Phase.QUESTION and encounter.question:
+            return QuestionScreen(encounter, encounter.question)
+        if encounter.phase is Phase.RESULT:
+            from grask_tui.screens.result import ResultScreen
+
+            return ResultScreen(encounter, self.guard.now)
+        from grask_tui.screens.home import HomeScreen
+
+        return HomeScreen(encounter)
+
+    async def on_mount(self) -> None:
+        await self.push_screen(self._new_screen())
+        await self._visit()
+        self.set_interval(limits.POLL_SECONDS, lambda: self.call_later(self.poll))
+        self.set_interval(WARNINGS_SECONDS, self.check_capture)
 
     def on_ready(self) -> None:
         # The launcher turns collection off. What start-up allocated need never be scanned.
         if not gc.isenabled():
             gc.freeze()
             gc.enable()
+        self.set_timer(AFTER_START_SECONDS, self.check_capture)
 
-    def on_resize(self, event: events.Resize) -> None:
-        frame = Frame(self.view, *event.size)
-        scrolling.show_what_matters(self.view, frame)
-        self._canvas.show(frame.lines())
+    async def poll(self) -> None:
+        if self.screen_stack and not self.reason_box and self.encounter.poll():
+            await self.show()
 
-    def poll(self) -> None:
-        # Closing the entry under someone's fingers would turn the rest of their words into keys.
-        if not self.view.entry:
-            with self._watching():
-                refreshed = self.encounter.poll()
-            if refreshed or self.view.ignoring_keys != self._guard.is_up_for_text:
-                self._draw()
+    async def show(self) -> None:
+        """A screen is never replaced under a reason box, the keys or the past answers."""
+        is_covered = self._is_covered() or self.reason_box
+        if self._shown != self._to_show() and not is_covered:
+            if self.encounter.phase is not Phase.RESULT:
+                self.guard.disturb()
+            with self.batch_update():
+                await self.switch_screen(self._new_screen())
+        self.inbox_screen.update(self._warnings)
+
+    def check_capture(self) -> None:
+        def check() -> None:
+            from grask_core.setup.checks import capture_warnings
+
+            self._warnings = capture_warnings()
+            self.call_later(self.show)
+
+        if not self.encounter.example:
+            self.run_worker(check, thread=True)
+
+    def _is_covered(self) -> bool:
+        """Under the encounter's screen lies only Textual's blank one."""
+        return len(self.screen_stack) > 2
+
+    def _to_show(self) -> object:
+        return self.encounter, self.encounter.phase, self.encounter.question
+
+    async def _visit(self) -> None:
+        # A visit can bring another question, which must not get a reason meant for this one.
+        if not (self.encounter.problem or self.encounter.refusal or self.reason_box):
+            self.encounter.visit()
+        await self.show()
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, Burst):
-            await self._take_burst(event.keys)
-        elif isinstance(event, events.Key) and not event.is_forwarded:
-            await self._take_key(event)
+        if isinstance(event, events.Key) and not event.is_forwarded:
+            await self._judge(event)
+        elif isinstance(event, events.Paste) and self.reason_box:
+            self.reason_box.paste(event.text)
         elif isinstance(event, events.Paste):
-            if self.view.entry:
-                self.view.entry.insert(event.text)
-                self._draw()
+            self.guard.stray()
+            self._ignore("Paste ignored.", is_text=True)
         else:
             await super().on_event(event)
 
-    async def _take_burst(self, burst: list[events.Key]) -> None:
-        unjudged = True
-        for index, key in enumerate(burst):
-            # What is left is judged at the start, and again once a reason has been entered.
-            if unjudged and not self.view.entry and is_text(burst[index:]):
-                self._guard.raise_()
-                self._guard_against_text(burst[index:])
-                self._draw()
-                if any(key.key == "ctrl+c" for key in burst):
-                    self.exit()
-                return
-            unjudged = self.view.entry is not None
-            await self._take_key(key)
-
-    async def _take_key(self, event: events.Key) -> None:
-        view, name = self.view, event.key
-        if self.return_code is not None:
-            return
-        if view.entry and name != "ctrl+c":
-            self._type(view.entry, event)
-        elif name not in keys.LEAVING and self._guard.drops_key(name):
-            self._guard_against_text([event])
-        elif view.closes_on_any_key and not self._has_use_for(name):
+    async def _judge(self, event: events.Key) -> None:
+        if event.key == "ctrl+c" or self.return_code is not None:
             self.exit()
-        elif name in keys.OBJECTING and not view.allows("object"):
-            # Words follow, and the n of a late "/wrong" must not be taken for a vote.
-            self._guard.raise_()
+            return
+        screen, key = self.inbox_screen, _name_of(event)
+        bound = screen.active_bindings.get(_BINDING_NAMES.get(key, key))
+        ruling = self.guard.press(key, self._role_of(bound))
+        if ruling is Ruling.PASS and not self.reason_box:
+            await self._run(bound)
+        elif ruling is Ruling.PASS:
+            await super().on_event(events.Key(key, None) if key == "enter" else event)
+        elif ruling is Ruling.HOLD:
+            self._hold(key, bound)
+        elif ruling is Ruling.SPELL:
+            screen.say(self.guard.spelled and f"`{self.guard.spelled}`▏")
+        elif ruling is Ruling.COMMAND:
+            await self._object(submit=key == "enter")
+        elif self.reason_box:
+            screen.say("Press Enter once more to store it.")
+        elif key.isascii():
+            self._ignore("Typing ignored. Press one key alone.", is_text=key != "enter")
         else:
-            self._guard_against_text([event])
-            if name in keys.SCROLLING:
-                self._moved_by_letter = event.is_printable
-            view.skip_offered = view.skip_offered and name == "enter"
-            await super().on_event(event)
-            if self.return_code is None and not (view.entry or self.encounter.refusal):
-                self._visit()
-        self._draw()
+            self._ignore(screen.OTHER_LAYOUT, is_text=True)
 
-    def _guard_against_text(self, typed: list[events.Key]) -> None:
-        """The s of `git status` must not skip, nor the k of `kubectl` give Enter an option."""
-        for _ in filter(is_foreign, typed):
-            self._guard.raise_for_foreign_key()
-            self.view.skip_offered = False
-            if self._moved_by_letter or self._guard.is_up_for_text:
-                self.view.highlight = None
+    def _role_of(self, bound: ActiveBinding | None) -> Role:
+        if self.reason_box:
+            return Role.EDITS
+        if bound and bound.binding.id == "move":
+            return Role.MOVES
+        return Role.LEAVES if bound and bound.binding.action == "app.leave" else Role.ACTS
 
-    def _has_use_for(self, name: str) -> bool:
-        if name in keys.SCROLLING:
-            return self._frame().last_top > 0
-        return name in ("i", "e") and self.view.allows("install")
-
-    def _type(self, entry: Entry, event: events.Key) -> None:
-        view = self.view
-        entry.refused = False
-        if event.key in ("enter", "ctrl+j"):
-            reason = entry.reason()
-            entry.refused = reason is None
-            if reason is not None:
-                with self._answering():
-                    self.encounter.reject(reason)
-        elif event.key == "escape" or (
-            event.key == "backspace" and entry.before == entry.text == "/"
-        ):
-            view.entry = None
-        elif event.is_printable and event.character:
-            entry.insert(event.character)
+    def _hold(self, key: str, bound: ActiveBinding | None) -> None:
+        screen, self._held = self.inbox_screen, bound
+        if bound:
+            screen.holding(bound.binding.action)
+            screen.say(f"`{key}` {bound.binding.description}…")
+        elif self._closes_on_any_key():
+            screen.say("Closing…")
+        elif key.isascii():
+            self._ignore(f"{key.strip() or 'Space'} does nothing here. `?` shows the keys.", False)
         else:
-            entry.edit(event.key)
-        if view.entry:
-            scrolling.show_what_matters(view, self._frame())
+            self._ignore(screen.OTHER_LAYOUT, is_text=False)
+        self.set_timer(ALONE_SECONDS, lambda: self.set_timer(_CATCH_UP_SECONDS, self.release))
+
+    async def release(self) -> None:
+        if self.guard.release() is None:
+            return
+        if self._held:
+            self.inbox_screen.say("")
+            await self._run(self._held)
+        elif self._closes_on_any_key():
+            self.exit()
+        else:
+            self.guard.stray()
+        if self.return_code is None:
+            await self._visit()
+
+    async def _run(self, bound: ActiveBinding | None) -> None:
+        if bound and bound.node.is_attached:
+            await self.run_action(bound.binding.action, bound.node)
+
+    async def _object(self, submit: bool) -> None:
+        self.inbox_screen.say("")
+        bound = self.screen.active_bindings.get("w")
+        await self._run(bound)
+        if not self.reason_box:
+            self.guard.stray()
+            self._ignore(f"There is nothing here for {WRONG_COMMAND}.", is_text=True)
+        elif submit:
+            self.guard.disturb()
+            await self.reason_box.action_submit()
+
+    async def on_input_submitted(self, event: Input.Submitted) -> None:
+        if self.reason_box and self.inbox_screen.store_reason(one_line(event.value)):
+            self.reason_box.action_close()
+        await self.show()
+
+    def _ignore(self, why: str, is_text: bool) -> None:
+        self.inbox_screen.ignoring(is_text)
+        self.inbox_screen.say(why)
+
+    def get_key_display(self, binding: Binding) -> str:
+        if binding.id == "pick" and self.encounter.question:
+            return f"a-{LETTERS[len(self.encounter.question.options) - 1]}"
+        return super().get_key_display(binding)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self.view.allows(action)
+        is_new = getattr(self.screen, "is_new", False)
+        if action == "leave":
+            return not self.reason_box
+        return {"example": is_new, "past": not is_new}.get(action, True)
 
-    def action_pick(self, index: int) -> None:
-        question = self.encounter.question
-        if question and index < len(question.options):
-            with self._answering():
-                self.encounter.pick(index)
+    def _closes_on_any_key(self) -> bool:
+        has_nothing = self.encounter.phase not in (Phase.QUESTION, Phase.RESULT)
+        is_busy = self._is_covered() or getattr(self.screen, "installing", False)
+        return self.encounter.popup and has_nothing and not is_busy
 
-    def action_skip(self) -> None:
-        with self._answering():
-            self.encounter.skip()
-
-    def action_confirm(self) -> None:
-        view = self.view
-        if self.encounter.result:
-            if not self._fresh_result.is_up:
-                self.action_leave()
-        elif view.highlight is not None:
-            self.action_pick(view.highlight)
-        elif view.skip_offered:
-            self.action_skip()
-        else:
-            view.skip_offered = True
-            scrolling.show_what_matters(view, self._frame())
-
-    def action_object(self, is_command: bool) -> None:
-        self.view.entry = Entry(is_command)
-        scrolling.show_what_matters(self.view, self._frame())
-
-    def action_vote(self, worth: bool) -> None:
-        with self._amending():
-            self.encounter.vote(worth)
-
-    def action_mute(self) -> None:
-        with self._amending():
-            self.encounter.mute()
-
-    def action_move(self, direction: int) -> None:
-        scrolling.move(self.view, self._frame(), direction)
-
-    def action_page(self, direction: int) -> None:
-        frame = self._frame()
-        self.view.top = frame.top + direction * max(frame.room - 1, 1)
-
-    def action_edge(self, direction: int) -> None:
-        self.view.top = self._frame().last_top if direction > 0 else 0
-
-    def action_help(self) -> None:
-        self.view.helping = not self.view.helping
-        self._start_at_top()
-        if self._changed_unseen:
-            self._changed_unseen = False
-            self._guard.raise_()
-
-    def action_leave(self) -> None:
-        view = self.view
-        if view.helping:
-            self.action_help()
-        elif view.behind:
+    async def action_leave(self) -> None:
+        if self._is_covered():
+            await self.pop_screen()
+        elif self._behind:
             self.encounter.inbox.close()
-            with self._watching():
-                view.encounter, view.behind = view.behind, None
-                self.encounter.refresh()
+            self.encounter, self._behind = self._behind, None
         else:
             self.exit()
+
+    async def action_help(self) -> None:
+        from grask_tui.screens.help import HelpScreen
+
+        await self.push_screen(HelpScreen(self.encounter))
+
+    async def action_past(self) -> None:
+        from grask_tui.screens.past import PastScreen
+
+        await self.push_screen(PastScreen(self.encounter))
 
     def action_example(self) -> None:
         from grask_core.delivery.example import example_inbox
 
-        view = self.view
-        with self._watching():
-            view.behind, view.encounter = view.encounter, Encounter(example_inbox(), example=True)
-            self.encounter.open()
+        self._behind, self.encounter = self.encounter, Encounter(example_inbox(), example=True)
+        self.encounter.open()
 
-    def action_install(self) -> None:
-        self.view.installing = True
-        self.run_worker(self._install, thread=True)
+    def on_home_screen_installed(self) -> None:
+        self._warnings = []
+        self.check_capture()
 
-    def _install(self) -> None:
-        from grask_tui.first_run import install_and_check
 
-        install_and_check(lambda *progress: self.post_message(self.InstallProgress(*progress)))
-
-    @on(InstallProgress)
-    def _show_install(self, progress: InstallProgress) -> None:
-        self.view.install_report, self.view.top = progress.report, 0
-        self.view.installing = not progress.finished
-        with self._watching():
-            self.encounter.refresh()
-        self._draw()
-
-    @on(Canvas.OptionClicked)
-    def _highlight(self, click: Canvas.OptionClicked) -> None:
-        if self.view.allows("pick") and not self._guard.is_up:
-            self.view.highlight, self.view.skip_offered = click.index, False
-            self._moved_by_letter = False
-            self._draw()
-
-    @on(Canvas.Wheeled)
-    def _wheel(self, wheel: Canvas.Wheeled) -> None:
-        self.view.top = self._frame().top + wheel.direction
-        self._draw()
-
-    def _visit(self) -> None:
-        if not self.encounter.problem:
-            with self._watching():
-                self.encounter.visit()
-
-    @contextmanager
-    def _watching(self) -> Iterator[None]:
-        """Around whatever can put something new on the screen that no key asked for."""
-        before = self.encounter.phase, self.encounter.question
-        yield
-        if (self.encounter.phase, self.encounter.question) != before:
-            self.view.clear()
-            self.view.install_report = []
-            self._start_at_top()
-            self._changed_unseen = self.view.helping
-            if self.encounter.phase in ("question", "closed"):
-                self._guard.raise_()
-
-    @contextmanager
-    def _answering(self) -> Iterator[None]:
-        yield
-        if self.encounter.phase != "question":
-            self.view.clear()
-        # Keys pressed while a store was failing, or after a lost race, were not meant for this.
-        (self._fresh_result if self.encounter.result else self._guard).raise_()
-        self.view.skip_offered = False
-        scrolling.show_what_matters(self.view, self._frame())
-
-    @contextmanager
-    def _amending(self) -> Iterator[None]:
-        with self._watching():
-            yield
-        if self.encounter.refusal:
-            self._guard.raise_()
-            scrolling.show_what_matters(self.view, self._frame())
-        elif self.encounter.popup:
-            self.exit()
-
-    def _start_at_top(self) -> None:
-        self.view.top = 0
-        scrolling.show_what_matters(self.view, self._frame())
-
-    def _frame(self) -> Frame:
-        return Frame(self.view, *self.size)
-
-    def _draw(self) -> None:
-        self.view.ignoring_keys = self._guard.is_up_for_text
-        self._canvas.show(self._frame().lines())
+def _name_of(event: events.Key) -> str:
+    """Caps Lock, or an input method's full-width letters and digits, still press the key."""
+    if event.is_printable and event.character:
+        return unicodedata.normalize("NFKC", event.character).lower()[:1]
+    return "enter" if event.key == "ctrl+j" else event.key

@@ -1,74 +1,127 @@
-"""Telling a deliberate key from one that was meant for something else."""
+"""Telling a deliberate key from typing that was meant for another pane.
+
+A key is deliberate if it stands alone: none came just before it, and none follows while it is
+held. The guard knows no screen, and is given its clock.
+"""
 
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from enum import Enum, auto
+from typing import Callable
 
 from grask_core import limits
-from grask_tui import keys
+from grask_core.delivery.result import WRONG_COMMAND
 
-if TYPE_CHECKING:
-    from textual.events import Key
+# Longer than the gap between two letters of a word, and short enough not to feel like waiting.
+ALONE_SECONDS = 0.33
+# How long `/wrong` and its reason may stall and still count as one deliberate command.
+COMMAND_SECONDS = 10.0
+
+_NEVER = float("-inf")
+
+
+class Role(Enum):
+    """What a key would do on the screen that is showing."""
+
+    ACTS = auto()
+    MOVES = auto()
+    LEAVES = auto()
+    EDITS = auto()
+
+
+class Ruling(Enum):
+    PASS = auto()
+    # It acts if `release` gives it back.
+    HOLD = auto()
+    DROP = auto()
+    # It is part of what may become `/wrong`, so far `spelled`.
+    SPELL = auto()
+    # It is the space or the Enter after `/wrong`.
+    COMMAND = auto()
 
 
 class Guard:
-    """Drops keys for a moment after the screen changes by itself, or someone types text."""
+    def __init__(self, now: Callable[[], float] = time.monotonic) -> None:
+        self.now = now
+        self.spelled = ""
+        self._held: str | None = None
+        self._in_command = False
+        self._last_key = ""
+        self._last_at = self._stray_at = self._deaf_until = _NEVER
 
-    def __init__(self) -> None:
-        self._until = float("-inf")
-        self._seconds = 0.0
-        self._dropped = ""
-        self._foreign = 0
-        self._foreign_at = float("-inf")
+    def press(self, key: str, role: Role) -> Ruling:
+        """`key` is the character typed, or else the key's name."""
+        gap, is_retry = self.now() - self._last_at, key == self._last_key
+        self._last_key, self._last_at = key, self.now()
+        if gap > COMMAND_SECONDS:
+            self.spelled, self._in_command = "", False
+        if self.spelled:
+            return self._spell(key)
+        if self._held:
+            # The key that was held turns out to be the first of a word.
+            self.stray()
+            return self._drop(key)
+        is_deaf, is_alone = self.now() < self._deaf_until, gap >= ALONE_SECONDS
+        if role is Role.EDITS:
+            return self._edit(key, is_deaf, is_alone)
+        self._in_command = False
+        if role is Role.MOVES and not (is_deaf and len(key) == 1):
+            return Ruling.PASS
+        if is_alone and (role is Role.LEAVES or not is_deaf):
+            if key == "/":
+                return self._spell(key)
+            self._held = key
+            return Ruling.HOLD
+        # Someone who tries one key again and again must get through in the end.
+        return Ruling.DROP if is_alone and is_retry else self._drop(key)
 
-    @property
-    def is_up(self) -> bool:
-        return now() < self._until
+    def release(self) -> str | None:
+        """The key that was held, once it has stood alone for long enough."""
+        if self.now() - self._last_at < ALONE_SECONDS:
+            return None
+        key, self._held = self._held, None
+        return key
 
-    @property
-    def is_up_for_text(self) -> bool:
-        return self.is_up and self._seconds == limits.TEXT_PAUSE_SECONDS
+    def stray(self) -> None:
+        """Note input that meant nothing here. Once is a slip; twice is text, which has pauses."""
+        is_text = self.now() - self._stray_at < limits.TEXT_PAUSE_SECONDS
+        self._stray_at = self.now()
+        self.disturb(limits.TEXT_PAUSE_SECONDS if is_text else limits.ARRIVAL_GUARD_SECONDS)
 
-    def raise_(self, seconds: float = limits.ARRIVAL_GUARD_SECONDS) -> None:
-        self._seconds = max(seconds, self._seconds) if self.is_up else seconds
-        self._until = now() + self._seconds
+    def disturb(self, seconds: float = limits.ARRIVAL_GUARD_SECONDS) -> None:
+        """Take no key for a moment, as when the screen has changed under the user's fingers."""
+        self._held, self.spelled, self._in_command = None, "", False
+        self._deaf_until = max(self._deaf_until, self.now() + seconds)
 
-    def raise_for_foreign_key(self) -> None:
-        """One may be a slip of the finger, so only several hold up the next key for long."""
-        is_recent = now() - self._foreign_at < limits.TEXT_PAUSE_SECONDS
-        self._foreign, self._foreign_at = self._foreign + 1 if is_recent else 1, now()
-        is_slip = self._foreign < limits.TEXT_CHARS
-        self.raise_(limits.TYPING_GAP_SECONDS if is_slip else limits.TEXT_PAUSE_SECONDS)
-
-    def drops_key(self, name: str) -> bool:
-        """A dropped key keeps the guard up, so the rest of a word or a held key goes too."""
-        if not self.is_up:
-            return False
-        if self.is_up_for_text and name == self._dropped and name in keys.BOUND:
-            # Someone who tries one key again and again must get through in the end.
-            self._until = max(self._until, now() + limits.ARRIVAL_GUARD_SECONDS)
+    def _drop(self, key: str) -> Ruling:
+        if key == "enter":
+            # The line is over, so there is no next word to wait for.
+            self._stray_at = self._deaf_until = _NEVER
+            self.disturb()
         else:
-            self.raise_(self._seconds)
-        self._dropped = name
-        return True
+            self.stray()
+        return Ruling.DROP
 
+    def _spell(self, key: str) -> Ruling:
+        if self.spelled == WRONG_COMMAND and key in (" ", "enter"):
+            self.spelled, self._in_command = "", key == " "
+            return Ruling.COMMAND
+        spelled = self.spelled[:-1] if key == "backspace" else self.spelled + key.lower()
+        if not WRONG_COMMAND.startswith(spelled):
+            self.stray()
+            return self._drop(key)
+        self.spelled = spelled
+        return Ruling.SPELL
 
-def now() -> float:
-    return time.monotonic()
-
-
-def is_foreign(key: Key) -> bool:
-    return key.is_printable and key.key not in keys.BOUND
-
-
-def is_text(burst: Sequence[Key]) -> bool:
-    """Whether keys that came in one read are a paste that the terminal did not mark as one.
-
-    Whatever follows an opening `w` or `/` is a reason, however fast it comes.
-    """
-    if len(burst) < 2 or burst[0].key in keys.OBJECTING:
-        return False
-    foreign = any(map(is_foreign, burst))
-    return foreign or len({key.key for key in burst} & keys.ANSWERING) > limits.ANSWERS_AT_ONCE
+    def _edit(self, key: str, is_deaf: bool, is_alone: bool) -> Ruling:
+        """Any text can land in an open reason box, so its Enter must stand alone too."""
+        if key != "enter":
+            return Ruling.DROP if is_deaf and len(key) == 1 else Ruling.PASS
+        if self._in_command:
+            self.disturb()
+            return Ruling.PASS
+        if not is_alone:
+            return self._drop(key)
+        self._held = key
+        return Ruling.HOLD

@@ -5,10 +5,6 @@ from __future__ import annotations
 import gc
 import os
 import sys
-from typing import TYPE_CHECKING
-
-if TYPE_CHECKING:
-    from grask_tui.terminal import Terminal
 
 _FLAGS = {
     "--popup": "close once the result is dismissed, or on any key if nothing waits",
@@ -35,52 +31,49 @@ def main(argv: list[str] | None = None) -> int:
 
 def _run(popup: bool, demo: bool) -> int:
     gc.disable()
+    from grask_core.delivery.encounter import Encounter
     from grask_core.delivery.inbox import Inbox
-    from grask_tui.encounter import Encounter
-    from grask_tui.frame import Frame
-    from grask_tui.guard import Guard
-    from grask_tui.terminal import Terminal, as_ansi
-    from grask_tui.view import View
+    from grask_tui.paint import first_paint
+    from grask_tui.terminal import Terminal
 
     if demo:
         from grask_core.delivery.example import example_inbox
 
-    # Textual takes even an empty NO_COLOR for a set one, and would size itself by these two.
     colour = not os.environ.get("NO_COLOR")
-    for name in ("COLUMNS", "LINES", *(["NO_COLOR"] if colour else [])):
-        os.environ.pop(name, None)
-    terminal, guard = Terminal(), Guard()
+    _prepare_for_textual(colour)
     with example_inbox() if demo else Inbox() as inbox:
         encounter = Encounter(inbox, popup=popup, example=demo)
         encounter.open()
-        view = View(encounter, colour)
-        paint = as_ansi(Frame(view, *terminal.size()).lines(), colour)
-        _end_on_signals(terminal)
+        columns, rows = os.get_terminal_size()
+        terminal = Terminal()
         try:
-            typed_ahead = terminal.take()
-            terminal.write(paint)
+            typed_ahead = terminal.take(first_paint(encounter, columns or 80, rows or 24, colour))
+            from threading import Thread
+
             from grask_tui.app import InboxApp
 
-            app = InboxApp(view, guard, terminal)
+            app = InboxApp(encounter, before_start=terminal.hand_over)
             if typed_ahead and terminal.has_input():
                 # Typing that began before the paint and ran on past it is not an answer either.
-                guard.raise_()
+                app.guard.disturb()
+            Thread(target=terminal.end_when_closed, daemon=True).start()
             app.run()
         finally:
-            terminal.give_back()
+            if terminal.is_ours:
+                terminal.give_back()
     return app.return_code or 0
 
 
-def _end_on_signals(terminal: Terminal) -> None:
-    """An answer is stored on its key press, so there is nothing to finish."""
-    import signal
-
-    def end(number: int, _: object) -> None:
-        terminal.give_back()
-        os._exit(128 + number)
-
-    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM):
-        signal.signal(number, end)
+def _prepare_for_textual(colour: bool) -> None:
+    # Textual takes even an empty NO_COLOR for a set one, and would size itself by the other two.
+    for name in ("COLUMNS", "LINES", *(["NO_COLOR"] if colour else [])):
+        os.environ.pop(name, None)
+    # These two modes report Shift as a key of its own, and would outlive a killed inbox.
+    os.environ.update(TEXTUAL_DISABLE_KITTY_KEY="1", TEXTUAL_SMOOTH_SCROLL="0")
+    # Textual draws on standard error, and reads UTF-8 whatever the locale.
+    os.dup2(1, 2)
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
 
 
 def _explain(flags: list[str]) -> None:

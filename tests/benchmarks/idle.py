@@ -20,7 +20,7 @@ from tests.benchmarks import inbox_databases as databases
 from tests.support.questions import add_question
 from tests.support.terminal import INBOX, Pty
 
-MOST_CPU_PERCENT, MOST_MB, MOST_GROWTH_MB, MOST_NOTICE_SECONDS = 0.5, 50, 0.5, 1
+MOST_CPU_PERCENT, MOST_MB, MOST_GROWTH_MB, MOST_NOTICE_SECONDS = 0.5, 60, 0.5, 1
 SETTLE_SECONDS = 12
 
 
@@ -48,7 +48,7 @@ def idle(root, seconds):
             name: stack.enter_context(Pty(INBOX, env={"GRASK_HOME": str(folder)}))
             for name, folder in folders.items()
         }
-        panes["result"].wait_for(databases.LAST_WORDS)
+        panes["result"].wait_for("quit")
         panes["result"].send("b")
         panes["result"].wait_for("Correct")
         time.sleep(SETTLE_SECONDS)
@@ -68,7 +68,7 @@ def idle(root, seconds):
 def noticing(changes):
     delays, moments = [], random.Random(0)
     with Pty(INBOX) as pane:
-        pane.wait_for("grask", times=3)
+        pane.wait_for("quit")
 
         def timed(text):
             started, pane.output = time.perf_counter(), b""

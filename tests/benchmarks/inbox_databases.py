@@ -5,7 +5,7 @@ import uuid
 
 from grask_core import clock, paths
 from grask_core.storage.database import Database
-from tests.support.questions import EXPLANATION, OPTIONS, STEM
+from tests.support.questions import CODE, EXPLANATION, OPTIONS, STEM
 
 SESSIONS, PROBES = 100_000, 20_000
 # The end of the last option: once it is on the screen, the whole question is.
@@ -83,6 +83,7 @@ def _add_probe(db, session_id, at, answered, by_0_1):
         question=STEM,
         criteria="[]",
         options=json.dumps(OPTIONS),
+        code=None if by_0_1 else json.dumps(CODE._asdict()),
         correct_idx=1,
         explanation=EXPLANATION,
         created_at=at,

@@ -23,7 +23,8 @@ from tests.benchmarks import inbox_databases as databases
 from tests.support.places import COMMANDS
 from tests.support.terminal import INBOX, Pty
 
-QUESTION, RESULT, EMPTY = databases.LAST_WORDS, "Correct", "caught up"
+QUESTION, EMPTY = databases.LAST_WORDS, "caught up"
+ACKNOWLEDGED, RESULT = "pick…", "Correct"
 BARE_TEXTUAL = f"""
 from textual.app import App
 from textual.widgets import Static
@@ -33,7 +34,7 @@ class Bare(App):
         yield Static("{QUESTION}")
 
     def on_key(self):
-        self.query_one(Static).update("{RESULT}")
+        self.query_one(Static).update("{ACKNOWLEDGED}")
 
 Bare().run()
 """
@@ -41,13 +42,15 @@ Bare().run()
 TARGETS = [
     ("inbox: question", "grask 0.1: question", 0.75),
     ("inbox: question", "bare Textual: question", 0.25),
-    ("inbox: key answered", "bare Textual: key answered", 1.25),
-    ("hook", "grask 0.1 hook", 0.4),
+    ("inbox: key acknowledged", "bare Textual: key acknowledged", 1.25),
+    ("hook, SessionEnd", "grask 0.1 hook", 0.33),
+    ("hook, Stop", "grask 0.1 hook", 0.33),
     ("large: question", "inbox: question", 1.1),
     ("large, from 0.1: question", "inbox: question", 1.1),
     ("large, all answered: reason", "all answered: reason", 1.1),
     ("large, from 0.1, all answered: reason", "all answered: reason", 1.1),
 ]
+MOST_RESULT_MS = 500
 # The hook's worker carries on alone, and must be gone before the next run is timed.
 WORKER_SECONDS = 0.6
 
@@ -71,13 +74,15 @@ class Bench:
             return lambda: self.launch(name, [INBOX], database, text)
 
         small = databases.small(self.root / "small")
+        theirs = databases.small(self.root / "theirs")
         bare = [sys.executable, self.root / "bare.py"]
         runs = [
-            lambda: self.launch("grask 0.1", [self.peer / "grask"], small),
+            lambda: self.launch("grask 0.1", [self.peer / "grask"], theirs),
             lambda: self.launch("bare Textual", bare, small, key="b"),
             lambda: self.launch("inbox", [INBOX], small, key="b"),
             inbox("all answered", databases.small(self.root / "done", pending=False), EMPTY),
-            lambda: self.hook("hook", COMMANDS / "grask-hook"),
+            lambda: self.hook("hook, SessionEnd", COMMANDS / "grask-hook"),
+            lambda: self.hook("hook, Stop", COMMANDS / "grask-hook", "Stop"),
             lambda: self.hook("grask 0.1 hook", self.peer / "grask-hook"),
         ]
         for name, by_0_1 in (("large", False), ("large, from 0.1", True)):
@@ -96,16 +101,23 @@ class Bench:
             self.note(f"{name}: {'question' if text == QUESTION else 'reason'}", terminal.started)
             if key:
                 terminal.send(key)
-                terminal.wait_for(RESULT)
-                self.note(f"{name}: key answered", terminal.started)
-            elif command == [INBOX]:
+                terminal.wait_for(ACKNOWLEDGED)
+                self.note(f"{name}: key acknowledged", terminal.started)
+            if command == [INBOX]:
+                if key:
+                    acknowledged = time.perf_counter()
+                    terminal.wait_for(RESULT)
+                    self.note(f"{name}: from then to the result", acknowledged)
                 # Leave as a user would, so that the next launch finds the file closed.
-                terminal.send("q")
+                terminal.send("\x03")
                 terminal.wait_for_exit()
 
-    def hook(self, name, program):
-        payload = json.dumps({"transcript_path": str(self.root / "session.jsonl")}).encode()
-        environment = {**os.environ, "GRASK_HOME": str(self.root / name)}
+    def hook(self, name, program, event="SessionEnd"):
+        session = {"session_id": "session", "transcript_path": str(self.root / "session.jsonl")}
+        payload = json.dumps({**session, "hook_event_name": event}).encode()
+        # After a Stop the worker waits for the session to go idle, and must not linger.
+        settings = {"GRASK_HOME": str(self.root / name), "GRASK_IDLE_SECONDS": "0.1"}
+        environment = {**os.environ, **settings}
         started = time.perf_counter()
         subprocess.run([program], input=payload, env=environment, check=True)
         self.note(name, started)
@@ -123,7 +135,8 @@ def report(samples):
         low, medians[name], high = statistics.quantiles(rest)
         print(f"{name:<40} {medians[name]:7.1f} {low:7.1f} {high:7.1f} {first:10.1f}")
     print()
-    met = True
+    met = medians["inbox: from then to the result"] <= MOST_RESULT_MS
+    print(f"{'ok' if met else 'MISSED'} ({MOST_RESULT_MS} ms)  inbox: from a key to its result")
     for ours, theirs, most in TARGETS:
         ratio = medians[ours] / medians[theirs]
         met = met and ratio <= most

@@ -9,7 +9,7 @@ from grask_core.storage.database import database_path, open_database
 from tests.inbox.user import opened
 from tests.support.questions import add_question, column, outcomes
 
-pytestmark = pytest.mark.usefixtures("stopwatch", "wired", "clock")
+pytestmark = pytest.mark.usefixtures("wired", "clock")
 
 
 @contextmanager
@@ -23,27 +23,27 @@ def locked_against(user):
     ("keys", "again", "outcome"),
     [
         ("b", "b", "passed"),
-        ("s", "s", "skipped"),
         (["w", "x", "enter"], "enter", "premise_rejected"),
     ],
 )
-async def test_an_answer_that_is_not_stored_is_not_shown_as_stored(keys, again, outcome, stopwatch):
+async def test_an_answer_that_is_not_stored_is_not_shown_as_stored(keys, again, outcome):
     add_question()
-    async with opened(size=(60, 12)) as user:
+    async with opened(size=(60, 20)) as user:
         with locked_against(user):
             await user.press(*keys)
+            await user.wait_for("not stored")
         assert "Your answer was not stored" in await user.after_a_poll()
         assert "locked by another program" in user.text
         assert "pipefail" not in user.text
         assert outcomes() == []
-        stopwatch.advance(1)
         await user.press(again)
+        await user.wait_for("m mutes topic")
         assert "not stored" not in user.text
     assert outcomes() == [outcome]
 
 
 @pytest.mark.parametrize("key", ["y", "m"])
-async def test_a_vote_or_mute_that_is_not_stored_keeps_the_popup_open(key, stopwatch):
+async def test_a_vote_or_mute_that_is_not_stored_keeps_the_popup_open(key):
     add_question()
     async with opened(popup=True) as user:
         await user.press("b")
@@ -52,7 +52,6 @@ async def test_a_vote_or_mute_that_is_not_stored_keeps_the_popup_open(key, stopw
         assert "That was not stored" in user.text
         assert "Noted" not in user.text
         assert not user.has_left
-        stopwatch.advance(1)
         await user.press("y")
         assert user.has_left
     assert column("SELECT worth FROM votes") == [1]

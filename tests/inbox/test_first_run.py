@@ -1,34 +1,40 @@
+"""The screen with no question: on a first run, at rest, and when capture is failing."""
+
 import pytest
 
 from grask_core.setup.checks import capture_is_wired
+from tests.inbox.samples import add_a_week, add_typical
 from tests.inbox.user import opened
 from tests.setup.helpers import put, settings_path
 from tests.support.questions import add_question, column, outcomes
 
-pytestmark = pytest.mark.usefixtures("stopwatch")
 
-
-async def test_what_is_sent_and_where_fits_the_smallest_screen():
-    async with opened(size=(40, 12)) as user:
-        for words in ("Asks one question", "secrets masked", "To Claude only", "on your usage."):
+async def test_what_is_sent_and_how_to_try_it_fit_a_small_pane():
+    async with opened(size=(40, 20)) as user:
+        await user.wait_for("i install e example q quit ? keys")
+        for words in (
+            "when it ends or after 30 idle minutes",
+            "The code it shipped, with your words",
+            "secrets masked, through your own claude -p",
+            "/grask now",
+            "grask capture --now --go",
+        ):
             assert words in user.text
-        assert user.footer == "i install e example q quit ?"
     assert not capture_is_wired()
 
 
 async def test_the_true_reason_still_comes_first():
     add_question(days_old=8)
     async with opened() as user:
-        assert user.text.index("expired unanswered") < user.text.index("not capturing")
+        assert user.text.index("expired unanswered") < user.text.index("secrets masked")
 
 
-@pytest.mark.parametrize("popup", [False, True])
-async def test_one_key_installs_the_hook_and_says_what_still_fails(popup):
-    async with opened(size=(80, 40), popup=popup) as user:
+async def test_one_key_installs_the_hook_and_says_what_still_fails():
+    async with opened(size=(80, 40), popup=True) as user:
         await user.press("i")
-        await user.wait_for("Still to fix")
-        assert "✓ Installed" in user.text
-        assert "not capturing" not in user.text
+        await user.wait_for("✓ Installed ! Still to fix")
+        assert "/grask now" in user.text
+        assert "Press i" not in user.text
         assert not user.has_left
     assert capture_is_wired()
 
@@ -45,36 +51,40 @@ async def test_a_failed_install_is_explained_and_can_be_tried_again(home):
     assert settings.read_text() == "{,}"
 
 
-@pytest.mark.parametrize("popup", [False, True])
-async def test_the_example_is_labelled_stores_nothing_and_leads_back(popup, stopwatch):
-    async with opened(popup=popup) as user:
-        await user.press("e")
-        stopwatch.advance(1)
-        await user.press("b", "y")
+async def test_the_example_is_labelled_stores_nothing_and_leads_back():
+    async with opened(popup=True) as user:
+        await user.press("e", "b", "y")
         assert "example, not saved" in user.text
         assert "✓ Correct" in user.text
         await user.press("q")
-        assert "not capturing" in user.text
+        await user.wait_for("secrets masked")
         assert not user.has_left
     assert outcomes() == column("SELECT id FROM probes") == []
 
 
-async def test_an_empty_inbox_says_first_where_hooks_are_switched_off(wired):
+async def test_at_rest_it_shows_the_last_readings_the_spend_and_what_is_due(wired, clock):
+    add_a_week()
+    async with opened(size=(46, 40)) as user:
+        for words in (
+            "You're caught up.",
+            "today 08:48 shop $0.04 nothing worth asking",
+            "Dec 23 07:00 shop $0.19 gave a question",
+            "$0.25 spent of a $3.00 cap",
+            "A follow-up on pipeline exit status",
+        ):
+            await user.wait_for(words)
+        assert "believes" not in user.text
+
+
+@pytest.mark.parametrize("prepare", [add_a_week, add_typical])
+async def test_a_removed_hook_is_reported_with_or_without_a_question(prepare):
+    prepare()
+    async with opened(size=(80, 40)) as user:
+        await user.wait_for("! Capture is off")
+        assert "Run grask install." in user.text
+
+
+async def test_hooks_that_are_switched_off_are_reported_on_a_first_run():
     put(settings_path(), {"disableAllHooks": True})
-    async with opened(size=(40, 12)) as user:
-        assert user.lines[1].startswith("! Hooks are switched off in")
-        assert str(settings_path()) in user.text.replace(" ", "")
-
-
-async def test_what_is_still_to_fix_comes_before_what_was_written():
-    async with opened(size=(40, 12)) as user:
-        await user.press("i")
-        await user.wait_for("✓ Installed ! Still to fix")
-
-
-async def test_before_set_up_that_warning_follows_what_is_sent_and_where():
-    put(settings_path(), {"disableAllHooks": True})
-    async with opened(size=(40, 12)) as user:
-        assert "on your usage." in user.text
-        await user.press("end")
-        assert "remove disableAllHooks" in user.text
+    async with opened() as user:
+        await user.wait_for("remove disableAllHooks")

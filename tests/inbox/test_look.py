@@ -1,23 +1,16 @@
 import re
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
-from rich.cells import cell_len
 
-from grask_core import limits
-from grask_core.delivery.example import example_inbox
-from grask_tui.app import InboxApp
-from grask_tui.encounter import Encounter
-from grask_tui.entry import Entry
-from grask_tui.frame import Frame
-from grask_tui.keys import KEYS
-from grask_tui.view import View
+from grask_core.types import Code
+from grask_tui.screens.help import KEYS
+from grask_tui.syntax import coloured
+from tests.inbox.samples import CODE, OPTIONS, STEM, add_typical
 from tests.inbox.user import opened
 from tests.support.places import REPOSITORY
 from tests.support.questions import add_question, outcomes
 
-pytestmark = pytest.mark.usefixtures("stopwatch", "wired")
+pytestmark = pytest.mark.usefixtures("wired")
 
 AWKWARD = "list[int] [/bold] [/tmp] z [b + __init__ $x"
 
@@ -26,110 +19,101 @@ def numbered(prefix, count):
     return " ".join(f"{prefix}{number:03}" for number in range(count))
 
 
+def bare(text):
+    return re.sub(r"[\s`│↪]", "", text)
+
+
 async def test_stored_text_is_never_markup():
-    add_question(
-        f"S {AWKWARD}\x1b[2J\x07?", [f"O {AWKWARD}", "b"], 0, f"E {AWKWARD}", topic="[red]x"
-    )
+    code = Code("[b]/[/x].py", 1, (f"C {AWKWARD}\x1b[2J",))
+    texts = f"S {AWKWARD}\x1b[2J\x07?", [f"O {AWKWARD}", "b"], 0, f"E {AWKWARD}"
+    add_question(*texts, topic="[/red]x", code=code)
+    shown = (f"S {AWKWARD}?", f"O {AWKWARD}", f"C {AWKWARD}", "[/red]x", "[b]/[/x].py:1")
     async with opened() as user:
-        await user.press("a")
-        for shown in (f"S {AWKWARD}?", f"O {AWKWARD}", f"E {AWKWARD}", "[red]x"):
-            assert shown in user.text
+        for keys in ("", "a", "h"):
+            await user.press(*keys)
+            for text in (*shown, *([f"E {AWKWARD}"] if keys else [])):
+                await user.wait_for(text)
 
 
-async def test_without_colour_code_keeps_its_backticks():
+async def test_without_colour_code_keeps_its_backticks(monkeypatch):
+    monkeypatch.setenv("NO_COLOR", "1")
     add_question()
-    async with opened(colour=False) as user:
+    async with opened() as user:
         assert "`false | tee log`" in user.text
 
 
-async def test_the_smallest_screen():
-    add_question(stem="Why does `tee` hide it?", topic="pipes", options=["One", "Two"])
-    async with opened(size=(40, 12)) as user:
-        await user.press("a")
-        assert user.lines == [
-            "─ grask ─────────────────────── ↑ more ─",
-            "",
-            "  ✗ Incorrect · you picked a, the",
-            "  answer was b",
-            "  b) Two",
-            "",
-            "  Without pipefail, a pipeline's exit",
-            "  status is that of its last command.",
-            "",
-            "  From deploy.sh:12",
-            "────────────────────────────────────────",
-            "  y/n worth asking?  m mute  q quit  ?",
-        ]
-
-
-@pytest.mark.parametrize("size", [(30, 7), (40, 12), (200, 50)])
-async def test_the_arrows_alone_reach_every_word(size):
-    options = [numbered(letter, 50 if letter == "b" else 6) for letter in "abcd"]
-    stem, explanation = numbered("s", 130), numbered("e", 60)
-    add_question(stem, options, 3, explanation)
+@pytest.mark.parametrize("size", [(80, 24), (78, 22), (46, 40), (120, 40)], ids=str)
+async def test_a_typical_question_is_all_in_sight(size):
+    add_typical()
     async with opened(size=size) as user:
+        lines = (f"{CODE.line + offset}{line}" for offset, line in enumerate(CODE.lines))
+        for text in (f"{CODE.path}:97", *lines, STEM, *OPTIONS):
+            assert bare(text) in bare(user.text)
+        assert "more" not in user.text
 
-        async def read_down():
-            seen, before = set(), None
-            while before != user.lines:
-                before = user.lines
-                seen |= set(user.text.split())
-                await user.press("down")
-            return seen
 
-        assert set(" ".join([stem, *options]).split()) <= await read_down()
-        await user.press("enter")
-        assert "✓ Correct" in user.text
-        assert set(explanation.split()) <= await read_down()
+async def test_a_small_pane_keeps_the_options_and_scrolls_the_code():
+    add_typical()
+    async with opened(size=(40, 20)) as user:
+        await user.wait_for("↑ more")
+        assert all(bare(text) in bare(user.text) for text in (STEM, *OPTIONS))
         await user.press("home")
-        assert "s000" in user.text
-        await user.press("end")
-        assert "deploy.sh" in user.text
+        assert "97 const overdue" in user.text
+        assert all(bare(text) in bare(user.text) for text in OPTIONS)
+        await user.press("a")
+        await user.wait_for("✗ Incorrect forEach drops")
+        assert bare(STEM) in bare(user.text)
+
+
+async def test_no_answer_is_taken_while_an_option_is_out_of_sight():
+    add_question(options=[numbered(letter, 20) for letter in "abcd"])
+    async with opened(size=(40, 12)) as user:
+        for keys in ("b", "s", ["end", "down", "enter"]):
+            await user.press(*keys)
+            assert "Not all options fit" in user.text
+        assert outcomes() == []
+        await user.pilot.resize_terminal(80, 24)
+        await user.wait_for("d019")
+        await user.press("b")
     assert outcomes() == ["passed"]
 
 
-async def test_a_resize_rewraps_and_keeps_the_result_in_view():
-    add_question(explanation=numbered("e", 60))
-    async with opened(size=(200, 50)) as user:
-        await user.press("b")
-        assert (
-            max(len(line.strip()) for line in user.lines if "e0" in line) <= limits.MEASURE_COLUMNS
-        )
-        await user.pilot.resize_terminal(40, 12)
-        await user.wait_for("✓ Correct b) A pipeline reports its last command's status e000")
-        assert user.footer.startswith("y/n")
+async def test_the_arrows_alone_reach_every_word():
+    stem, explanation = numbered("s", 60), numbered("e", 60)
+    add_question(stem, ["One", "Two"], 1, explanation)
+    async with opened(size=(40, 12)) as user:
+
+        async def read_down():
+            seen, before = set(), None
+            while before != (lines := user.lines):
+                before, seen = lines, seen | set(" ".join(lines).split())
+                await user.press("down")
+            return seen
+
+        assert set(stem.split()) <= await read_down()
+        await user.press("enter")
+        await user.wait_for("✓ Correct")
+        assert set(explanation.split()) <= await read_down()
 
 
-@given(st.integers(1, 220), st.integers(1, 60), st.sampled_from(["ask", "type", "help", "vote"]))
-def test_a_frame_fills_any_screen_and_overflows_no_usable_one(width, height, state):
-    with example_inbox() as inbox:
-        view = View(Encounter(inbox, example=True))
-        view.encounter.open()
-        view.helping, view.top = state == "help", 1
-        if state == "type":
-            view.entry = Entry(False)
-            view.entry.before = view.entry.after = "語" * 90
-        if state == "vote":
-            view.encounter.pick(0)
-            view.encounter.vote(False)
-            view.encounter.mute()
-    lines = Frame(view, width, height).lines()
-    assert len(lines) == height
-    widths = [cell_len("".join(piece.text for piece in line.pieces)) for line in lines]
-    assert max(widths) <= max(width, 40)
+@pytest.mark.parametrize("path", ["a.py", "a.ts", "a.php", "Makefile", "a.unknown", ""])
+def test_colours_change_no_character(path):
+    lines = ["", "if x: # [b]", '  return """é', ""]
+    shown = coloured(lines, path)
+    assert [line.plain for line in shown] == lines
+    if path == "a.py":
+        assert [span.style for span in shown[1].spans] == [".code--keyword", ".code--comment"]
 
 
-def test_the_key_table_in_the_docs_is_the_one_that_is_bound():
+def test_the_key_table_in_the_docs_is_the_one_that_the_inbox_shows():
     page = (REPOSITORY / "docs" / "inbox.md").read_text(encoding="utf-8")
-    table = page.split("## Keys")[1].split("\n## ")[0]
-    documented = re.findall(r"^\| (`.*`) \| (.*) \|$", table, re.MULTILINE)
+    documented = re.findall(r"^\|[^|]*\| (`.*`) \| (.*) \|$", page, re.MULTILINE)
     assert [(label.replace("`", ""), does) for label, does in documented] == [
-        (key.label, key.does) for key in KEYS
+        row for keys in KEYS.values() for row in keys.items()
     ]
-    assert {binding.id.split(".")[0] for binding in InboxApp.BINDINGS} == {key.id for key in KEYS}
 
 
-def test_the_readme_image_needs_nothing_from_outside():
+def test_the_readme_image_shows_code_and_needs_nothing_from_outside():
     image = (REPOSITORY / "docs" / "inbox.svg").read_text(encoding="utf-8")
-    assert "Incorrect" in image
+    assert "rates.py:41" in image
     assert re.findall(r"https?://[^\"]*|url\(|href", image) == ["http://www.w3.org/2000/svg"]

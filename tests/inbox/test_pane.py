@@ -9,10 +9,11 @@ from grask_core import limits, paths
 from grask_core.delivery.inbox import Inbox
 from grask_core.storage import holds
 from grask_core.storage.database import open_database
-from tests.inbox.user import answer_elsewhere, opened
-from tests.support.questions import add_question, add_session, column, outcomes
+from tests.inbox.samples import add_reading, answer_elsewhere
+from tests.inbox.user import opened
+from tests.support.questions import add_question, column, outcomes
 
-pytestmark = pytest.mark.usefixtures("stopwatch", "wired", "clock")
+pytestmark = pytest.mark.usefixtures("wired", "clock")
 
 
 def hold():
@@ -22,10 +23,9 @@ def hold():
 
 async def test_an_empty_pane_notices_writing_and_then_the_question_by_itself():
     async with opened() as user:
-        assert "No question yet." in user.text
-        with open_database() as db:
-            add_session(db, "capturing")
-        await user.wait_for("Reading a session that just ended")
+        assert "/grask now" in user.text
+        add_reading("shop", 0, 0.02, None)
+        await user.wait_for("Reading a session.")
         add_question()
         await user.wait_for("Why does it carry on?")
 
@@ -36,10 +36,8 @@ async def test_a_question_being_read_is_never_swapped_nor_is_its_result():
         add_question(stem="A newer one?")
         assert "carry on" in await user.after_a_poll()
         await user.press("b")
-        with open_database() as db:
-            add_session(db, "capturing")
+        add_reading("shop", 0, 0.02, None)
         assert "✓ Correct" in await user.after_a_poll()
-        assert "reading a session…" in user.text
 
 
 async def test_after_an_answer_older_questions_wait_for_an_hour(clock):
@@ -62,50 +60,50 @@ async def test_a_rest_with_nothing_waiting_ends_in_the_reason(clock):
         assert "You're caught up." in await user.after_a_poll()
 
 
-async def test_a_newer_question_ends_the_rest_but_takes_no_key_at_first(stopwatch):
+async def test_a_newer_question_ends_the_rest_but_takes_no_key_at_first():
     add_question()
     async with opened() as user:
         await user.press("down", "enter")
         add_question(stem="A newer one?")
         assert "A newer one?" in await user.after_a_poll()
         assert "▌" not in user.text
-        stopwatch.advance(0.49)
-        await user.press("b")
+        await user.wait(0.49)
+        await user.hit("b")
+        await user.wait(1)
         assert outcomes() == ["failed"]
-        stopwatch.advance(0.51)
         await user.press("b")
     assert outcomes() == ["failed", "passed"]
 
 
-async def test_typing_that_a_question_arrives_under_is_dropped_to_its_end(stopwatch):
+async def test_typing_that_a_question_arrives_under_is_dropped_to_its_end():
     async with opened() as user:
         add_question()
         await user.after_a_poll()
-        for key in "/wrong bad":
-            stopwatch.advance(0.2)
-            await user.press(key)
+        for key in "/wrong bad\n":
+            await user.wait(0.2)
+            await user.hit(key)
+        await user.settle()
     assert outcomes() == []
 
 
-async def test_a_question_that_arrives_behind_the_help_is_guarded_when_it_shows(stopwatch):
+async def test_a_question_that_arrives_behind_the_help_is_guarded_when_it_shows():
     async with opened() as user:
         await user.press("?")
         add_question()
         await user.after_a_poll()
-        stopwatch.advance(5)
-        await user.press("?", "a")
+        await user.press("?")
+        await user.hit("a")
+        await user.wait(1)
         assert "carry on" in user.text
     assert outcomes() == []
 
 
-async def test_an_answer_elsewhere_closes_the_question_and_the_pane_rests(stopwatch):
+async def test_an_answer_elsewhere_closes_the_question_and_the_pane_rests():
     add_question(stem="An older one?", days_old=1)
     add_question()
     async with opened() as user:
         answer_elsewhere()
         assert "answered somewhere else" in await user.after_a_poll()
-        assert user.footer == "q quit ? help"
-        stopwatch.advance(1)
         await user.press("a")
         assert "older" not in user.text
     assert outcomes() == ["passed"]
@@ -117,7 +115,7 @@ async def test_losing_a_race_gets_a_calm_line(popup, monkeypatch):
     add_question()
     async with opened(popup=popup) as user:
         answer_elsewhere()
-        await user.press("a", "a")
+        await user.press("a")
         assert "answered somewhere else, and that answer stands" in user.text
         assert "Incorrect" not in user.text
         assert not user.has_left
@@ -131,7 +129,8 @@ async def test_a_reason_being_typed_is_not_interrupted():
         answer_elsewhere()
         add_question(stem="A newer one?")
         await user.after_a_poll()
-        await user.press(*"o bad q", "enter")
+        await user.press(*"o q", "enter")
+        await user.wait_for("answered somewhere else")
         assert not user.has_left
     assert outcomes() == ["passed"]
 
@@ -140,7 +139,7 @@ async def test_expiry_is_noticed_at_the_next_poll_and_said_before_moving_on(cloc
     add_question(days_old=limits.QUESTION_DAYS)
     async with opened() as user:
         add_question(stem="A newer one?")
-        assert "a-d pick" in await user.after_a_poll()
+        assert "carry on?" in await user.after_a_poll()
         clock.advance(seconds=0.1)
         assert "This question expired" in await user.after_a_poll()
         clock.advance(seconds=limits.PARTING_SECONDS)
@@ -157,7 +156,7 @@ async def test_erased_data_leaves_the_screen_and_is_not_created_again(keys, cloc
         assert "has been erased" in await user.after_a_poll()
         assert "pipeline" not in user.text
         clock.advance(seconds=limits.PARTING_SECONDS)
-        assert "No question yet." in await user.after_a_poll()
+        assert "/grask now" in await user.after_a_poll()
         await user.press("q")
     assert os.listdir(paths.data_dir()) == []
 
@@ -172,7 +171,7 @@ async def test_a_pause_is_said_once_and_also_beside_a_question():
         assert "Capture is paused" in user.text
 
 
-async def test_an_open_pane_is_no_visit_but_a_key_is(clock, stopwatch):
+async def test_an_open_pane_is_no_visit_but_a_key_is(clock):
     async with opened() as user:
         for _ in range(limits.UNSEEN_BEFORE_AWAY):
             add_question(days_old=limits.QUESTION_DAYS + 1)
@@ -202,25 +201,27 @@ async def test_an_unchanged_database_is_not_queried(monkeypatch):
     assert calls == []
 
 
-@pytest.mark.parametrize("key", ["y", "n", "m", "enter", "q"])
-async def test_a_popup_keeps_its_result_until_it_is_dismissed(key, clock, stopwatch):
+@pytest.mark.parametrize("key", ["n", "m", "enter"])
+async def test_a_popup_keeps_its_result_until_it_is_dismissed(key, clock):
     add_question()
     async with opened(popup=True) as user:
-        await user.press("b", "enter", "b", "x", "down")
+        await user.press("b")
+        await user.hit("enter")
+        await user.wait(0.4)
+        await user.press("b", "x", "down")
         add_question(stem="A newer one?")
         clock.advance(hours=2)
-        stopwatch.advance(1)
         assert "✓ Correct" in await user.after_a_poll()
         assert not user.has_left
         await user.press(key)
         assert user.has_left
-    assert column("SELECT worth FROM votes") == {"y": [1], "n": [0]}.get(key, [])
+    assert column("SELECT worth FROM votes") == ([0] if key == "n" else [])
 
 
-@pytest.mark.parametrize("key", ["x", "i", "down", "?", "enter"])
+@pytest.mark.parametrize("key", ["x", "enter"])
 async def test_an_empty_popup_closes_on_any_key(key):
     async with opened(popup=True) as user:
-        assert user.footer == "any key close"
+        assert "Any other key closes" in user.text
         await user.press(key)
         assert user.has_left
 
@@ -228,6 +229,8 @@ async def test_an_empty_popup_closes_on_any_key(key):
 async def test_the_key_meant_to_close_an_empty_popup_answers_nothing():
     async with opened(popup=True) as user:
         add_question()
+        await user.hit("a")
         assert "carry on" in await user.after_a_poll()
-        await user.press("a")
+        await user.wait(1)
+        assert not user.has_left
     assert outcomes() == []

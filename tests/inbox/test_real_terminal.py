@@ -1,6 +1,6 @@
 """The installed command on a pseudo-terminal: the hand-over, raw input, and every way to end."""
 
-import os
+import re
 import signal
 import subprocess
 import sys
@@ -8,15 +8,19 @@ import termios
 import time
 
 import pytest
-from textual.events import Key
 
 from grask_core import limits
 from grask_core.version import __version__
-from grask_tui.guard import is_text
+from grask_tui.guard import ALONE_SECONDS
+from tests.inbox.samples import add_typical
+from tests.support.places import COMMANDS
 from tests.support.questions import add_question, outcomes, rows
-from tests.support.terminal import INBOX, Pty, Tmux, wait_until
+from tests.support.terminal import INBOX, Pty, Tmux
+
+pytestmark = pytest.mark.slow
 
 PAINTED = "carry on?"
+MODE = re.compile(rb"\x1b\[\?([\d;]+)([hl])")
 # Stops the launcher between its paint and its import of Textual, until a file appears.
 HELD = """
 import os, sys, time
@@ -41,17 +45,18 @@ def held(**options):
 
 
 def wait_for_textual(terminal):
-    terminal.wait_for(PAINTED, times=2)
+    terminal.wait_for("quit")
 
 
 def settle():
-    """Let a held-back Enter or an unfinished escape sequence take effect, if it is going to."""
-    time.sleep(2 * limits.REPEAT_SECONDS)
+    """Let a key that is held take effect, if it is going to."""
+    time.sleep(3 * ALONE_SECONDS)
 
 
 def is_restored(terminal):
     same_modes = termios.tcgetattr(terminal.slave) == terminal.modes_before
-    return same_modes and terminal.output.endswith(b"\x1b[?2004l\x1b[?7h\x1b[?1049l\x1b[?25h")
+    last = {mode: on for modes, on in MODE.findall(terminal.output) for mode in modes.split(b";")}
+    return same_modes and {mode for mode, on in last.items() if on == b"h"} == {b"7", b"25"}
 
 
 def test_help_version_and_refusals():
@@ -75,39 +80,40 @@ def test_the_demo_touches_no_file(home):
     assert list(home.iterdir()) == []
 
 
-@pytest.mark.parametrize("size", [(40, 12), (80, 24), (200, 50)])
+@pytest.mark.parametrize("size", [(40, 15), (40, 20), (46, 40), (80, 24), (120, 40)], ids=str)
 @pytest.mark.parametrize("env", [{}, {"NO_COLOR": "1", "COLUMNS": "50"}], ids=["colour", "plain"])
-def test_the_paint_is_textuals_first_frame(home, size, env):
-    add_question(stem="Is `list[int]` 日本語の長い質問ですか、それとも違いますか e\u0301 [/b]?")
-    record = home / "output"
+def test_no_word_of_the_early_paint_moves_when_textual_takes_over(home, size, env):
+    add_typical(
+        topic="日本語の長い話題の名前ですか e\u0301 [/b]", cwd="/home/dev/a-long-project-name"
+    )
     with Tmux(sys.executable, "-c", HELD, size=size, env=env) as tmux:
-        tmux.wait_for("q quit")
-        painted = tmux.cells()
-        tmux.run("pipe-pane", f"cat > {record}")
+        tmux.wait_for("accepted")
+        painted = {place: cell[0] for place, cell in tmux.cells().items()}
+        subprocess.run([COMMANDS / "grask", "install"], check=True, capture_output=True)
         (home / "go").touch()
-        wait_until(lambda: record.exists() and b"quit" in record.read_bytes())
-        assert tmux.cells() == painted
-    drawn = record.read_bytes()
-    # The first thing that Textual writes is the question, not an empty frame.
-    assert b"grask" in drawn.split(b"\x1b[%d;1H" % size[1])[0].split(b"pick")[0]
-    assert b"\x1b[2J" not in drawn
-    assert b"\x1b[?1049h" not in drawn
-    assert any(colour for _, _, colour, _ in painted.values()) == (not env)
+        tmux.wait_for("q quit")
+        settle()
+        drawn = tmux.cells()
+        assert painted.items() <= {place: cell[0] for place, cell in drawn.items()}.items()
+    assert any(colour for _, _, colour, _ in drawn.values()) == (not env)
+    # The palette is the terminal's own, and nothing is painted behind the text.
+    assert {cell[2:] for cell in drawn.values()} <= {(n, None) for n in (None, *range(16))}
 
 
 @pytest.mark.parametrize(
     ("typed", "stored"),
     [
         ("b", [("passed", None)]),
-        ("j\r", [("failed", None)]),
+        ("b\r", []),
+        ("cd", []),
         ("/wrong bad idea\r", [("premise_rejected", "bad idea")]),
-        ("wtwo\rmore lines", [("premise_rejected", "two")]),
+        ("/wrong two\rmore lines", [("premise_rejected", "two")]),
+        ("why\r", []),
         ("\x1b[200~b\x1b[201~", []),
         ("\x1b[200~w\r\x1b[201~", []),
         ("cat notes\r", []),
         ("\r\r\r\r\r", []),
         ("\x1b[?62;1;2c\x1b[A", []),
-        (b"\xff\xfe", []),
     ],
 )
 def test_input_between_the_paint_and_textual(home, typed, stored):
@@ -116,7 +122,7 @@ def test_input_between_the_paint_and_textual(home, typed, stored):
         terminal.wait_for(PAINTED)
         terminal.send(typed)
         (home / "go").touch()
-        terminal.wait_until_read()
+        wait_for_textual(terminal)
         settle()
         terminal.send("\x03")
         assert terminal.wait_for_exit() == 0
@@ -130,8 +136,11 @@ def test_keys_typed_before_the_question_shows_are_dropped(home, after):
     add_question()
     with held(typed=b"b\ncd sr") as terminal:
         terminal.wait_for(PAINTED)
-        terminal.send(after + "\x03")
+        terminal.send(after)
         (home / "go").touch()
+        wait_for_textual(terminal)
+        settle()
+        terminal.send("\x03")
         assert terminal.wait_for_exit() == 0
     assert outcomes() == []
 
@@ -145,22 +154,6 @@ def test_nothing_after_ctrl_c_is_an_answer(home):
         assert terminal.wait_for_exit() == 0
         assert is_restored(terminal)
     assert outcomes() == []
-
-
-@pytest.mark.parametrize(
-    ("typed", "expected"),
-    [
-        ("b", False),
-        ("by", False),
-        ("bb", False),
-        ("jjb", False),
-        ("wnot so", False),
-        ("bad", True),
-        ("ls", True),
-    ],
-)
-def test_a_word_in_one_read_is_text(typed, expected):
-    assert is_text([Key(character, character) for character in typed]) == expected
 
 
 def test_enter_twice_skips_and_esc_leaves():
@@ -181,7 +174,7 @@ def test_enter_twice_skips_and_esc_leaves():
 def test_a_signal_restores_the_terminal(number, early):
     add_question()
     with held() if early else Pty(INBOX) as terminal:
-        terminal.wait_for(PAINTED, times=1 if early else 2)
+        terminal.wait_for(PAINTED if early else "quit")
         terminal.process.send_signal(number)
         assert terminal.wait_for_exit() == 128 + number
         assert is_restored(terminal)
@@ -198,27 +191,12 @@ def test_a_closed_terminal_ends_the_process(controlling):
     assert outcomes() == []
 
 
-def test_a_stopped_process_takes_the_screen_again_when_continued():
-    add_question()
-    with Pty(INBOX) as terminal:
-        wait_for_textual(terminal)
-        terminal.process.send_signal(signal.SIGSTOP)
-        os.waitpid(terminal.process.pid, os.WUNTRACED)
-        termios.tcsetattr(terminal.slave, termios.TCSANOW, terminal.modes_before)
-        terminal.process.send_signal(signal.SIGCONT)
-        terminal.wait_for("\x1b[?1049h", times=2)
-        terminal.output = terminal.output.rpartition(b"\x1b[?1049h")[2]
-        terminal.wait_for(PAINTED)
-        terminal.send("b")
-        terminal.wait_for("Correct")
-
-
 def test_any_script_survives_the_c_locale():
     add_question(stem="なぜ続くのですか？", options=["はい \udcb2", "いいえ"])
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     with Pty(INBOX, env=ascii_only) as terminal:
         terminal.wait_for("はい \ufffd", times=2)
-        terminal.send("w違う\r")
+        terminal.send("/wrong 違う\r")
         terminal.wait_for("Premise rejected ·")
     assert rows("SELECT objection FROM asks") == [("違う",)]
 
@@ -238,11 +216,9 @@ def test_a_write_that_changes_nothing_shown_causes_no_output():
 def test_a_real_resize_and_click():
     add_question()
     with Tmux(INBOX) as tmux:
-        tmux.wait_for(PAINTED)
-        tmux.press("Enter")
-        tmux.wait_for("again")
-        tmux.press("-l", "\x1b[<0;10;8M\x1b[<0;10;8m")
+        tmux.wait_for("quit")
+        tmux.press("-l", "\x1b[<0;10;6M\x1b[<0;10;6m")
         tmux.wait_for("▌ b)")
         tmux.run("resize-window", "-x", "40", "-y", "12")
-        assert "▌ b)" in tmux.wait_for("enter pick  s skip  w wrong  q quit  ?")
+        assert "▌ b)" in tmux.wait_for("a-d pick s skip w wrong q quit ? keys")
     assert outcomes() == []

@@ -7,17 +7,22 @@ import time
 
 import pytest
 
-from grask_core import limits
 from grask_core.cli.main import main
 from grask_core.cli.status import MARK
 from grask_core.errors import GraskError
 from grask_core.setup import programs
-from tests.inbox.user import answer_elsewhere
-from tests.support.places import COMMANDS, REPOSITORY
+from grask_core.setup.install import install
+from tests.inbox.samples import CODE, OPTIONS, add_typical, answer_elsewhere
+from tests.inbox.stray import LINES
+from tests.inbox.user import stored
+from tests.support.places import COMMANDS
 from tests.support.questions import add_question, column, outcomes
 from tests.support.terminal import INBOX, Tmux, wait_until
 
-AWKWARD = 'it\'s "a" $HOME `id` #S #{host} 100%d (x; \\ ~ =é'
+pytestmark = pytest.mark.slow
+
+AWKWARD = 'it\'s "a" $HOME `id` #S #{host} 100%d (x; \\ ~ =é }'
+PAUSE_SECONDS = 0.8
 
 
 def printed(grask=COMMANDS / "grask"):
@@ -26,7 +31,7 @@ def printed(grask=COMMANDS / "grask"):
 
 def server(config):
     """Like a real one, it has none of the shell's settings."""
-    env = {"GRASK_HOME": "/nonexistent", "PATH": os.defpath}
+    env = {"GRASK_HOME": "/nonexistent", "PATH": os.defpath, "EDITOR": ""}
     return Tmux("echo", "a shell", config=config, env=env)
 
 
@@ -47,19 +52,22 @@ def installed_in(home):
     return copy
 
 
-@pytest.mark.parametrize("size", [(40, 12), (80, 24), (200, 50)])
+@pytest.mark.parametrize("size", [(40, 16), (80, 24), (200, 50)])
 def test_a_long_question_is_read_and_answered_in_a_popup_by_keyboard(size):
+    install()
     add_question(stem="First words. " + "Some more words. " * 60 + "Last words?")
     with server(printed()) as tmux, tmux.client(size) as client:
         client.wait_for("a shell")
         client.press("C-b", "g")
         client.wait_for("First words.")
+        client.wait_for("quit")
         client.press("End")
-        client.wait_for("start")
+        client.wait_for("words?")
+        time.sleep(PAUSE_SECONDS)
         client.press("b")
         client.wait_for("Correct")
         client.press("y")
-        wait_until(lambda: "grask" not in client.screen(), client.screen)
+        wait_until(lambda: "─" not in client.screen(), client.screen)
         assert "a shell" in tmux.screen()
     assert (outcomes(), column("SELECT worth FROM votes")) == (["passed"], [1])
 
@@ -72,13 +80,11 @@ def test_every_way_out_ends_the_process_and_keeps_the_question(way, installed_in
         client.wait_for("a shell")
         client.press("C-b", "G" if way == "kill" else "g")
         client.wait_for("pick")
-        client.press("j")
-        client.wait_for("▌")
         assert inboxes(folder)
         if way == "close":
             tmux.run("display-popup", "-C")
         elif way == "kill":
-            tmux.run("kill-pane")
+            tmux.run("kill-pane", "-t", "1")
         else:
             client.press(way)
         wait_until(lambda: not inboxes(folder) and "pick" not in client.screen(), client.screen)
@@ -91,16 +97,11 @@ def test_a_paste_into_the_popup_or_the_pane_answers_nothing(key, marked):
     add_question()
     with server(printed()) as tmux, tmux.client() as client:
         client.wait_for("a shell")
-        client.press("C-b", key)
+        client.press(*["C-b", key] * (1 + (key == "G")))
         client.wait_for("pick")
         client.run("set-buffer", "brew install jq\n", ";", "paste-buffer", *marked)
-
-        def takes_a_key():
-            client.press("?")
-            time.sleep(1.5 * limits.ARRIVAL_GUARD_SECONDS)
-            return "grask keys" in client.screen()
-
-        wait_until(takes_a_key, client.screen)
+        client.wait_for("ignored")
+        time.sleep(PAUSE_SECONDS)
     assert outcomes() == []
 
 
@@ -108,7 +109,7 @@ def test_the_pane_follows_the_queue():
     with server(printed()) as tmux, tmux.client() as client:
         client.wait_for("a shell")
         client.press("C-b", "G")
-        client.wait_for("not capturing")
+        client.wait_for("i install")
         add_question()
         assert "a shell" in client.wait_for("carry on?")
         answer_elsewhere()
@@ -117,17 +118,18 @@ def test_the_pane_follows_the_queue():
 
 def test_all_three_lines_survive_awkward_paths(home, installed_in, monkeypatch):
     monkeypatch.setenv("GRASK_HOME", str(home / f"data {AWKWARD}"))
+    monkeypatch.setenv("EDITOR", AWKWARD)
     add_question()
     lines = printed(installed_in(f"bin {AWKWARD}") / "grask")
     config = lines.replace("# set -ag", "set -ag") + "set -g status on\nset -g status-interval 1"
     with server(config) as tmux, tmux.client((120, 30)) as client:
         client.wait_for(MARK)
         client.press("C-b", "g")
-        client.wait_for("carry on?")
+        client.wait_for("pick")
         client.press("q")
         wait_until(lambda: "─" not in client.screen())
-        client.press("C-b", "G")
-        client.wait_for("carry on?")
+        client.press("C-b", "G", "C-b", "G")
+        client.wait_for("pick")
         client.press("b")
         client.wait_for("Correct")
         wait_until(lambda: MARK not in client.screen(), client.screen)
@@ -155,9 +157,71 @@ def test_the_plugin_uses_a_separate_install_or_says_how_to_get_one(monkeypatch, 
     assert "uv tool install" in said.err
 
 
-def test_the_docs_show_the_lines_that_are_printed(monkeypatch, capsys):
-    monkeypatch.setenv("GRASK_HOME", "/data")
-    monkeypatch.setattr(programs, "invocation", lambda name: ["/env/python", "-I", f"/env/{name}"])
-    assert main(["tmux"]) == 0
-    page = (REPOSITORY / "docs" / "inbox.md").read_text(encoding="utf-8")
-    assert capsys.readouterr().out in page
+def test_the_pane_leaves_the_focus_alone_and_opens_once():
+    def panes():
+        listing = tmux.run("list-panes", "-a", "-F", "#{window_index}:#{pane_width}:#{pane_active}")
+        return listing.split()
+
+    with server(printed()) as tmux, tmux.client((120, 30)) as client:
+        client.wait_for("a shell")
+        for keys, expected in (
+            (["C-b", "G"], ["0:73:1", "0:46:0"]),
+            (["C-b", "G"], ["0:73:0", "0:46:1"]),
+            (["C-b", "c", "C-b", "G"], ["0:120:1", "1:73:1", "1:46:0"]),
+        ):
+            client.press(*keys)
+            wait_until(lambda expected=expected: panes() == expected, panes)
+
+
+def test_the_popup_on_a_standard_terminal_shows_all_and_leads_to_the_editor_and_the_clipboard(
+    home, monkeypatch
+):
+    source, editor = home / CODE.path, home / "my-editor"
+    source.parent.mkdir(parents=True)
+    source.touch()
+    editor.write_text('#!/bin/sh\necho "editing $1"\nread -r line\necho "$line $2" > ~/edited\n')
+    editor.chmod(0o755)
+    monkeypatch.setenv("EDITOR", str(editor))
+    add_typical(cwd=str(home))
+    with server(printed()) as tmux, tmux.client() as client:
+        # The outer server stands for a terminal on the far side of SSH.
+        client.run("set", "-g", "set-clipboard", "on")
+        client.wait_for("a shell")
+        client.press("C-b", "g")
+        screen = client.wait_for("quit")
+        assert all(text in screen for text in ("97 const", "101 return", "nightly", *OPTIONS[1:]))
+        client.press("a")
+        client.wait_for("Incorrect")
+        client.press("o")
+        client.wait_for("editing +97")
+        client.press("yes", "Enter")
+        client.wait_for("Incorrect")
+        assert (home / "edited").read_text() == f"yes {source}\n"
+        time.sleep(PAUSE_SECONDS)
+        client.press("p")
+        client.wait_for("prefix ]")
+        assert f"{source}:97" in tmux.run("show-buffer")
+        wait_until(lambda: client.run("list-buffers"))
+        assert client.run("show-buffer") == tmux.run("show-buffer")
+    assert column("SELECT worth FROM votes") == []
+
+
+@pytest.mark.parametrize("answered", [False, True], ids=["question", "result"])
+def test_real_typing_at_either_speed_stores_nothing(answered):
+    named = ["continue", "do it", "cd", "yes", "sudo ls", "why is this failing?", "npm test"]
+    named += ["make test", "a new test", "y or n", "plan b", "/clear", "y"]
+    add_typical()
+    with Tmux(INBOX) as tmux:
+        tmux.wait_for("quit")
+        if answered:
+            tmux.press("a")
+            tmux.wait_for("Incorrect")
+        before = stored()
+        for lines, gap in ((named, 0.25), (LINES[::16], 0.05)):
+            for line in lines:
+                time.sleep(PAUSE_SECONDS - gap)
+                tmux.type(line + "\r", gap)
+        time.sleep(PAUSE_SECONDS)
+        assert (stored(), tmux.run("list-buffers")) == (before, "")
+        tmux.press("y" if answered else "b")
+        tmux.wait_for("Noted" if answered else "Correct")

@@ -1,18 +1,28 @@
-"""Someone at the inbox, through Textual's Pilot."""
+"""Someone at the inbox, through Textual's Pilot. The guard's clock moves only when they say."""
 
 import asyncio
 import time
 from contextlib import asynccontextmanager
 
 from textual import events
-from textual.geometry import Region
+from textual.errors import NoWidget
+from textual.geometry import Offset, Region
 
+from grask_core import limits
+from grask_core.delivery.encounter import Encounter
 from grask_core.delivery.inbox import Inbox
+from grask_core.storage.database import open_database
 from grask_tui.app import InboxApp
-from grask_tui.canvas import Canvas
-from grask_tui.encounter import Encounter
-from grask_tui.view import View
+from grask_tui.guard import ALONE_SECONDS, Guard
 from tests.support.terminal import WAIT_SECONDS
+
+
+class Stopwatch:
+    def __init__(self):
+        self.seconds = 0.0
+
+    def __call__(self):
+        return self.seconds
 
 
 class User:
@@ -22,8 +32,23 @@ class User:
 
     @property
     def lines(self):
-        strips = self.app.query_one(Canvas).render_lines(Region(0, 0, *self.app.size))
-        return [strip.text.rstrip() for strip in strips]
+        screen = self.app.screen
+        try:
+            return [self._line(screen, row).rstrip() for row in range(screen.size.height)]
+        except NoWidget:
+            # A new screen has not been laid out yet.
+            return []
+
+    def _line(self, screen, row):
+        text, column = "", 0
+        while column < screen.size.width:
+            widget, region = screen.get_widget_at(column, row)
+            end = column + 1
+            while end < screen.size.width and screen.get_widget_at(end, row)[0] is widget:
+                end += 1
+            [strip] = widget.render_lines(Region(0, row - region.y, region.width, 1))
+            text, column = text + strip.crop(column - region.x, end - region.x).text, end
+        return text
 
     @property
     def text(self):
@@ -31,28 +56,53 @@ class User:
         return " ".join(" ".join(self.lines).split())
 
     @property
-    def footer(self):
-        return " ".join([line for line in self.lines if line][-1].split())
-
-    @property
     def has_left(self):
         return self.app.return_code == 0
 
+    async def wait(self, seconds):
+        self.app.guard.now.seconds += seconds
+        await self.app.release()
+
+    async def hit(self, key):
+        """Press a key now, and let no time pass."""
+        name = {"\n": "enter", " ": "space"}.get(key, key)
+        await self.app.on_event(events.Key(name, key if len(key) == 1 else None))
+
     async def press(self, *keys):
-        await self.pilot.press(*keys)
+        """Press each key by itself."""
+        for key in keys:
+            await self.wait(limits.TEXT_PAUSE_SECONDS)
+            await self.hit(key)
+            await self.wait(ALONE_SECONDS + 0.01)
+            await self.settle()
+
+    async def type(self, keys, gap=0.1, settle=True):
+        """After a pause, type a string, or a list of key names."""
+        await self.wait(limits.TEXT_PAUSE_SECONDS)
+        for key in keys:
+            await self.hit(key)
+            await self.wait(gap)
+            if self.app.reason_box and len(key) > 1:
+                await self.settle()
+        if settle:
+            await self.settle()
 
     async def paste(self, text):
         self.app.post_message(events.Paste(text))
-        await self.pilot.pause()
+        await self.settle()
 
     async def click(self, text):
         row = next(row for row, line in enumerate(self.lines) if text in line)
-        await self.pilot.click(offset=(self.lines[row].index(text), row))
-        await self.pilot.pause()
+        await self.pilot.click(offset=Offset(self.lines[row].index(text), row))
+        await self.settle()
+
+    async def settle(self):
+        if not self.has_left:
+            await self.pilot.pause()
 
     async def after_a_poll(self):
-        self.app.poll()
-        await self.pilot.pause()
+        await self.app.poll()
+        await self.settle()
         return self.text
 
     async def wait_for(self, text):
@@ -63,15 +113,19 @@ class User:
 
 
 @asynccontextmanager
-async def opened(size=(80, 24), popup=False, colour=True):
+async def opened(size=(80, 24), popup=False):
     with Inbox() as inbox:
         encounter = Encounter(inbox, popup=popup)
         encounter.open()
-        app = InboxApp(View(encounter, colour))
+        app = InboxApp(encounter, Guard(Stopwatch()))
         async with app.run_test(size=size) as pilot:
-            yield User(app, pilot)
+            user = User(app, pilot)
+            await user.settle()
+            yield user
 
 
-def answer_elsewhere(index=1):
-    with Inbox() as inbox:
-        inbox.pick(inbox.current(), index)
+def stored():
+    """Every row that a key could add or change."""
+    with open_database() as db:
+        tables = ("asks", "answers", "votes", "disputes", "topics WHERE muted")
+        return [[tuple(row) for row in db.rows(f"SELECT * FROM {table}")] for table in tables]

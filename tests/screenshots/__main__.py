@@ -1,30 +1,30 @@
 """Screenshots of the real `grask-tui` in a private tmux, with a scratch home.
 
 python -m tests.screenshots              rewrites the README's image, docs/inbox.svg
-python -m tests.screenshots --all DIR    every state, size and palette, for looking over
+python -m tests.screenshots --all DIR    every state and size, dark, light and with NO_COLOR
 """
 
 import argparse
 import contextlib
-import itertools
 import os
 import shutil
 import tempfile
+import time
 from pathlib import Path
 
-from grask_core import clock
-from grask_core.delivery.inbox import Inbox
 from grask_core.setup.install import install
 from grask_core.storage import holds
 from grask_core.storage.database import database_path, open_database
+from tests.inbox.samples import add_a_week, add_reading, add_typical, answer_elsewhere
 from tests.screenshots.svg import PALETTES, as_svg
 from tests.support.places import REPOSITORY
-from tests.support.questions import add_question, add_session
+from tests.support.questions import add_question
 from tests.support.terminal import INBOX, Tmux
 
-SIZES = [(40, 12), (80, 24), (200, 50)]
-README_SIZE = (84, 26)
-CODE_STEM = """この関数は `list[int]` を返します。
+SIZES = [(40, 20), (46, 40), (80, 24), (120, 40)]
+README_SIZE = (80, 20)
+SETTLE_SECONDS = 0.7
+FENCED_STEM = """この関数は `list[int]` を返します。毎回、同じリストでしょうか。
 ```python
 def add(item, items=[]):
     items.append(item)
@@ -33,55 +33,50 @@ def add(item, items=[]):
 `add(1)` の後、`add(2)` は何を返しますか？"""
 
 
-def fenced_code():
-    add_question(CODE_STEM, ["`[2]`", "`[1, 2]`", "`TypeError` が発生します"], topic="既定の引数")
+def fenced():
+    add_question(FENCED_STEM, ["`[2]`", "`[1, 2]`", "`TypeError` になる"], topic="既定の引数")
 
 
-def paused():
-    add_question()
+def pause():
     with open_database() as db:
         holds.pause(db, None)
 
 
-def writing():
-    install()
-    with open_database() as db:
-        add_session(db, "capturing", at=clock.stamp())
+def reading():
+    add_reading("shop", 0, 0.02, None)
 
 
 def corrupt():
-    os.makedirs(os.path.dirname(database_path()))
+    os.makedirs(os.path.dirname(database_path()), exist_ok=True)
     Path(database_path()).write_text("not a database " * 100)
 
 
-def answer_elsewhere(_):
-    with Inbox() as inbox:
-        inbox.skip(inbox.current())
-
-
-def keys(*names):
-    return lambda tmux: tmux.press(*names)
-
-
-# name: (what is stored, flags, what then happens, text that shows when it has)
+ASKED = [install, add_typical]
+# name: (what is stored, then what is typed or done, text that shows when it has been)
 STATES = {
-    "question": (None, ["--demo"], None, "pick"),
-    "highlight": (None, ["--demo"], keys("Down", "Down"), "enter"),
-    "correct": (add_question, [], keys("b", "y"), "Noted"),
-    "incorrect": (None, ["--demo"], keys("a"), "Incorrect"),
-    "skip-offered": (add_question, [], keys("Enter"), "again"),
-    "skipped": (add_question, ["--popup"], keys("s"), "Skipped"),
-    "reason": (add_question, [], keys("w", "we set pipefail"), "pipefail"),
-    "rejected": (add_question, [], keys("w", "Enter"), "rejected"),
-    "elsewhere": (add_question, [], answer_elsewhere, "somewhere"),
-    "code": (fenced_code, [], None, "pick"),
-    "paused": (paused, [], None, "pick"),
-    "help": (add_question, [], keys("?"), "keys"),
-    "first-run": (None, [], None, "install"),
-    "installed": (None, [], keys("i"), "Installed"),
-    "empty": (install, ["--popup"], None, "close"),
-    "writing": (writing, [], None, "Reading"),
-    "corrupt": (corrupt, [], None, "quit"),
+    "question": (ASKED, [], "pick"),
+    "highlight": (ASKED, ["j", "j"], "Enter picks"),
+    "typing": (ASKED, ["git status"], "Typing ignored"),
+    "other-layout": (ASKED, ["ф"], "Latin"),
+    "correct": (ASKED, ["b", "y"], "Noted"),
+    "incorrect": (ASKED, ["a"], "Incorrect"),
+    "skipped": (ASKED, ["s"], "Skipped"),
+    "copied": (ASKED, ["a", "p"], "Copied"),
+    "reason": (ASKED, ["w", "the mailer never throws"], "never throws"),
+    "rejected": (ASKED, ["/wrong\r"], "rejected"),
+    "disputing": (ASKED, ["a", "w"], "wrong with the key"),
+    "disputed": (ASKED, ["a", "/wrong\r"], "disputed"),
+    "elsewhere": (ASKED, [answer_elsewhere], "somewhere"),
+    "fenced": ([install, fenced], [], "pick"),
+    "warned": ([add_typical, pause], [], "Capture is off"),
+    "help": (ASKED, ["?"], "A result"),
+    "first-run": ([], [], "install"),
+    "installed": ([], ["i"], "Installed"),
+    "at-rest": ([install, add_a_week], [], "Last readings"),
+    "hook-removed": ([add_a_week], [], "Capture is off"),
+    "past": ([install, add_a_week], ["h"], "past answers"),
+    "reading": ([install, reading], [], "Reading"),
+    "corrupt": ([install, corrupt], [], "corrupt"),
 }
 
 
@@ -94,17 +89,28 @@ def scratch_home():
         yield
 
 
-def capture(state, size):
-    prepare, flags, act, expected = STATES[state]
+def captures(state, env):
+    prepare, steps, expected = STATES[state]
     with scratch_home():
-        if prepare:
-            prepare()
-        with Tmux(INBOX, *flags, size=size) as tmux:
-            tmux.wait_for("grask")
-            if act:
-                act(tmux)
+        for step in prepare:
+            step()
+        with Tmux(INBOX, size=SIZES[-1], env=env) as tmux:
+            tmux.wait_for("q quit")
+            for step in steps:
+                time.sleep(SETTLE_SECONDS)
+                step() if callable(step) else tmux.press("-l", step)
             tmux.wait_for(expected)
-            return tmux.screen(styled=True)
+            for columns, rows in SIZES:
+                tmux.run("resize-window", "-x", str(columns), "-y", str(rows))
+                time.sleep(SETTLE_SECONDS)
+                yield (columns, rows), tmux.screen(styled=True)
+
+
+def readme_image():
+    with scratch_home(), Tmux(INBOX, "--demo", size=README_SIZE) as tmux:
+        tmux.wait_for("q quit")
+        time.sleep(2 * SETTLE_SECONDS)
+        return as_svg(tmux.screen(styled=True), README_SIZE, PALETTES["dark"])
 
 
 def main():
@@ -112,17 +118,18 @@ def main():
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--all", metavar="DIR", type=Path)
-    folder = parser.parse_args().all
-    if folder is None:
-        image = as_svg(capture("incorrect", README_SIZE), README_SIZE, PALETTES["dark"])
-        (REPOSITORY / "docs" / "inbox.svg").write_text(image, encoding="utf-8")
+    parser.add_argument("states", nargs="*", help="with --all, only these")
+    args = parser.parse_args()
+    if args.all is None:
+        (REPOSITORY / "docs" / "inbox.svg").write_text(readme_image(), encoding="utf-8")
         return
-    folder.mkdir(parents=True, exist_ok=True)
-    for state, size in itertools.product(STATES, SIZES):
-        screen = capture(state, size)
-        for name, palette in PALETTES.items():
-            path = folder / f"{size[0]}x{size[1]}-{name}-{state}.svg"
-            path.write_text(as_svg(screen, size, palette), encoding="utf-8")
+    args.all.mkdir(parents=True, exist_ok=True)
+    for state in args.states or STATES:
+        for env, looks in (({}, PALETTES), ({"NO_COLOR": "1"}, {"plain": PALETTES["light"]})):
+            for size, screen in captures(state, env):
+                for name, palette in looks.items():
+                    path = args.all / f"{state}-{size[0]}x{size[1]}-{name}.svg"
+                    path.write_text(as_svg(screen, size, palette), encoding="utf-8")
 
 
 if __name__ == "__main__":

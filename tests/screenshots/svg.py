@@ -15,6 +15,7 @@ FONTS = "ui-monospace, Menlo, Consolas, 'DejaVu Sans Mono', monospace"
 class Palette(NamedTuple):
     background: str
     foreground: str
+    # The first seven of the terminal's, then its bright black. The inbox uses no other.
     colours: list[str]
 
 
@@ -22,12 +23,12 @@ PALETTES = {
     "dark": Palette(
         "#1b1d25",
         "#d9dce5",
-        ["#333", "#f07a85", "#95d089", "#e6c47c", "#7aa7f0", "#c49af2", "#74ccd6", "#ddd"],
+        ["#333", "#f07a85", "#95d089", "#e6c47c", "#7aa7f0", "#c49af2", "#74ccd6", "#5c6070"],
     ),
     "light": Palette(
         "#fcfcfa",
         "#2b2e36",
-        ["#222", "#c4313d", "#257a36", "#946200", "#2458c4", "#8a3fc7", "#0c7684", "#bbb"],
+        ["#222", "#c4313d", "#257a36", "#946200", "#2458c4", "#8a3fc7", "#0c7684", "#a0a3ab"],
     ),
 }
 
@@ -57,14 +58,14 @@ def as_svg(captured, size, palette):
 
 def _kind(character):
     """Rules are drawn as shapes, because few fonts join them up."""
-    return character if character in "─│▌" else "text"
+    return character if character in "─│▌╭╮╰╯" else "text"
 
 
 def _shape(kind, text, column, row, style, palette):
     x, y = PADDING + column * CELL_WIDTH, PADDING + row * CELL_HEIGHT
     width = cell_len(text) * CELL_WIDTH
     number = style.color.number if style and style.color else None
-    colour = palette.foreground if number is None else palette.colours[number % 8]
+    colour = palette.foreground if number is None else palette.colours[min(number, 7)]
     paint = f'fill="{colour}"' + (' opacity=".6"' if style and style.dim else "")
     boxes = {
         "─": (x, y + CELL_HEIGHT // 2, width, 1),
@@ -74,10 +75,16 @@ def _shape(kind, text, column, row, style, palette):
     box = '<rect x="{}" y="{}" width="{}" height="{}" {}/>'
     if kind in boxes:
         return box.format(*boxes[kind], paint)
+    if kind in "╭╮╰╯":
+        middle = x + CELL_WIDTH // 2 + 0.5, y + CELL_HEIGHT // 2 + 0.5
+        start, end = y + CELL_HEIGHT * (kind in "╭╮"), x + CELL_WIDTH * (kind in "╭╰")
+        curve = f"M{middle[0]} {start}Q{middle[0]} {middle[1]} {end} {middle[1]}"
+        return f'<path d="{curve}" fill="none" stroke="{colour}"/>'
     behind = ""
     if style and style.reverse:
         behind, paint = box.format(x, y, width, CELL_HEIGHT, paint), f'fill="{palette.background}"'
     weight = ' font-weight="bold"' if style and style.bold else ""
+    weight += ' font-style="italic"' if style and style.italic else ""
     # Each character is placed by itself, so the grid holds in whatever font the reader has.
     starts = itertools.accumulate(
         (cell_len(character) * CELL_WIDTH for character in text), initial=x

@@ -70,10 +70,6 @@ class Pty:
             assert time.monotonic() < deadline, f"{text!r} never came: {self.output[-2000:]!r}"
             self.read(0.1)
 
-    def wait_until_read(self):
-        """Until the program has taken all that was sent."""
-        wait_until(lambda: not self.read() and not select.select([self.slave], [], [], 0)[0])
-
     def wait_for_exit(self):
         def ended():
             while self.master is not None and self.read():
@@ -148,6 +144,11 @@ class Tmux:
 
     def press(self, *keys):
         self.run("send-keys", *keys)
+
+    def type(self, text, gap):
+        """A key every `gap` seconds. The server keeps the pace, so no process starts between."""
+        steps = (["send-keys", "-H", *(f"{byte:x}" for byte in key.encode())] for key in text)
+        self.run(*(word for step in steps for word in (*step, ";", "run", "-d", str(gap), ";")))
 
     def client(self, size=(80, 24)):
         """Attach from the pane of another server: the only way to see and type in a popup."""

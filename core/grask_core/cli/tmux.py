@@ -11,17 +11,33 @@ import re
 import shlex
 import shutil
 from argparse import ArgumentParser
+from string import Template
 
 from grask_core import limits, paths
 from grask_core.errors import GraskError
 from grask_core.setup import programs
 
-_LINES = """
+# A terminal that is not larger than this gives the popup all of its room.
+POPUP_COLUMNS, POPUP_ROWS = 104, 34
+
+# tmux's own formats are full of braces, so what we fill in is named with a dollar sign.
+_LINES = Template("""
 # grask: prefix g opens the inbox in a popup, prefix G in a side pane. Needs tmux 3.2.
-bind-key g display-popup -EE -w 80% -h 80% /bin/sh -c {popup}
-bind-key G split-window -fh -l {columns} /bin/sh -c {pane}
+bind-key g if -F '#{&&:#{e|>:#{client_width},$width},#{e|>:#{client_height},$height}}' {
+  display-popup -EE -w $width -h $height /bin/sh -c $popup
+} {
+  display-popup -EE -w 100% -h 100% /bin/sh -c $popup
+}
+# If the pane is open, prefix G goes to it, or brings it from another window.
+set -g @grask-here '#{P:#{?#{m:* grask-pane,#{pane_start_command}},#{pane_id},}}'
+set -g @grask-pane '#{W:#{E:@grask-here}}'
+bind-key G if -F '#{E:@grask-pane}' {
+  run -C '#{?#{E:@grask-here},select-pane -t,join-pane -dfh -l $columns -s} #{E:@grask-pane}'
+} {
+  split-window -dfh -l $columns /bin/sh -c $pane grask-pane
+}
 # For a mark in the status bar while a question waits, uncomment the next line.
-# set -ag status-right {status} ; set -g status-right-length 100"""
+# set -ag status-right $status ; set -g status-right-length 100""")
 
 
 def tmux(parser: ArgumentParser, argv: list[str]) -> int:
@@ -29,14 +45,22 @@ def tmux(parser: ArgumentParser, argv: list[str]) -> int:
     inbox = _invocation("grask-tui")
     mark = _command([*_invocation("grask"), "status"])
     print(
-        _LINES.format(
-            popup=_for_tmux(_command([*inbox, "--popup"])),
+        _LINES.substitute(
+            width=POPUP_COLUMNS,
+            height=POPUP_ROWS,
+            popup=_for_tmux(_editor() + _command([*inbox, "--popup"])),
             columns=limits.PANE_COLUMNS,
-            pane=_for_tmux(_command(inbox)),
+            pane=_for_tmux(_editor() + _command(inbox)),
             status=_for_tmux(f" #({mark})"),
         )
     )
     return 0
+
+
+def _editor() -> str:
+    """Today's editor, for a server that was started without one."""
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR")
+    return f'[ "$VISUAL$EDITOR" ] || export EDITOR={_for_shell(editor)}; ' if editor else ""
 
 
 def _invocation(program: str) -> list[str]:

@@ -1,4 +1,4 @@
-"""What the inbox shows, and when that may change. It draws nothing and imports no Textual."""
+"""What an inbox that stays open shows, and when that may change."""
 
 from __future__ import annotations
 
@@ -8,6 +8,7 @@ from typing import Callable
 from grask_core import clock, limits
 from grask_core.delivery.inbox import Inbox
 from grask_core.errors import AlreadyAnswered, GraskError, QuestionGone, StorageError
+from grask_core.states import State
 from grask_core.types import Empty, Question, Result
 
 _PARTINGS = {
@@ -17,34 +18,36 @@ _PARTINGS = {
 }
 
 
-class Encounter:
-    """`phase` is one of:
+class Phase(State):
+    QUESTION = "question"
+    RESULT = "result"
+    # Answered elsewhere, expired or erased, as `note` says.
+    CLOSED = "closed"
+    # Nothing waits, for the reason in `note`.
+    EMPTY = "empty"
+    # The database cannot be read, as `problem` says.
+    UNKNOWN = "unknown"
 
-    question  waiting for an answer
-    result    answered here
-    closed    answered elsewhere, expired or erased, as `note` says
-    empty     nothing waits, for the reason in `note`
-    unknown   the database cannot be read, as `problem` says
-    """
+
+class Encounter:
+    """No method raises for a database in trouble: `problem` or `refusal` says what went wrong."""
 
     def __init__(self, inbox: Inbox, popup: bool = False, example: bool = False) -> None:
         self.inbox = inbox
         self.popup = popup
         self.example = example
-        self.phase = "unknown"
+        self.phase = Phase.UNKNOWN
         self.question: Question | None = None
         self.result: Result | None = None
         self.note = Empty("", "")
         self.notice: Empty | None = None
         self.writing = False
-        self.wired = True
-        self.hooks_off: str | None = None
         self.worth: bool | None = None
         self.muted = False
         # Why the database could not be read, and why the last key stored nothing.
         self.problem = ""
         self.refusal = ""
-        self._revision: object = None
+        self.revision: object = None
         self._checked_at = self._rest_until = clock.now()
         self._newest = ("", 0)
 
@@ -52,7 +55,7 @@ class Encounter:
         """Find what to paint first. The visit is a write, so it waits if it can change nothing."""
         self.refresh()
         away = self.notice is not None and self.notice.reason == "away"
-        if self.phase == "empty" or away:
+        if self.phase == Phase.EMPTY or away:
             self.visit()
 
     def visit(self) -> None:
@@ -73,7 +76,7 @@ class Encounter:
         if self.problem and waited < limits.RECHECK_SECONDS:
             return False
         try:
-            changed = self.inbox.revision() != self._revision
+            changed = self.inbox.revision() != self.revision
         except StorageError:
             changed = True
         # Expiry and a worker's death write nothing, so a quiet file is reread now and then.
@@ -84,15 +87,15 @@ class Encounter:
 
     def refresh(self) -> None:
         try:
-            self._revision = self.inbox.revision()
+            self.revision = self.inbox.revision()
             self._follow(self.inbox.current())
             self.notice = self.inbox.notice()
             self.writing = self.inbox.is_writing()
             self.problem = ""
         except StorageError as error:
             self.problem = str(error)
-            if self.phase == "empty":
-                self.phase = "unknown"
+            if self.phase == Phase.EMPTY:
+                self.phase = Phase.UNKNOWN
         self._checked_at = clock.now()
 
     def pick(self, index: int) -> None:
@@ -112,14 +115,17 @@ class Encounter:
         if self._amend(self.inbox.mute):
             self.muted = True
 
+    def dispute(self, reason: str) -> None:
+        self._amend(lambda probe_id: self.inbox.dispute(probe_id, reason))
+
     def _follow(self, found: Question | Empty) -> None:
         state = self.inbox.state_of(self.question) if self.question else ""
-        if state == "gone" or (self.phase == "question" and state != "pending"):
+        if state == "gone" or (self.phase == Phase.QUESTION and state != "pending"):
             self._close(state)
         arrived = isinstance(found, Question) and _age_order(found) > self._newest
-        if self.phase == "question":
+        if self.phase == Phase.QUESTION:
             self._note_newest(found)
-        elif self.phase in ("empty", "unknown") or self._may_move_on(arrived):
+        elif self.phase in (Phase.EMPTY, Phase.UNKNOWN) or self._may_move_on(arrived):
             self._show(found)
 
     def _may_move_on(self, arrived: bool) -> bool:
@@ -127,27 +133,24 @@ class Encounter:
 
     def _is_overdue(self) -> bool:
         """Time passing writes nothing to the database."""
-        if self.phase == "question" and self.question:
+        if self.phase == Phase.QUESTION and self.question:
             return self.question.created_at < clock.ago(days=limits.QUESTION_DAYS)
-        return self.phase in ("result", "closed") and self._may_move_on(arrived=False)
+        return self.phase in (Phase.RESULT, Phase.CLOSED) and self._may_move_on(arrived=False)
 
     def _show(self, found: Question | Empty) -> None:
         self.result, self.worth, self.muted, self.refusal = None, None, False, ""
         if isinstance(found, Question):
-            self.phase, self.question = "question", found
+            self.phase, self.question = Phase.QUESTION, found
             self._newest = _age_order(found)
         else:
-            from grask_core.setup.checks import capture_is_wired, hooks_off_warning
-
-            self.phase, self.question, self.note = "empty", None, found
-            self.wired, self.hooks_off = capture_is_wired(), hooks_off_warning()
+            self.phase, self.question, self.note = Phase.EMPTY, None, found
 
     def _note_newest(self, found: Question | Empty) -> None:
         if isinstance(found, Question):
             self._newest = max(self._newest, _age_order(found))
 
     def _close(self, state: str) -> None:
-        self.phase, self.note = "closed", Empty(state, _PARTINGS[state])
+        self.phase, self.note = Phase.CLOSED, Empty(state, _PARTINGS[state])
         self.result, self.refusal = None, ""
         if state == "gone":
             self.question = None
@@ -166,24 +169,26 @@ class Encounter:
             self._close("gone")
         except GraskError as error:
             self.refusal = f"Your answer was not stored, so the question is still open. {error}"
+            return
         else:
-            self.phase, self.refusal = "result", ""
+            self.phase, self.refusal = Phase.RESULT, ""
             self._rest(limits.REST_SECONDS)
-            try:
-                # A question that came while this one was being read must not replace its result.
-                self._note_newest(self.inbox.current())
-            except StorageError as error:
-                self.problem = str(error)
-            else:
-                self.refresh()
+        try:
+            # A question that came while this one was being read must not replace what came of it.
+            self._note_newest(self.inbox.current())
+        except StorageError as error:
+            self.problem = str(error)
+        else:
+            self.refresh()
 
-    def _amend(self, store: Callable[[int], None]) -> bool:
+    def _amend(self, store: Callable[[int], object]) -> bool:
         assert self.question is not None
         try:
             if self.inbox.state_of(self.question) == "gone":
                 self._close("gone")
                 return False
             store(self.question.id)
+            self.result = self.inbox.result(self.question.id)
         except GraskError as error:
             self.refusal = f"That was not stored. {error}"
             return False

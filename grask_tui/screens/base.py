@@ -1,0 +1,109 @@
+"""What every screen has: a heading, a page that scrolls, a line for messages, and the keys."""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.screen import Screen
+from textual.timer import Timer
+from textual.widgets import Footer
+
+from grask_core.delivery.encounter import Encounter
+from grask_tui.paint import BADGE, heading_of
+from grask_tui.widgets import Item, Page, Prose, Warnings
+
+MESSAGE_SECONDS = 6
+
+LEAVE_AND_HELP = [
+    Binding("q", "app.leave", "quit"),
+    Binding("escape", "app.leave", "quit", show=False),
+    Binding("question_mark", "app.help", "keys"),
+]
+
+
+class InboxScreen(Screen[None], inherit_bindings=False):
+    AUTO_FOCUS = ""
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("up,k", "move(-1)", show=False, id="move"),
+        Binding("down,j", "move(1)", show=False, id="move"),
+        Binding("pageup", "page(-1)", show=False, id="move"),
+        Binding("pagedown", "page(1)", show=False, id="move"),
+        Binding("home", "page(-1000)", show=False, id="move"),
+        Binding("end", "page(1000)", show=False, id="move"),
+    ]
+    # What to press when letters arrive in another script.
+    OTHER_LAYOUT = "Letter keys need a Latin layout. Esc leaves."
+    REASON_TITLE = ""
+
+    def __init__(self, encounter: Encounter) -> None:
+        super().__init__()
+        self.encounter = encounter
+        self.page = Page()
+        self.warnings = Warnings()
+        self.message = ""
+        self._line = Prose(id="message")
+        self._fading: Timer | None = None
+
+    def compose(self) -> ComposeResult:
+        yield Item(BADGE, self.heading(), "heading")
+        yield from self.compose_body()
+        yield self._line
+        # Clicking a pane to focus it must not press a key.
+        yield Footer(compact=True, disabled=True)
+
+    def compose_body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def heading(self) -> str:
+        return heading_of(self.encounter)
+
+    def standing_message(self) -> str:
+        return "Reading a session…" if self.encounter.writing else ""
+
+    def trouble(self) -> str:
+        return self.encounter.refusal or self.encounter.problem
+
+    def update(self, warnings: list[str]) -> None:
+        """Show the encounter as it now is."""
+        notice = self.encounter.notice
+        self.warnings.texts = (*warnings, *([notice.note] if notice else []))
+        self._show_message()
+
+    def say(self, message: str) -> None:
+        self.message = message
+        self._show_message()
+        if self._fading:
+            self._fading.stop()
+        self._fading = self.set_timer(MESSAGE_SECONDS, lambda: self.say("")) if message else None
+
+    def holding(self, action: str) -> None:
+        """A key has been pressed, and its action will run unless another key follows."""
+
+    def ignoring(self, is_text: bool) -> None:
+        """Input has been dropped."""
+
+    def store_reason(self, reason: str) -> bool:
+        """Store what was typed after `w`, and say whether that worked."""
+        raise NotImplementedError
+
+    async def action_object(self) -> None:
+        # Input is slow to import, and most encounters never need it.
+        from grask_tui.reason_box import ReasonBox
+
+        box = ReasonBox(self.REASON_TITLE)
+        await self.mount(box, before=self._line)
+        self.set_focus(box, scroll_visible=False)
+
+    def action_move(self, rows: int) -> None:
+        self.page.scroll_relative(y=rows, animate=False, immediate=True)
+
+    def action_page(self, pages: int) -> None:
+        rows = pages * max(self.page.size.height - 1, 1)
+        self.page.scroll_relative(y=rows, animate=False, immediate=True)
+
+    def _show_message(self) -> None:
+        trouble = self.trouble()
+        self._line.text = self.message or trouble or self.standing_message()
+        self._line.set_class(bool(trouble and not self.message), "-trouble")

@@ -1,0 +1,53 @@
+"""Every key. The table in docs/inbox.md is this one."""
+
+from __future__ import annotations
+
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+
+from grask_tui.screens.base import InboxScreen
+from grask_tui.widgets import Item, Prose
+
+KEYS = {
+    "A question": {
+        "a-d 1-4": "pick an option; an answer is final",
+        "↑ ↓ j k": "scroll, then highlight an option",
+        "enter": "pick the highlighted option; twice with none, skip",
+        "s ctrl-d": "skip: see the answer, with no verdict",
+        "w /wrong": "reject the premise, with a reason if you like",
+    },
+    "A result": {
+        "o": "open the file at that line in your editor",
+        "p": "copy a prompt that asks Claude Code whether it matters",
+        "w /wrong": "dispute the key, with a reason if you like",
+        "y n": "vote: was it worth asking?",
+        "m": "never ask about this topic again",
+    },
+    "Elsewhere": {
+        "h": "browse past answers",
+        "i": "install the hook, if it is missing",
+        "e": "try an example, until the first question",
+        "pgup pgdn": "scroll; home and end go all the way",
+        "?": "show or hide the keys",
+        "q esc": "leave, as does ctrl-c; a question keeps waiting",
+    },
+}
+
+
+class HelpScreen(InboxScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("q,escape,question_mark", "app.leave", "back")]
+
+    def heading(self) -> str:
+        return "keys"
+
+    def standing_message(self) -> str:
+        return "Press a key by itself, with no Enter."
+
+    def compose_body(self) -> ComposeResult:
+        with self.page:
+            for title, keys in KEYS.items():
+                yield Prose(title, classes="title")
+                for label, does in keys.items():
+                    yield Item(label, does, "key")

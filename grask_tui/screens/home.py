@@ -1,0 +1,191 @@
+"""No question: why not, what grask has been doing, and on a first run what it will do."""
+
+from __future__ import annotations
+
+from threading import Thread
+from typing import ClassVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Grid, VerticalGroup
+from textual.message import Message
+from textual.reactive import reactive
+from textual.widget import Widget
+from textual.widgets import Static
+
+from grask_core import clock
+from grask_core.delivery.encounter import Encounter, Phase
+from grask_core.delivery.overview import NOTHING_YET, Overview, Reading
+from grask_core.errors import GraskError
+from grask_core.setup import checks
+from grask_core.setup.check import Status
+from grask_core.types import Line
+from grask_tui.screens.base import LEAVE_AND_HELP, InboxScreen
+from grask_tui.widgets import Item, Prose
+
+_TRY_IT = (
+    "For a question on your own work in about a minute:\n"
+    "`/grask now` in Claude Code, or\n`grask capture --now --go`"
+)
+_WELCOME = (
+    Line("Reads", "Each Claude Code session, when it ends or after 30 idle minutes."),
+    Line(
+        "Sends",
+        "The code it shipped, with your words and the replies, secrets masked, through your own "
+        "`claude -p`, on your usage.",
+    ),
+)
+_PARAGRAPHS = ("title", "note", "quiet", "verdict -right", "verdict -wrong")
+
+
+class Report(VerticalGroup):
+    """A line's kind is the class of a paragraph, or else the label that its text hangs beside."""
+
+    lines: reactive[tuple[Line, ...]] = reactive((), recompose=True)
+
+    def compose(self) -> ComposeResult:
+        for kind, text in self.lines:
+            if kind in _PARAGRAPHS:
+                yield Prose(text, classes=kind)
+            else:
+                yield Item(kind, text, "warning" if kind == "!" else "fact")
+
+
+class Activity(VerticalGroup):
+    overview: reactive[Overview | None] = reactive(None, recompose=True)
+
+    def compose(self) -> ComposeResult:
+        if self.overview is None:
+            return
+        readings, spent, cap, due = self.overview
+        if readings:
+            yield Prose("Last readings", classes="title")
+            yield Grid(*(cell for reading in readings for cell in _cells(reading)), id="readings")
+        yield Item("Today", f"${spent:.2f} spent of a ${cap:.2f} cap", "fact")
+        if due:
+            yield Item("Due", f"A follow-up on {'; '.join(due)}, with a later session.", "fact")
+
+
+class HomeScreen(InboxScreen):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("i", "install", "install"),
+        Binding("e", "app.example", "example"),
+        Binding("h", "app.past", "history"),
+        *LEAVE_AND_HELP,
+    ]
+
+    class Installed(Message):
+        def __init__(self, report: list[Line]) -> None:
+            super().__init__()
+            self.report = report
+
+    def __init__(self, encounter: Encounter) -> None:
+        super().__init__(encounter)
+        self.is_new = self.installing = False
+        self._wired = True
+        self._report, self._activity = Report(), Activity()
+        self._installed: list[Line] = []
+        self._overview = NOTHING_YET
+        self._overview_of: object = None
+
+    def heading(self) -> str:
+        return ""
+
+    def compose_body(self) -> ComposeResult:
+        with self.page:
+            yield self._report
+            yield self.warnings
+            yield self._activity
+
+    def standing_message(self) -> str:
+        if self.installing:
+            return "Setting up…"
+        return "Any other key closes." if self.encounter.popup else ""
+
+    def trouble(self) -> str:
+        return "" if self.encounter.phase is Phase.UNKNOWN else super().trouble()
+
+    def on_screen_suspend(self) -> None:
+        # A dispute made among the past answers is our own write, which changes no revision.
+        self._overview_of = None
+
+    def update(self, warnings: list[str]) -> None:
+        encounter, before = self.encounter, (self._wired, self.is_new)
+        self._wired = checks.capture_is_wired()
+        self._read_overview()
+        self.is_new = encounter.note.reason == "never" and not self._overview.readings
+        if before != (self._wired, self.is_new):
+            self.refresh_bindings()
+        self._report.lines = (*self._installed, *self._lines())
+        is_known = encounter.phase is not Phase.UNKNOWN
+        self._activity.overview = self._overview if is_known and not self.is_new else None
+        super().update(warnings)
+        # On a first run, a hook that is missing is no fault, and `i` is on offer.
+        said = "`grask install`" if self.is_new else encounter.note.note
+        self.warnings.texts = tuple(t for t in self.warnings.texts if not (said and said in t))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "install" or not (self._wired or self.installing)
+
+    def action_install(self) -> None:
+        self.installing = True
+        self.run_worker(self._install, thread=True)
+
+    def on_home_screen_installed(self, message: Installed) -> None:
+        self._installed, self.installing = message.report, False
+        self.refresh_bindings()
+        self.action_page(-1000)
+
+    def _lines(self) -> list[Line]:
+        if self.encounter.phase is Phase.UNKNOWN:
+            return [Line("!", self.encounter.problem)]
+        note = [] if self.is_new else [Line("note", self.encounter.note.note)]
+        if self._wired and not self.is_new:
+            return note
+        first = "" if self._wired else "Press `i` to install the hook.\n"
+        title = Line("title", "One question about the code you ship.")
+        return [*(note or [title]), *_WELCOME, Line("Try", first + _TRY_IT)]
+
+    def _read_overview(self) -> None:
+        """It reads every topic, so it waits for a write, or for the hour to change."""
+        asked = (clock.local(clock.stamp(), "%H"), self.encounter.revision)
+        if asked != self._overview_of and not self.encounter.problem:
+            try:
+                self._overview, self._overview_of = self.encounter.inbox.overview(), asked
+            except GraskError as error:
+                self.say(str(error))
+
+    def _install(self) -> None:
+        from grask_core.setup.install import install
+
+        try:
+            done = Line("quiet", "\n".join(install()))
+        except (GraskError, OSError) as error:
+            failure = [Line("verdict -wrong", "✗ Not installed"), Line("note", str(error))]
+            self.post_message(self.Installed(failure))
+            return
+
+        def report(problems: list[str]) -> None:
+            to_fix = [Line("!", f"Still to fix: {problem}") for problem in problems]
+            self.post_message(
+                self.Installed([Line("verdict -right", "✓ Installed"), *to_fix, done])
+            )
+
+        report([])
+        # Leaving waits for the install, but not for checks that a slow `claude` can hold up.
+        Thread(target=lambda: report(_failing()), daemon=True).start()
+
+
+def _cells(reading: Reading) -> list[Widget]:
+    is_today = reading.at >= clock.start_of_today()
+    when = clock.local(reading.at, "today  %H:%M" if is_today else "%b %d %H:%M")
+    return [
+        Static(when, classes="quiet"),
+        Static(reading.project, markup=False),
+        Static(f"${reading.cost_usd:.2f}", classes="quiet"),
+        Prose(reading.outcome),
+    ]
+
+
+def _failing() -> list[str]:
+    return [f"{c.detail} {c.fix}" for c in checks.run_checks() if c.status == Status.FAIL]
