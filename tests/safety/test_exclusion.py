@@ -296,7 +296,19 @@ def test_a_worktree_that_is_removed_before_its_session_ends(
     assert loop.model.requests == []
 
 
-def test_so_is_one_of_a_repository_inside_an_excluded_folder(loop, project, tmp_path):
+@pytest.mark.parametrize("place", ["feature", "client/.claude/worktrees/feature"])
+def test_only_the_excluded_part_of_a_removed_worktree_counts(
+    loop, project, tmp_path, exclude, place
+):
+    git(tmp_path, "init")
+    exclude(project / "src")
+    worktree = worktree_of(project, tmp_path / place)
+    git(project, f"worktree remove {worktree}")
+    assert loop.end(asking(PRIVATE, worktree).edit(worktree / "src" / "a.py", "a", "b")) == []
+    assert loop.end(asking(cwd=worktree).edit(worktree / "docs.py", "c", "d")) == ALL_STAGES
+
+
+def test_a_removed_worktree_of_a_repository_inside_an_excluded_folder(loop, project, tmp_path):
     loop.grask("exclude", project)
     worktree = worktree_of(project / "src", tmp_path / "feature")
     git(project / "src", f"worktree remove {worktree}")
@@ -323,6 +335,6 @@ def test_a_deleted_folder_is_doubted_only_while_nothing_speaks_for_it(loop, proj
 
     session = asking("Why does pagination repeat entries?", scratch)
     assert loop.end(session) == []
-    assert "may have been a worktree of the excluded" in loop.log()
+    assert "may have been a worktree's copy of the excluded" in loop.log()
     scratch.mkdir()
     assert loop.end(session) == ALL_STAGES

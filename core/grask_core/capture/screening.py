@@ -84,9 +84,9 @@ def screen(
     if not (transcript.turns or transcript.edits) or _is_no_persons(transcript):
         return Screened(Skip.EMPTY, at)
     for gone in _checkouts(transcript, folders, edited):
-        if suspect := worktrees.suspect(gone):
+        if suspect := excluded.holding(worktrees.possible_names(gone, paths)):
             doubt = (
-                f"{gone} is gone, and may have been a worktree of the excluded {suspect}; "
+                f"{gone} is gone, and may have been a worktree's copy of the excluded {suspect}; "
                 "if it was not, make that folder again and catch up"
             )
             return Screened(Skip.EXCLUDED, at, doubt=doubt)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import glob
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import product, starmap, takewhile
 
 from grask_core.errors import StorageError
 from grask_core.folders import Checkout, Disk, lineage, worktrees_of
@@ -24,8 +25,7 @@ class Worktrees:
         self._controls = db.controls
         self._disk = disk
         closed = [*exclusions.listing(db), *exclusions.ignored_folders(db)]
-        # For each repository with anything excluded in it, the folder that is.
-        self._excluded = {found: folder for folder in closed for found in self._within(folder)}
+        self._excluded = {repository for folder in closed for repository in self._within(folder)}
 
     def note(self, folders: Iterable[str] = ()) -> None:
         """Note, by hash, the checkouts of these folders' repositories and of the excluded ones."""
@@ -43,16 +43,25 @@ class Worktrees:
                 if name in repositories:
                     yield from Checkout(top, repositories[name]).other_names(path)
 
-    def suspect(self, folder: str) -> str | None:
-        """An excluded folder of which this one, deleted before grask saw it, may be a checkout."""
-        standing = next(filter(os.path.exists, lineage(folder)), folder)
-        if standing in (folder, *_ROOTS) or self._once_in(folder):
-            return None
-        if next(self._disk.checkouts(standing), None):
-            return None
-        beside = glob.glob(os.path.join(glob.escape(standing), "*", ".git"))
-        ignored = filter(exclusions.has_ignore_file, map(os.path.dirname, beside))
-        return next(iter(self._excluded.values()), None) or next(ignored, None)
+    def possible_names(self, folder: str, paths: Sequence[str]) -> Iterator[str]:
+        """What the paths in a deleted folder are called if it was in a worktree.
+
+        It may have belonged to the repository around it, one beside it, or an excluded one.
+        """
+        gone = list(takewhile(lambda each: not os.path.exists(each), lineage(folder)))
+        standing = os.path.dirname(gone[-1]) if gone else os.sep
+        if standing in _ROOTS:
+            return
+        repositories = self._within(standing, depth=1)
+        around = next(self._disk.checkouts(standing), None)
+        top = os.path.join(around.top, "") if around else os.sep
+        repositories.update(each for each in self._excluded if each.startswith(top))
+        if seen := self._once_in(folder):
+            repositories = {each for each in repositories if _name(each) == seen[0][1]}
+        for checkout in starmap(Checkout, product(gone, sorted(repositories))):
+            for path in paths:
+                if checkout.top in lineage(path):
+                    yield checkout.other_names(path)[0]
 
     def _once_in(self, path: str) -> list[tuple[str, str]]:
         """Each deleted checkout that held the path, with the hash of its repository."""
@@ -60,13 +69,12 @@ class Worktrees:
         found = self._controls.lookup(Kind.CHECKOUT, gone)
         return [(gone[top], repository) for top, repository in found.items()]
 
-    def _within(self, folder: str) -> set[str]:
-        """The repository that the folder is in, or else those in it."""
+    def _within(self, folder: str, depth: int = REPOSITORY_DEPTH) -> set[str]:
+        """The repository that the folder is in, and those in it."""
         tops = [folder]
-        if not next(self._disk.checkouts(folder), None):
-            for depth in range(1, REPOSITORY_DEPTH + 1):
-                found = glob.glob(os.path.join(glob.escape(folder), *"*" * depth, ".git"))
-                tops += map(os.path.dirname, found)
+        for levels in range(1, depth + 1):
+            found = glob.glob(os.path.join(glob.escape(folder), *"*" * levels, ".git"))
+            tops += map(os.path.dirname, found)
         return {checkout.repository for top in tops for checkout in self._disk.checkouts(top)}
 
 

@@ -8,6 +8,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
+from operator import methodcaller
 from typing import Any, TypeVar
 
 from grask_core import paths
@@ -40,7 +41,7 @@ class Connection:
                 path, timeout=busy_seconds, isolation_level=None, check_same_thread=False
             )
         self._connection.row_factory = sqlite3.Row
-        self._connection.text_factory = lambda raw: raw.decode("utf-8", "replace")
+        self._connection.text_factory = methodcaller("decode", "utf-8", "replace")
         self.run("PRAGMA foreign_keys = ON")
         self.run("PRAGMA secure_delete = ON")
 

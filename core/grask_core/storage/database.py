@@ -89,7 +89,7 @@ class Database(Connection):
     def _open_controls(self, linked_folders: list[str]) -> Controls:
         folders = [os.path.dirname(self.path), *linked_folders]
         files = [os.path.join(folder, paths.CONTROLS) for folder in folders]
-        if self._setting("has_controls") and not any(map(os.path.exists, files)):
+        if self._setting("has_controls") and not os.path.exists(files[0]):
             raise StorageError(
                 f"{files[0]}, which holds your pauses, exclusions and budget, is missing. "
                 "Restore it, or make it anew with `touch` and set them again."

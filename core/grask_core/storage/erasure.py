@@ -82,7 +82,7 @@ def erase(
     """Call `record` first. Returns the sessions that stay, and had copies of what is erased."""
     with db.transaction():
         db.run("PRAGMA defer_foreign_keys = ON")
-        # Hashes lie all over the file, and with the usual cache each page is written many times.
+        # With the usual cache, the same pages would be read and written many times.
         db.run(f"PRAGMA cache_size = -{ERASING_CACHE_KB}")
         _retire_question_ids(db, controls)
         of_sessions = "WHERE session_id IN (?*)"
@@ -151,9 +151,8 @@ def _erase_seeds(db: Connection, seeds: list[int]) -> None:
 
 
 def _erase_captures(db: Connection, captures: list[int]) -> None:
-    """The cost of their calls stays, so that the budget holds."""
+    """The cost of their calls stays, so that the budget holds. So do their turns' hashes."""
     db.among("UPDATE calls SET capture_id = NULL WHERE capture_id IN (?*)", captures)
-    db.among("UPDATE turns SET withheld = 1, capture_id = NULL WHERE capture_id IN (?*)", captures)
     db.among("DELETE FROM captures WHERE id IN (?*)", captures)
 
 

@@ -37,9 +37,11 @@ class Remains(NamedTuple):
 
 def touched_captures(db: Connection, holders: Collection[int]) -> list[Row]:
     """Those that read forgotten turns or edits as new, which are the `holders`, or as context."""
-    clean = set(db.column("SELECT id FROM captures")).difference(holders)
-    contexts = db.rows("SELECT id, context_from FROM captures WHERE context_from IS NOT NULL")
-    readers = {id_ for id_, stored in contexts if not clean.issuperset(json.loads(stored))}
+    rows = db.rows("SELECT id, context_from FROM captures WHERE context_from IS NOT NULL")
+    contexts = {capture_id: json.loads(stored) for capture_id, stored in rows}
+    stored = db.among("SELECT id FROM captures WHERE id IN (?*)", set().union(*contexts.values()))
+    clean = {row["id"] for row in stored}.difference(holders)
+    readers = {capture_id for capture_id in contexts if not clean.issuperset(contexts[capture_id])}
     return db.among(
         """SELECT c.id, c.session_id, c.seed_id, n.transcript_path
            FROM captures c JOIN sessions n USING (session_id) WHERE c.id IN (?*)""",

@@ -34,10 +34,11 @@ def names_of(marks: Iterable[TurnMark | EditMark]) -> Iterator[str]:
 
 
 def known(db: Database, names: list[str]) -> dict[str, Known]:
+    """What an erased capture had read is withheld. No other capture ever gets its id."""
     found = {}
     for file in (*db.linked, db):
         for name, withheld, capture_id, given_up, until in file.among(
-            """SELECT identity, withheld, capture_id,
+            """SELECT identity, withheld OR (capture_id IS NOT NULL AND c.id IS NULL), capture_id,
                       c.verdict = ? AND c.stage = ? AND NOT c.faults, edits_read_until
                FROM turns LEFT JOIN captures c ON c.id = capture_id WHERE identity IN (?*)""",
             *(names, Verdict.ERROR, Stage.TRIAGE),
