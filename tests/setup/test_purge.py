@@ -60,6 +60,7 @@ def test_purge_takes_a_corrupt_database_and_what_earlier_releases_left():
     folder = Path(paths.data_dir())
     put(folder / "grask.db", "not a database, whatever its name")
     put(folder / "grask", SHIM)
+    put(folder / "calls" / "node_modules" / ".npmrc", "")
     put(folder / "controls.json", {"pauses": [], "exclusions": [{"path": "/a"}], "settings": []})
     assert main(["uninstall", "--purge"]) == 0
     assert not folder.exists()

@@ -7,8 +7,9 @@ import shlex
 from typing import Any, NamedTuple
 
 from grask_core import limits
+from grask_core.claude.settings import section
 from grask_core.setup import json_edit
-from grask_core.setup.settings_file import BOM, parse, section
+from grask_core.setup.settings_file import BOM, parse
 
 PROGRAM = "grask-hook"
 ISOLATING_FLAGS = ("-I", "-E")

@@ -7,9 +7,9 @@ import sys
 from typing import Any
 
 from grask_core import paths
+from grask_core.claude.settings import section
 from grask_core.errors import GraskError
 from grask_core.setup import settings_file
-from grask_core.setup.settings_file import section
 
 NAME = "grask"
 _CHECKOUT = os.path.realpath(os.path.join(__file__, "..", "..", "..", ".."))

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import re
+import shutil
 
 from grask_core import files, paths
 from grask_core.errors import GraskError
@@ -41,7 +42,11 @@ def purge() -> list[str]:
         os.unlink(path)
     folders = [os.path.join(home, name) for name in _FOLDERS]
     # A folder that GRASK_HOME names is the user's, even when it is empty.
-    for folder in folders if os.environ.get("GRASK_HOME") else [*folders, home]:
+    if not os.environ.get("GRASK_HOME"):
+        # Claude Code's sandbox leaves stubs of many names where our calls run.
+        shutil.rmtree(os.path.join(home, paths.CALLS), ignore_errors=True)
+        folders.append(home)
+    for folder in folders:
         with contextlib.suppress(OSError):
             os.rmdir(folder)
     done.append(f"Deleted grask's data in {home}." if ours else f"No grask data is in {home}.")

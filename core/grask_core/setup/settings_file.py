@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, NoReturn
 
 from grask_core import files, paths
 from grask_core.claude.settings import repository
+from grask_core.claude.settings import section as section
 from grask_core.errors import GraskError
 
 BOM = "\ufeff"
@@ -108,8 +109,3 @@ def disabling_hooks() -> str | None:
     """The path of the file that switches every hook off in this folder, if one does."""
     setting = [found for found in in_effect() if "disableAllHooks" in found.values]
     return setting[-1].path if setting and setting[-1].values["disableAllHooks"] is True else None
-
-
-def section(values: dict[str, Any], name: str) -> dict[str, Any]:
-    found = values.get(name)
-    return found if isinstance(found, dict) else {}
