@@ -6,9 +6,10 @@ import os
 import re
 from collections.abc import Iterator
 from enum import Enum
+from itertools import dropwhile
 from typing import NamedTuple
 
-SCRIPT_TOKENS = 20_000
+SCRIPT_TOKENS = 5_000
 
 # Most of a command is plain words, which are matched several at once for speed.
 _TOKEN = re.compile(
@@ -98,8 +99,7 @@ def commands(script: str, folder: str) -> Iterator[Command]:
             heredoc, after_heredocs = _heredoc(script, start, token[kind], "<<-" in token[0])
             is_literal = bool(token["quote"]) or not _EXPANDED.search(heredoc)
         elif kind == "end":
-            while words and words[0] in _PREFIXES:
-                del words[0]
+            words = list(dropwhile(_PREFIXES.__contains__, words))
             if words or redirections:
                 yield Command(folder, words, redirections, heredoc, is_literal)
             if words and words[0] in ("cd", "pushd"):
@@ -111,6 +111,8 @@ def commands(script: str, folder: str) -> Iterator[Command]:
                 folder = outer.pop()
             elif token[kind] == "\n" and after_heredocs:
                 at, after_heredocs = max(at, after_heredocs), 0
+    # The rest of a huge script is passed on as text, in which paths can still be found.
+    yield Command(folder, [], {}, " ".join([*words, script[at:]]), False)
 
 
 def _unquoted(word: str) -> str:

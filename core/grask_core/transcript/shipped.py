@@ -21,7 +21,7 @@ from grask_core.transcript.tools import Step
 from grask_core.types import ShippedLine
 
 CONTEXT_LINES = 40
-FILE_LINES = 50_000
+FILE_LINES = 20_000
 LAST_LINE_NUMBER = 1_000_000
 SHIPPED_LINES = 5_000
 SHIPPED_LINE_CHARS = 1_000

@@ -108,10 +108,10 @@ class ToolLog:
             return
         if changes and call.get("name") in (*_EDIT_TOOLS, "Bash"):
             # Some gateways number calls from 0 in every session, so the text is part of the key.
-            written = "|".join(string(arguments.get(key)) for key in _TEXT_ARGUMENTS)
+            written = digest("|".join([string(arguments.get(key)) for key in _TEXT_ARGUMENTS]))
             self._unanswered[call_id] = steps = []
             for part, (effect, path, _) in enumerate(changes):
-                key, path = digest(f"{call_id}|{part}|{path}|{written}"), sys.intern(path)
+                key, path = digest(f"{call_id}|{part}|{path}|{written.hex()}"), sys.intern(path)
                 steps.append(Step(effect, path, key, self._log, block, part, place[0], *place))
 
     def _script(self, script: str, folder: str) -> list[shell.Change]:
