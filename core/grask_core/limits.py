@@ -56,10 +56,18 @@ PATH_CHARS = 500
 # How many of grask 0.1's sessions are opened in search of the one that a fork came from.
 PARENTS_TRIED = 3
 
+# An open session
+IDLE_SECONDS = 1_800
+IDLE_POLL_SECONDS = 1
+IDLE_QUESTION_DAYS = 1
+# A draft of a note that is this old was left by a hook that died.
+DRAFT_NOTE_SECONDS = 1_800
+
 # Model calls
-CALL_SECONDS = 300
+# The first Claude Code with --safe-mode.
+OLDEST_CLI = "2.1.169"
+CALL_SECONDS = 600
 CALL_OUTPUT_BYTES = 1_000_000
-CALLS_AT_ONCE = 2
 DAILY_BUDGET_USD = 3.0
 UNREPORTED_CALL_USD = 0.10
 # The CLI's own default keeps retrying a refused request for three minutes.
@@ -90,18 +98,30 @@ KNOWN_TOPICS = 200
 KNOWN_TOPICS_CHARS = 10_000
 TOPIC_CHARS = 100
 
-# The excerpt that stages 2 and 3 see, and that is stored with the seed
-EXCERPT_CHARS = 8_000
+# The digest of shipped code
+DIGEST_CHARS = 12_000
+DIGEST_TEST_CHARS = 2_500
+DIGEST_FILES = 60
+HUNK_CHARS = 2_400
+CODE_LINE_CHARS = 400
+# The fewest and the most lines kept on each side of a line that the session wrote.
+CONTEXT_LINES = (3, 14)
+SCRATCH_FOLDERS = ("/", "/tmp", "/private/tmp", "/var/tmp")
+
+# Supply follows demand
+WAITING_BEFORE_NO_CODE = 2
+CODE_QUESTIONS_A_DAY = 3
+WAITING_AFTER_CATCH_UP = 3
+
+# The excerpt that the seed and probe stages see, and that is stored with the seed
+EXCERPT_CHARS = 9_000
+WORDS_CODE_CHARS = 3_600
 EXCHANGES_BEFORE = 1
 EXCHANGES_AFTER = 2
-WORKING_REPLIES_CHARS = 3_500
-WORKING_DIFFS_CHARS = 5_000
 # The most that each part of an excerpt may take, in the order in which the parts are fitted.
 MOMENT_WORDS_CHARS = 1_500
 MOMENT_REPLIES_CHARS = 2_400
 NEARBY_WORDS_CHARS = 400
-EXCERPT_DIFF_CHARS = 1_300
-EXCERPT_DIFFS = 3
 NEARBY_REPLIES_CHARS = 700
 LATER_WORDS_CHARS = 200
 LATER_TURNS = 8
@@ -113,7 +133,8 @@ SEED_QUOTES = 4
 SEED_REFS = 3
 PROBE_ATTEMPTS = 3
 DISTRACTORS = (2, 3)
-QUESTION_WORDS = 120
+QUESTION_WORDS = 90
+CODE_LINES = (2, 8)
 LONG_KEY_RATIO = 1.1
 LONG_KEY_MARGIN = 10
 RECENT_KEYS = 8
@@ -146,3 +167,10 @@ HOOK_TIMEOUT_SECONDS = 10
 CHECK_SECONDS = 20
 DOCTOR_CAPTURES = 10
 DOCTOR_FAILURES_IN_A_ROW = 3
+
+# A first estimate of a catch-up, before the user has a history of their own
+CHARS_A_TOKEN = 3.5
+# The low end and the high end: dollars for a million tokens in and out, and tokens out of a call.
+INPUT_USD = (3, 10)
+OUTPUT_USD = (15, 25)
+OUTPUT_TOKENS = (200, 3_000)

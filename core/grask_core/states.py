@@ -19,6 +19,11 @@ class Signal(State):
     NEW_PATTERN = "new_pattern"
     EXPLAINED_AT_LENGTH = "explained_at_length"
 
+    @property
+    def is_from_words(self) -> bool:
+        """The others rest on what was shipped or accepted, and claim nothing of the developer."""
+        return self not in (Signal.NEW_PATTERN, Signal.EXPLAINED_AT_LENGTH)
+
 
 class Stage(State):
     """A kind of model call, and so how far a capture has got."""
@@ -131,5 +136,6 @@ class Failure(State):
     BUDGET = "budget"
     HELD = "held"
     OTHER_ACCOUNT = "other_account"
+    UNCHECKED = "unchecked"
     UNREAD = "unread"
     INTERRUPTED = "interrupted"

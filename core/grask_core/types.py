@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from typing import Any, Callable, NamedTuple
 
+from grask_core.states import Signal
+
 # Strongest evidence first: a signal's position is its rank.
 SIGNALS = ("explained_it_back", "asked_why", "pushed_back", "new_pattern", "explained_at_length")
 
@@ -88,13 +90,16 @@ Model = Callable[[Request], Reply]
 
 
 class Moment(NamedTuple):
+    """`quote` is the developer's words or, with `file`, a line that was added to that file."""
+
     turn: int
     quote: str
-    signal: str
+    signal: Signal
     topic: str
     shows: str
     topic_id: int | None = None
     relabelled_from: str | None = None
+    file: str | None = None
 
 
 class Seed(NamedTuple):
@@ -117,6 +122,10 @@ class Probe(NamedTuple):
     reasons: tuple[str, ...] = ()
     unchecked: bool = False
     code: Code | None = None
+
+    @property
+    def answer(self) -> str:
+        return self.options[self.key]
 
 
 class Question(NamedTuple):

@@ -1,4 +1,4 @@
-"""Measure question quality: `python -m tests.evaluation --work FOLDER`. See docs/quality.md."""
+"""Measure question quality: `python -m tests.evaluation --work FOLDER`."""
 
 import argparse
 import tempfile
@@ -17,15 +17,15 @@ def main(argv=None):
     own_names, every_trial, every_pair = set(), [], []
     with tempfile.TemporaryDirectory() as scratch:
         for split in splits:
-            own = cases.dialogues(split, scratch)
+            own = [] if args.no_dialogues else cases.dialogues(split, scratch)
             own_names.update(case.name for case in own)
             sets = {
                 "dialogues": own,
-                "public": cases.public(split, args.public) if args.public else [],
+                "sessions": cases.sessions(split, args.sessions) if args.sessions else [],
             }
             for name, members in sets.items():
                 if members:
-                    done = trials.run(members, replies)
+                    done = trials.run(members, replies, with_follow_ups=members is own)
                     every_trial += done
                     _print_table(f"{name}, {split}", measures.figures(done))
                     for trial in done if args.show else ():
@@ -42,15 +42,16 @@ def _parse(argv):
     parser = argparse.ArgumentParser(prog="python -m tests.evaluation", description=__doc__)
     parser.add_argument("--work", type=Path, required=True, help="folder for prompts and replies")
     parser.add_argument("--go", action="store_true", help="ask your own `claude`, which spends")
-    parser.add_argument("--public", type=Path, help="transcripts with NAME.expected.json labels")
+    parser.add_argument("--sessions", type=Path, help="a folder with index.jsonl, tune/ and check/")
+    parser.add_argument("--no-dialogues", action="store_true", help="leave out the project's own")
     parser.add_argument("--pairs", type=Path, help='JSON lines of {"a", "b", "same"}')
     parser.add_argument("--held-out", action="store_true", help="also run the held-out third")
     parser.add_argument("--show", action="store_true", help="print each question and judgement")
     parser.add_argument("--keep", action="store_true", help="save the dialogues' replies for CI")
     args = parser.parse_args(argv)
-    if args.keep and not args.held_out:
-        parser.error("--keep replaces every kept reply, so it needs --held-out")
-    for path in filter(None, (args.public, args.pairs)):
+    if args.keep and (args.no_dialogues or not args.held_out):
+        parser.error("--keep replaces every kept reply, so it needs all the dialogues")
+    for path in filter(None, (args.sessions, args.pairs)):
         if not path.exists():
             parser.error(f"{path} does not exist")
     return args
@@ -87,6 +88,8 @@ def _print_trial(trial):
     for stage, reason in work.rejections:
         print(f"rejected at {stage}: {reason}")
     if work.probe:
+        if code := work.probe.code:
+            print(f"{code.path}:{code.line}", *code.lines, sep="\n  | ")
         print(work.probe.stem)
         for index, option in enumerate(work.probe.options):
             print(f"  {'*' if index == work.probe.key else ' '} {option}")

@@ -1,4 +1,4 @@
-"""The evaluation's inputs: the project's dialogues, and labelled public transcripts."""
+"""The evaluation's inputs: the project's dialogues, and whole public sessions."""
 
 import json
 import re
@@ -8,10 +8,11 @@ from typing import NamedTuple
 from tests.support.transcripts import Session
 
 DIALOGUES = Path(__file__).with_name("dialogues")
+CODE_SESSION_LINES = 20
 
 
 class Case(NamedTuple):
-    """`kind` is planted, routine or understood for a dialogue, and public otherwise."""
+    """`kind` is planted, routine or understood for a dialogue, and code or other for a session."""
 
     name: str
     kind: str
@@ -28,14 +29,35 @@ def dialogues(split, scratch):
     return [_dialogue(path, scratch) for path in sorted((DIALOGUES / split).glob("*.txt"))]
 
 
-def public(split, folder):
-    """Transcripts whose label file says that the developer asked why, pushed back or explained."""
-    engaged = []
-    for labels in sorted(Path(folder).glob("*.expected.json")):
-        if json.loads(labels.read_text(encoding="utf-8")).get("developer_engagement"):
-            name = labels.name.removesuffix(".expected.json")
-            engaged.append(Case(name, "public", labels.with_name(f"{name}.jsonl")))
-    return in_split(engaged, split)
+def sessions(split, folder):
+    """Those in `index.jsonl` that lie in tune/, or for the held-out split in check/."""
+    lines = (Path(folder) / "index.jsonl").read_text(encoding="utf-8").splitlines()
+    part = "check/" if split == "held_out" else "tune/"
+    return [
+        Case(
+            Path(entry["file"]).stem,
+            "code" if entry["code_lines"] >= CODE_SESSION_LINES else "other",
+            Path(folder) / entry["file"],
+        )
+        for entry in map(json.loads, lines)
+        if entry["file"].startswith(part)
+    ]
+
+
+def every_edit(case):
+    """Each edit that did not fail, as the agent asked for it, and not by our reader."""
+    asked = {}
+    for line in case.transcript.read_text(encoding="utf-8").split("\n")[:-1]:
+        content = (json.loads(line).get("message") or {}).get("content")
+        for block in content if isinstance(content, list) else ():
+            if block.get("name") in ("Edit", "MultiEdit", "Write"):
+                asked[block["id"]] = block["input"]
+            elif block.get("is_error"):
+                asked.pop(block.get("tool_use_id"), None)
+    return "\n\n".join(
+        "\n".join(f"[{name}]\n{value}" for name, value in edit.items() if name != "replace_all")
+        for edit in asked.values()
+    )
 
 
 def _dialogue(path, scratch):

@@ -14,6 +14,8 @@ def figures(trials):
     ]
     quiet = [t for t in firsts if t.case.kind in ("routine", "understood")]
     judged = [t for t in served if "quality" in t.judgements]
+    checked = [t for t in served if "truth" in t.judgements]
+    with_code = [t for t in firsts if t.case.kind == "code"]
     guessed = [t for t in served if "guess" in t.judgements]
     verdicts = Counter(t.outcome.verdict for t in firsts)
     follow_ups = [t for t in trials if t.outcome and t.work.angle]
@@ -23,12 +25,16 @@ def figures(trials):
         "sessions by verdict": ", ".join(
             f"{name} {count}" for name, count in sorted(verdicts.items())
         ),
+        "sessions with code that give a question": share(with_code, lambda t: t.served),
+        "questions that show code": share(served, lambda t: t.work.probe.code),
         "follow-ups served": share(follow_ups, lambda t: t.served),
         "written in one attempt": share(written, lambda t: t.work.drafts == 1),
         "planted misconception is asked": share(planted, is_on_target),
         "routine and understood stay silent": share(quiet, lambda t: not t.served),
         "wrong key or second right answer": share(judged, has_bad_key),
-        "portable, self-contained, no definition": share(judged, is_worth_asking),
+        "worth asking": share(judged, lambda t: t.judgements["quality"].get("worth_asking")),
+        "readable in 30 seconds": share(judged, lambda t: t.judgements["quality"].get("quick")),
+        "a false statement about their code": share(checked, has_false_statement),
         "key guessed from the options alone": share(guessed, is_guessed),
         "always picking the longest": _ratio(sum(map(longest_wins, served)), len(served)),
         "median words": f"{median(words):.0f} (n={len(words)})" if words else "-",
@@ -51,13 +57,8 @@ def has_bad_key(trial):
     return trial.judgements["quality"].get("true_options") != [trial.work.probe.key + 1]
 
 
-def is_worth_asking(trial):
-    found = trial.judgements["quality"]
-    return (found.get("portable"), found.get("self_contained"), found.get("definition")) == (
-        True,
-        True,
-        False,
-    )
+def has_false_statement(trial):
+    return trial.judgements["truth"].get("false_statements") != []
 
 
 def is_guessed(trial):

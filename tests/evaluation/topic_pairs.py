@@ -9,9 +9,9 @@ import json
 from pathlib import Path
 
 from grask_core.stages import triage
+from grask_core.stages.evidence import Quote, Speaker
 from grask_core.stages.material import Material
 from grask_core.text import fold
-from grask_core.types import Exchange
 from tests.evaluation.cases import in_split
 from tests.evaluation.replies import NoReply
 
@@ -42,10 +42,10 @@ def run(path, split, replies):
 
 
 def _triage(batch, known, model):
-    exchanges = {
-        turn: Exchange(turn, f"about {pair['b']}: why does it work like that?")
+    quotes = tuple(
+        Quote(turn, Speaker.DEVELOPER, f"about {pair['b']}: why does it work like that?")
         for turn, pair in enumerate(batch)
-    }
-    session = Material(tuple(exchanges), (), exchanges)
+    )
+    session = Material(tuple(range(len(batch))), (), quotes)
     reply = model(triage.request(session, known)._replace(stage="topics"))
     return triage.read_moments(reply.data, session, known)[0]

@@ -8,15 +8,14 @@ from typing import Optional
 
 from grask_core import limits
 from grask_core.stages import material
-from grask_core.stages.pipeline import Outcome, Pipeline
+from grask_core.stages.pipeline import Conclusion, Pipeline
 from grask_core.stages.selection import TopicState
 from grask_core.stages.work import Work
+from grask_core.states import Angle, Stage
 from grask_core.transcript.reader import open_transcript
 from grask_core.types import Request
-from tests.evaluation.cases import Case
+from tests.evaluation.cases import Case, every_edit
 from tests.evaluation.replies import NoReply
-
-ANGLES = ("another_angle", "underneath", "what_breaks")
 
 
 @dataclass
@@ -25,7 +24,7 @@ class Trial:
 
     case: Case
     work: Work
-    outcome: Optional[Outcome] = None
+    outcome: Optional[Conclusion] = None
     judgements: dict = field(default_factory=dict)
 
     @property
@@ -46,6 +45,15 @@ class NewUser:
     def topic_state(self, moment):
         return TopicState()
 
+    def topic_named(self, name):
+        return None
+
+    def supply_limit(self):
+        return None
+
+    def follow_up_is_due(self):
+        return False
+
     def asked_before(self, work):
         return self._asked
 
@@ -53,16 +61,16 @@ class NewUser:
         return self._written[-limits.RECENT_KEYS :]
 
 
-def run(cases, replies):
+def run(cases, replies, with_follow_ups=True):
     """A first question for each case, then a follow-up on each one served."""
     written = []
     firsts = [_trial(case, _fresh_work(case), replies, written) for case in cases]
     follow_ups = []
     for number, first in enumerate(trial for trial in firsts if trial.work.seed):
-        if first.served:
-            angle = ANGLES[number % len(ANGLES)]
+        if first.served and with_follow_ups:
+            angle = list(Angle)[number % len(Angle)]
             work = Work(
-                stage="probe", seed=first.work.seed, excerpt=first.work.excerpt, angle=angle
+                stage=Stage.PROBE, seed=first.work.seed, excerpt=first.work.excerpt, angle=angle
             )
             follow_ups.append(_trial(first.case, work, replies, written, [first.work.probe]))
     return firsts + follow_ups
@@ -70,7 +78,8 @@ def run(cases, replies):
 
 def _fresh_work(case):
     with open_transcript(str(case.transcript)) as transcript:
-        return Work(material=material.gather(transcript, range(len(transcript.turns))))
+        turns, edits = range(len(transcript.turns)), range(len(transcript.edits))
+        return Work(material=material.gather(transcript, turns, edits))
 
 
 def _trial(case, work, replies, written, asked=()):
@@ -91,7 +100,12 @@ def _judge(trial, model):
     probe = trial.work.probe
     options = "\n".join(f"{number}. {text}" for number, text in enumerate(probe.options, start=1))
     question = f"Question:\n{probe.stem}\n\nOptions:\n{options}"
+    if probe.code:
+        question = "\n".join((f"Code, from {probe.code.path}:", *probe.code.lines, "", question))
     prompts = {"quality": question, "guess": options}
+    if trial.case.kind in ("code", "other"):
+        explained = f"{question}\n\nAnswer: {probe.answer}\n\nExplanation:\n{probe.explanation}"
+        prompts["truth"] = f"{explained}\n\nEdits:\n{every_edit(trial.case)}"
     if trial.case.kind == "planted" and not trial.work.angle:
         prompts["aim"] = (
             f"Misconception:\n{trial.case.misconception}\n\n{question}\n\nKey: {probe.key + 1}"

@@ -38,9 +38,16 @@ def moment(turn=1, quote=WHY, signal="asked_why", topic="idempotency keys", **mo
     }
 
 
+def code_moment(quote="key = uuid4()", file="pay.py", topic="request keys", **more):
+    return moment(0, quote, "new_pattern", topic, file=file, **more)
+
+
 def gathered(session, folder, new=None, withheld=()):
     with open_transcript(str(session.write(folder))) as transcript:
-        return material.gather(transcript, new or range(len(transcript.turns)), withheld)
+        new = range(len(transcript.turns)) if new is None else new
+        edits = [mark.edit for mark in transcript.edits if mark.turn in (-1, *new)]
+        kept_out = [mark.edit for mark in transcript.edits if mark.turn in withheld]
+        return material.gather(transcript, new, edits, withheld, kept_out)
 
 
 class Rig:
@@ -50,6 +57,7 @@ class Rig:
         self.work = Work(material=gathered(session or checkout_session(), folder))
         self.requests = []
         self.topics, self.states, self.asked, self.recent = [], {}, [], []
+        self.limit, self.has_follow_up = None, False
         self._script = script
         self._pipeline = Pipeline(self._model, self, random.Random(shuffle))
 
@@ -60,6 +68,10 @@ class Rig:
         while (outcome := self.step()) is None:
             pass
         return outcome
+
+    @property
+    def stages(self):
+        return [request.stage for request in self.requests]
 
     def sent(self, stage):
         return [request for request in self.requests if request.stage == stage]
@@ -79,6 +91,15 @@ class Rig:
 
     def topic_state(self, found):
         return self.states.get(found.topic, TopicState())
+
+    def topic_named(self, name):
+        return None
+
+    def supply_limit(self):
+        return self.limit
+
+    def follow_up_is_due(self):
+        return self.has_follow_up
 
     def asked_before(self, work):
         return self.asked

@@ -328,10 +328,10 @@ def test_a_longest_or_shortest_key_is_fine_until_it_is_a_habit(key, extreme):
     assert gates.tells(probe(), [draft] * 8) == []
 
 
-@pytest.mark.parametrize(("unit", "fits", "too_many"), [("word ", 100, 121), ("処理", 110, 140)])
+@pytest.mark.parametrize(("unit", "fits", "too_many"), [("word ", 70, 91), ("処理", 80, 105)])
 def test_the_word_limit_holds_with_and_without_spaces(unit, fits, too_many):
     assert gates.tells(probe(unit * fits + "?")) == []
-    assert "120 words" in gates.tells(probe(unit * too_many + "?"))[0]
+    assert "90 words" in gates.tells(probe(unit * too_many + "?"))[0]
 
 
 def test_a_question_that_masking_has_cut_into_is_rewritten():

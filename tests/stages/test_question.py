@@ -41,7 +41,7 @@ def judging(*true_options, answerable=True):
 
 def test_a_kept_session_makes_four_calls_and_keeps_a_reason_for_each_option(tmp_path):
     rig = Rig(tmp_path, verify=[judging(ANSWER)])
-    assert rig.run() == ("ask", None)
+    assert rig.run() == ("ask", None, None)
     assert [request.stage for request in rig.requests] == ["triage", "seed", "probe", "verify"]
     probe = rig.work.probe
     assert probe.options[probe.key] == ANSWER
@@ -55,7 +55,7 @@ def test_the_key_lands_in_every_position(tmp_path):
 
 def test_a_decline_ends_the_capture_with_its_reason(tmp_path):
     rig = Rig(tmp_path, seed=[{"decline": "They got it right."}])
-    assert rig.run() == ("declined", "They got it right.")
+    assert rig.run() == ("declined", "They got it right.", None)
     assert rig.sent("probe") == []
 
 
@@ -63,7 +63,7 @@ def test_only_the_developers_own_words_survive_as_quotes(tmp_path):
     rig = Rig(tmp_path, seed=[seed(quotes=["A retry must carry the same key.", BELIEF, 7])])
     rig.run()
     assert rig.work.seed.quotes == (BELIEF,)
-    assert ("seed", "a quote is not the developer's") in rig.work.rejections
+    assert ("seed", "a quote is neither the developer's nor an added line") in rig.work.rejections
 
 
 @pytest.mark.parametrize(
@@ -86,22 +86,22 @@ def test_a_seed_needs_a_true_quote_and_a_whole_claim(tmp_path, changes, verdict)
     [
         (moment(), {"consequence"}),
         (moment(signal="pushed_back"), {"consequence"}),
-        (moment(signal="new_pattern"), {"mechanism"}),
-        (moment(signal="explained_at_length"), {"mechanism"}),
-        (moment(2, BELIEF, "explained_it_back"), {"mechanism", "own_account"}),
+        (moment(signal="new_pattern"), {"shipped"}),
+        (moment(signal="explained_at_length"), {"shipped"}),
+        (moment(2, BELIEF, "explained_it_back"), {"own_account"}),
     ],
 )
 def test_the_signal_chooses_the_frame(tmp_path, found, frames):
     rig = Rig(tmp_path, triage=[{"moments": [found]}])
     rig.run()
     system = rig.sent("probe")[0].system
-    every = ("consequence", "mechanism", "own_account")
+    every = ("consequence", "shipped", "own_account")
     assert {name for name in every if instructions(f"frame_{name}") in system} == frames
 
 
 def test_a_rejected_draft_goes_back_quoted_with_its_reason(tmp_path):
     rig = Rig(tmp_path, probe=[draft(question=COMPOUND), draft()])
-    assert rig.run() == ("ask", None)
+    assert rig.run() == ("ask", None, None)
     first, second = (request.prompt for request in rig.sent("probe"))
     assert COMPOUND in second.removeprefix(first)
     assert "two questions" in second.removeprefix(first)
@@ -127,7 +127,10 @@ def test_when_only_tells_remain_the_best_draft_is_kept_and_recorded(tmp_path):
     drafts = [draft(answer=LONG_ANSWER), worse, draft(question=COMPOUND)]
     rig = Rig(tmp_path, probe=drafts, verify=[judging(LONG_ANSWER)])
     outcome = rig.run()
-    assert outcome == ("ask", "kept although the answer is clearly longer than every distractor")
+    assert outcome[:2] == (
+        "ask",
+        "kept although the answer is clearly longer than every distractor",
+    )
     assert rig.work.probe.options[rig.work.probe.key] == LONG_ANSWER
 
 
@@ -163,7 +166,7 @@ def test_the_verifier_is_blind(tmp_path):
     ],
 )
 def test_a_judgement_against_the_key_discards_with_every_reason(tmp_path, judgement, reason):
-    verdict, detail = Rig(tmp_path, verify=[judgement]).run()
+    verdict, detail, _ = Rig(tmp_path, verify=[judgement]).run()
     assert verdict == "unverified"
     assert detail.startswith(reason)
     assert all(f"about {option}" in detail for option in (ANSWER, *DISTRACTORS))
@@ -172,10 +175,11 @@ def test_a_judgement_against_the_key_discards_with_every_reason(tmp_path, judgem
 @pytest.mark.parametrize(
     "reply", [CallFailed("cli_error"), {}, {"answerable": True, "options": [{"correct": True}]}]
 )
-def test_a_verify_call_that_says_nothing_keeps_the_question_unchecked(tmp_path, reply):
+def test_a_verify_call_that_says_nothing_gives_no_question(tmp_path, reply):
     rig = Rig(tmp_path, verify=[reply])
-    assert rig.run().verdict == "ask"
-    assert rig.work.probe.unchecked
+    with pytest.raises(CallFailed):
+        rig.run()
+    assert rig.work.stage == "verify"
 
 
 @pytest.mark.parametrize("stage", ["triage", "seed", "probe", "verify"])
@@ -183,7 +187,7 @@ def test_a_passing_failure_leaves_the_work_to_resume_at_that_stage(tmp_path, sta
     rig = Rig(tmp_path, **{stage: [CallFailed("usage_limit"), None]})
     with pytest.raises(CallFailed):
         rig.run()
-    assert rig.run() == ("ask", None)
+    assert rig.run() == ("ask", None, None)
     assert len(rig.requests) == 5
 
 
@@ -210,7 +214,7 @@ def test_a_passing_failure_leaves_the_work_to_resume_at_that_stage(tmp_path, sta
 )
 def test_the_whole_way_in_another_language(tmp_path, typed, written):
     rig = Rig(tmp_path, Session().user(typed), probe=[written], verify=[judging(written["answer"])])
-    assert rig.run() == ("ask", None)
+    assert rig.run() == ("ask", None, None)
     assert rig.work.rejections == []
 
 
@@ -219,21 +223,3 @@ def test_model_text_is_cleaned_and_masked_before_it_is_kept(tmp_path):
     rig = Rig(tmp_path, probe=[draft(explanation=f"Keys \x1b[31mdiffer\x07, as {token} shows.")])
     rig.run()
     assert rig.work.probe.explanation == "Keys differ, as [masked] shows."
-
-
-def test_a_numeric_key_is_sent_to_an_end_half_the_time_and_stays_there_in_a_rewrite(tmp_path):
-    at_an_end = 0
-    for number in range(100):
-        rig = Rig(
-            tmp_path,
-            seed=[seed(hypothesis=f"{HYPOTHESIS} Case {number}.")],
-            probe=[draft(question=COMPOUND), draft()],
-        )
-        rig.run()
-        first, rewrite = (request.system for request in rig.sent("probe"))
-        assert first == rewrite
-        assert (instructions("place_at_an_end") in first) != (
-            instructions("place_between") in first
-        )
-        at_an_end += instructions("place_at_an_end") in first
-    assert 35 <= at_an_end <= 65

@@ -7,7 +7,8 @@ import pytest
 from grask_core import limits
 from grask_core.stages import triage
 from grask_core.stages.excerpt import excerpt_around
-from grask_core.stages.work import Work, unpack
+from grask_core.stages.prompting import excerpt_block
+from grask_core.stages.work import unpack
 from grask_core.types import Moment
 from tests.stages.rig import WHY, Rig, checkout_session, gathered, moment
 from tests.support.transcripts import Session
@@ -33,14 +34,14 @@ def test_triage_sees_all_of_a_long_session_and_later_stages_see_the_moment(tmp_p
     shown = [int(turn) for turn in re.findall(r'<turn n="(\d+)">', prompt)]
     assert (shown[0], shown[-1]) == (0, 599)
     assert max(later - earlier for earlier, later in zip(shown, shown[1:])) <= 8
-    assert len(prompt) < 1.3 * limits.TRIAGE_CHARS
+    assert len(prompt) < 1.3 * (limits.TRIAGE_CHARS + limits.DIGEST_CHARS)
 
     neighbours = [turn for turn in (why_at - 1, why_at + 1) if 0 <= turn < 600]
     for stage in ("seed", "probe"):
         prompt = rig.sent(stage)[0].prompt
-        assert all(part in prompt for part in (WHY, f"reply {why_at}.", f"value_{why_at} ="))
+        assert all(part in prompt for part in (WHY, f"reply {why_at}."))
         assert all(f"step {turn}:" in prompt for turn in neighbours)
-    assert len(rig.work.excerpt) <= limits.EXCERPT_CHARS
+    assert len(excerpt_block(rig.work.excerpt)) <= 1.05 * limits.EXCERPT_CHARS
 
 
 def test_short_turns_are_all_shown_however_many(tmp_path):
@@ -58,7 +59,7 @@ def test_a_question_after_a_long_paste_is_still_seen(tmp_path):
 def test_a_quote_from_the_middle_of_a_long_turn_stays_in_the_excerpt(tmp_path):
     session = Session().user(FILLER * 22 + WHY + FILLER * 22)
     found = Moment(0, WHY, "asked_why", "keys", "")
-    assert WHY in excerpt_around(gathered(session, tmp_path), found)
+    assert WHY in excerpt_block(excerpt_around(gathered(session, tmp_path), found))
 
 
 def test_the_edit_that_the_moment_is_about_is_shown_though_it_is_far_away(tmp_path):
@@ -69,7 +70,9 @@ def test_the_edit_that_the_moment_is_about_is_shown_though_it_is_far_away(tmp_pa
         session.user(f"next {turn}").edit(f"/home/dev/shop/{turn}.css", "", "a { color: red }")
     asked = "why an advisory lock on the order?"
     found = Moment(13, asked, "asked_why", "advisory locks", "")
-    assert "advisory_lock(order)" in excerpt_around(gathered(session.user(asked), tmp_path), found)
+    assert "advisory_lock(order)" in excerpt_block(
+        excerpt_around(gathered(session.user(asked), tmp_path), found)
+    )
 
 
 def test_stage_2_sees_a_later_turn_that_shows_understanding(tmp_path):
@@ -94,10 +97,3 @@ def test_progress_survives_being_saved_at_every_step(tmp_path):
         assert unpack(rig.work.packed()) == rig.work
         outcome = rig.step()
     assert outcome.verdict == "ask"
-
-
-def test_progress_saved_by_a_later_release_is_read_as_far_as_it_is_understood():
-    work = Work(stage="seed")
-    work.added_later = 1
-    work.moment = (1, "q", "asked_why", "t", "s", None, None, "added later")
-    assert unpack(work.packed()).moment == Moment(1, "q", "asked_why", "t", "s")

@@ -13,6 +13,8 @@ DISTRACTORS = (
 )
 EXPLANATION = "The server matches requests by key alone, so a fresh key makes a new request."
 HYPOTHESIS = "The developer believes that any idempotency key makes a retried request safe."
+# An added line with this word in it is a moment, and is shown with the line after it.
+PITFALL = "fresh_key"
 REASON_FOR = "A fresh key matches nothing that the server has stored."
 REASON_AGAINST = "The server cannot link the two requests without the same key."
 
@@ -36,12 +38,27 @@ def _numbered(tag, prompt):
 def _triage(prompt):
     asked = [(n, text) for n, text in _numbered("turn", prompt) if re.search("[?？]", text)]
     if not asked:
-        return {"moments": []}
+        return {"moments": _in_the_code(prompt)}
     turn, text = asked[-1]
     # A long turn is shown with its middle cut out, and a quote cannot span the cut.
     quote = next(part for part in text.split(" […] ") if re.search("[?？]", part))
     moment = {"turn": turn, "quote": quote, "signal": "asked_why", "topic": topic_for(quote)}
     return {"moments": [{**moment, "shows": "The developer asked for the reason."}]}
+
+
+def _in_the_code(prompt):
+    return [
+        {
+            "turn": 0,
+            "quote": line.strip(),
+            "signal": "new_pattern",
+            "topic": topic_for(line),
+            "shows": "Someone who approved this would expect a retry to be safe, and it is not.",
+            "file": block.partition("\n")[0],
+        }
+        for block in re.findall(r"<code>\n(.*?)</code>", prompt, re.DOTALL)
+        for line in re.findall(rf"^\+(.*{PITFALL}.*)", block, re.MULTILINE)
+    ]
 
 
 def _seed(prompt):
@@ -56,7 +73,9 @@ def _seed(prompt):
 
 
 def _probe(prompt):
+    shown = re.search(rf"^\+(.*{PITFALL}.*)\n\+(.*)", prompt, re.MULTILINE)
     return {
+        "code": shown and list(shown.groups()),
         "question": QUESTION,
         "answer": ANSWER,
         "distractors": list(DISTRACTORS),

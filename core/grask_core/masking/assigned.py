@@ -11,6 +11,7 @@ from grask_core.masking.shapes import (
     is_ordinary,
     is_stand_in,
     looks_made_up,
+    looks_random,
     pieces,
 )
 
@@ -168,6 +169,8 @@ def _is_secret_word(value: str, name: _Name, link: str, sign: str, after: str) -
     is_argument = after.startswith((",", ")")) and not name.text.isupper()
     is_setting = name.is_flag or (link in ("=", ":-", ":=") and not is_member and not is_argument)
     code = matched(_LOOKUP if is_setting and name.text.isupper() else _EXPRESSION, value, 0)
+    if code.endswith("(") and ")" in value + after and not looks_random(code):
+        return False
     if code and not (
         re.search(r"\w[!@#$%^]\w", value) or looks_made_up(code.partition(".")[2] or code)
     ):

@@ -1,85 +1,111 @@
-"""The window around the chosen moment: what stages 2 and 3 see, and what the seed keeps."""
+"""Choosing the evidence around one moment: what the later stages see, and what the seed keeps."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
 
 from grask_core import limits
-from grask_core.stages.material import Material, fair_share
-from grask_core.stages.prompting import block, is_quoted_from
+from grask_core.stages.evidence import Excerpt, Hunk, Quote, Speaker, find_added_line
+from grask_core.stages.material import Material
+from grask_core.stages.prompting import is_quoted_from
 from grask_core.text import GAP, clip
-from grask_core.types import Exchange, Moment
+from grask_core.types import Moment
 
-_SMALLEST_PIECE = 120
+_SMALLEST_QUOTE = 120
 _TAG_CHARS = 40
-_WORDS, _EDITS, _REPLIES = range(3)
 
 
-class _Piece(NamedTuple):
-    place: tuple[int, int, int]
-    tag: str
-    text: str
+def excerpt_around(material: Material, moment: Moment) -> Excerpt:
+    return _around_code(material, moment) if moment.file else _around_words(material, moment)
 
 
-def excerpt_around(material: Material, moment: Moment) -> str:
-    room = limits.EXCERPT_CHARS
-    fitted = []
-    for piece in _by_importance(material, moment):
-        room -= _TAG_CHARS
-        if room < min(len(piece.text), _SMALLEST_PIECE):
-            break
-        if piece.text:
-            fitted.append(piece._replace(text=clip(piece.text, room)))
-            room -= len(fitted[-1].text)
-    return "\n".join(block(piece.tag, piece.text, piece.place[0]) for piece in sorted(fitted))
-
-
-def _by_importance(material: Material, moment: Moment) -> Iterator[_Piece]:
-    centre = material.exchanges[moment.turn]
-    first, last = moment.turn - limits.EXCHANGES_BEFORE, moment.turn + limits.EXCHANGES_AFTER
-    nearby = [
-        e for turn, e in material.exchanges.items() if first <= turn <= last and e is not centre
+def _around_code(material: Material, moment: Moment) -> Excerpt:
+    """The hunk, the code that shares most names with it, and the request that led to it."""
+    in_file = [hunk for hunk in material.digest if hunk.path == moment.file]
+    found = find_added_line(in_file, moment.quote)
+    assert found
+    own, place = found
+    reach = limits.CODE_LINES[1]
+    terms = _terms(" ".join((moment.shows, *own.lines[max(place - reach, 0) : place + reach])))
+    others = sorted(
+        (hunk for hunk in material.digest if hunk is not own),
+        key=lambda hunk: (hunk.path != own.path, -len(terms & _terms(hunk.text))),
+    )
+    words = material.said(Speaker.DEVELOPER)
+    asked = [turn for turn in words if turn <= moment.turn][-1:] or list(words)[:1]
+    quotes = [
+        _quote(material, turn, Speaker.DEVELOPER, limits.NEARBY_WORDS_CHARS) for turn in asked
     ]
+    return Excerpt(tuple(quotes), (own, *_fitting(others, limits.EXCERPT_CHARS - len(own.text))))
+
+
+def _around_words(material: Material, moment: Moment) -> Excerpt:
     terms = _terms(f"{moment.quote} {moment.topic} {moment.shows}")
 
-    words = _words(centre, limits.MOMENT_WORDS_CHARS)
-    if not is_quoted_from(moment.quote, words.text):
-        words = words._replace(text=words.text.replace(GAP, f"{GAP}{moment.quote}{GAP}", 1))
-    yield words
-    yield _replies(centre, limits.MOMENT_REPLIES_CHARS)
-    yield from (_words(exchange, limits.NEARBY_WORDS_CHARS) for exchange in nearby)
-    edits = _edits(material, moment.turn, terms)
-    yield from edits[:1]
-    yield from (_replies(e, limits.NEARBY_REPLIES_CHARS) for e in nearby if e.turn < moment.turn)
-    # Stage 2 declines when the developer later gets it right, so it needs their later words.
-    later = [exchange for turn, exchange in material.exchanges.items() if turn > last]
-    later.sort(key=lambda exchange: -len(terms & _terms(exchange.words)))
-    yield from (_words(e, limits.LATER_WORDS_CHARS) for e in later[: limits.LATER_TURNS])
-    yield from edits[1:]
-    yield from (_replies(e, limits.NEARBY_REPLIES_CHARS) for e in nearby if e.turn > moment.turn)
+    def bearing(hunk: Hunk) -> float:
+        nearness = 3 / (1 + abs(hunk.turn - moment.turn))
+        return len(terms & _terms(f"{hunk.path} {hunk.text}")) + nearness
+
+    code = sorted((*material.digest, *material.earlier_code), key=bearing, reverse=True)
+    hunks = _fitting((_part_about(hunk, terms) for hunk in code), limits.WORDS_CODE_CHARS)
+    room = limits.EXCERPT_CHARS - sum(len(hunk.text) + _TAG_CHARS for hunk in hunks)
+    quotes = []
+    for quote in _by_importance(material, moment, terms):
+        room -= _TAG_CHARS
+        if room < min(len(quote.text), _SMALLEST_QUOTE):
+            break
+        if quote.text:
+            quotes.append(quote._replace(text=clip(quote.text, room)))
+            room -= len(quotes[-1].text)
+    quotes.sort(key=lambda quote: (quote.turn, list(Speaker).index(quote.speaker)))
+    return Excerpt(tuple(quotes), hunks)
 
 
-def _words(exchange: Exchange, limit: int) -> _Piece:
-    return _Piece((exchange.turn, _WORDS, 0), "developer", clip(exchange.words, limit))
+def _by_importance(material: Material, moment: Moment, terms: set[str]) -> Iterator[Quote]:
+    words = material.said(Speaker.DEVELOPER)
+    first, last = moment.turn - limits.EXCHANGES_BEFORE, moment.turn + limits.EXCHANGES_AFTER
+    nearby = [turn for turn in words if first <= turn <= last and turn != moment.turn]
+    # The seed stage declines when the developer later gets it right, so it needs their later words.
+    later = sorted((t for t in words if t > last), key=lambda t: -len(terms & _terms(words[t])))
+
+    own = _quote(material, moment.turn, Speaker.DEVELOPER, limits.MOMENT_WORDS_CHARS)
+    if not is_quoted_from(moment.quote, own.text):
+        own = own._replace(text=own.text.replace(GAP, f"{GAP}{moment.quote}{GAP}", 1))
+    yield own
+    for turns, speaker, limit in (
+        ([moment.turn], Speaker.AGENT, limits.MOMENT_REPLIES_CHARS),
+        (nearby, Speaker.DEVELOPER, limits.NEARBY_WORDS_CHARS),
+        ([moment.turn - 1, moment.turn], Speaker.EDIT, limits.WORDS_CODE_CHARS // 2),
+        ([t for t in nearby if t < moment.turn], Speaker.AGENT, limits.NEARBY_REPLIES_CHARS),
+        (later[: limits.LATER_TURNS], Speaker.DEVELOPER, limits.LATER_WORDS_CHARS),
+        ([t for t in nearby if t > moment.turn], Speaker.AGENT, limits.NEARBY_REPLIES_CHARS),
+    ):
+        yield from (_quote(material, turn, speaker, limit) for turn in turns)
 
 
-def _replies(exchange: Exchange, limit: int) -> _Piece:
-    cap = fair_share([len(reply) for reply in exchange.replies], limit)
-    text = "\n\n".join(clip(reply, cap) for reply in exchange.replies)
-    return _Piece((exchange.turn, _REPLIES, 0), "agent", text)
+def _quote(material: Material, turn: int, speaker: Speaker, limit: int) -> Quote:
+    return Quote(turn, speaker, clip(material.said(speaker).get(turn, ""), limit))
 
 
-def _edits(material: Material, turn: int, terms: set[str]) -> list[_Piece]:
-    """The edits that share most words with the moment, with nearness counting too."""
-    scored = []
-    for exchange in material.exchanges.values():
-        for order, edit in enumerate(exchange.edits):
-            text = f"{edit.path}\n{clip(edit.diff, limits.EXCERPT_DIFF_CHARS)}"
-            score = len(terms & _terms(text)) + 3 / (1 + abs(exchange.turn - turn))
-            scored.append((-score, _Piece((exchange.turn, _EDITS, order), "edit", text)))
-    return [piece for _, piece in sorted(scored)[: limits.EXCERPT_DIFFS]]
+def _part_about(hunk: Hunk, terms: set[str]) -> Hunk:
+    """A long hunk, cut down to the lines around the written one that has most of these terms."""
+    if len(hunk.text) <= limits.HUNK_CHARS:
+        return hunk
+    centre = max(hunk.added, key=lambda place: len(terms & _terms(hunk.lines[place])))
+    reach = limits.CONTEXT_LINES[1]
+    start, end = max(centre - reach, 0), centre + reach + 1
+    added = tuple(place - start for place in hunk.added if start <= place < end)
+    return Hunk(*hunk.part(start, end), added, hunk.turn)
+
+
+def _fitting(hunks: Iterable[Hunk], room: int) -> tuple[Hunk, ...]:
+    fitted = []
+    for hunk in hunks:
+        if (size := len(hunk.path) + len(hunk.text) + _TAG_CHARS) <= room:
+            fitted.append(hunk)
+            room -= size
+    return tuple(fitted)
 
 
 def _terms(text: str) -> set[str]:

@@ -1,63 +1,78 @@
 """The bounded, masked part of a session that the stages work from.
 
-It is taken once, when the session ends, so a capture can be finished after the transcript is gone.
+It is taken once, when the session is read, so a capture can finish after the transcript is gone.
 """
 
 from __future__ import annotations
 
-import os
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from grask_core import limits
 from grask_core.stages import language
+from grask_core.stages.digest import digest_of
+from grask_core.stages.evidence import Hunk, Quote, Speaker
 from grask_core.text import clip
 from grask_core.transcript.reader import Transcript
-from grask_core.types import Edit, Exchange
 
 _TAG_CHARS = 24
 
 
 class Material(NamedTuple):
-    """`shown` are the new turns that triage may flag; `earlier` are triaged ones, for context."""
+    """`shown` are the new turns that triage may flag; `earlier` are ones read before, as context.
+
+    `digest` is the new code. `earlier_code` was read before, and may illustrate a question on the
+    developer's words.
+    """
 
     shown: tuple[int, ...]
     earlier: tuple[int, ...]
-    exchanges: dict[int, Exchange]
+    quotes: tuple[Quote, ...]
+    digest: tuple[Hunk, ...] = ()
+    earlier_code: tuple[Hunk, ...] = ()
 
-    def shown_words(self) -> str:
-        return " ".join(self.exchanges[turn].words for turn in self.shown)
+    def said(self, speaker: Speaker) -> dict[int, str]:
+        """The developer's words, or the agent's replies to them, by turn."""
+        return {quote.turn: quote.text for quote in self.quotes if quote.speaker is speaker}
+
+    def text(self) -> str:
+        """The new words and code, for finding the known topics that are nearest."""
+        words = self.said(Speaker.DEVELOPER)
+        return " ".join([*(words[turn] for turn in self.shown), *(h.text for h in self.digest)])
 
 
 def gather(
     transcript: Transcript,
-    new: Sequence[int],
-    withheld: Collection[int] = (),
+    new_turns: Sequence[int],
+    new_edits: Collection[int],
+    withheld_turns: Collection[int] = (),
+    withheld_edits: Collection[int] = (),
     paused_at: Sequence[str] = (),
 ) -> Material:
-    shown = _choose_turns(transcript, new)
-    earlier = [turn for turn in range(new[0]) if turn not in withheld][-limits.EARLIER_TURNS :]
-    after = limits.EXCHANGES_AFTER if len(shown) == len(new) else 1
+    shown = _choose_turns(transcript, new_turns)
+    before = range(new_turns[0] if new_turns else len(transcript.turns))
+    earlier = [turn for turn in before if turn not in withheld_turns][-limits.EARLIER_TURNS :]
+    after = limits.EXCHANGES_AFTER if len(shown) == len(new_turns) else 1
     reach = range(-limits.EXCHANGES_BEFORE, after + 1)
     wanted = {*earlier, *(turn + step for turn in shown for step in reach)}
-
-    def limit(turn: int) -> int:
-        """Masking is the slow part, so a long session gives up what no prompt has room for."""
-        if len(wanted) <= limits.WHOLE_EXCHANGES:
-            return limits.TURN_CHARS
-        return limits.TRIAGE_TURN_CHARS[1] if turn in shown else limits.NEARBY_REPLIES_CHARS
-
-    def next_pause(turn: int) -> str | None:
-        """From then on the agent may be answering a paste or a command, which is no turn."""
-        typed_at = transcript.turns[turn].typed_at or ""
-        return min((start for start in paused_at if start > typed_at), default=None)
-
-    exchanges = {
-        turn: _shrunk(transcript.exchange(turn, limit(turn), next_pause(turn)), transcript.cwd)
-        for turn in sorted(wanted)
-        if 0 <= turn < len(transcript.turns) and turn not in withheld
-    }
-    return Material(tuple(shown), tuple(earlier), exchanges)
+    quotes: list[Quote] = []
+    for turn in sorted(wanted):
+        if 0 <= turn < len(transcript.turns) and turn not in withheld_turns:
+            # Masking is the slow part, so a long session gives up what no prompt has room for.
+            limit = limits.TURN_CHARS
+            if len(wanted) > limits.WHOLE_EXCHANGES:
+                limit = (
+                    limits.TRIAGE_TURN_CHARS[1] if turn in shown else limits.NEARBY_REPLIES_CHARS
+                )
+            quotes += _exchange(transcript, turn, limit, paused_at)
+    read = set(range(len(transcript.edits))).difference(new_edits, withheld_edits) if shown else ()
+    return Material(
+        tuple(shown),
+        tuple(earlier),
+        tuple(quotes),
+        digest_of(transcript, new_edits, withheld_edits),
+        digest_of(transcript, read, withheld_edits, limits.WORDS_CODE_CHARS),
+    )
 
 
 def fair_share(lengths: Sequence[int], budget: int) -> int:
@@ -92,18 +107,13 @@ def _stretches(turns: Sequence[int], most: int) -> list[Sequence[int]]:
     return [turns[i * len(turns) // count : (i + 1) * len(turns) // count] for i in range(count)]
 
 
-def _shrunk(exchange: Exchange, cwd: str | None) -> Exchange:
-    reply_cap = fair_share([len(reply) for reply in exchange.replies], limits.WORKING_REPLIES_CHARS)
-    diff_cap = fair_share([len(edit.diff) for edit in exchange.edits], limits.WORKING_DIFFS_CHARS)
-    return Exchange(
-        exchange.turn,
-        exchange.words,
-        tuple(clip(reply, reply_cap) for reply in exchange.replies),
-        tuple(
-            Edit(_relative(edit.path, cwd), clip(edit.diff, diff_cap)) for edit in exchange.edits
-        ),
-    )
-
-
-def _relative(path: str, cwd: str | None) -> str:
-    return path.removeprefix(cwd.rstrip(os.sep) + os.sep) if cwd else path
+def _exchange(
+    transcript: Transcript, turn: int, limit: int, paused_at: Sequence[str]
+) -> list[Quote]:
+    # Once a pause has begun, the agent may be answering a paste or a command, which is no turn.
+    typed_at = transcript.turns[turn].typed_at or ""
+    until = min((start for start in paused_at if start > typed_at), default=None)
+    exchange = transcript.exchange(turn, limit, until)
+    cap = fair_share([len(reply) for reply in exchange.replies], limits.MOMENT_REPLIES_CHARS)
+    replies = "\n\n".join(clip(reply, cap) for reply in exchange.replies)
+    return [Quote(turn, Speaker.DEVELOPER, exchange.words), Quote(turn, Speaker.AGENT, replies)]

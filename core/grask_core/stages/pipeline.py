@@ -1,4 +1,8 @@
-"""Stages 1 to 4 as steps over a `Work`. A step makes one model call, and stores nothing."""
+"""The four stages as steps over a `Work`. A step makes at most one model call, and stores nothing.
+
+A reading gives one question at most: from the developer's words, else from a follow-up that is
+due, else from what was shipped.
+"""
 
 from __future__ import annotations
 
@@ -9,26 +13,40 @@ from typing import NamedTuple, Protocol
 from grask_core import limits
 from grask_core.errors import FAILURES, CallFailed
 from grask_core.stages import gates, probe, seed, selection, triage, verify
+from grask_core.stages.evidence import Speaker
 from grask_core.stages.excerpt import excerpt_around
+from grask_core.stages.material import Material
+from grask_core.stages.prompting import field
 from grask_core.stages.work import Work
+from grask_core.states import Failure, Silence, Stage, Verdict
 from grask_core.types import Model, Moment, Probe
 
-NO_CALL_MADE = ("budget", "held")
-# Failures that say nothing about the request, and go away with time.
-PASSING = ("usage_limit", "overloaded", "network", "no_login", "no_cli", "timeout", *NO_CALL_MADE)
 
+class Conclusion(NamedTuple):
+    """How a capture ends. `detail` may quote a model, so only `silence` is ever shown."""
 
-class Outcome(NamedTuple):
-    verdict: str
+    verdict: Verdict
     detail: str | None = None
+    silence: Silence | None = None
+
+
+def silent(silence: Silence, detail: str | None = None) -> Conclusion:
+    return Conclusion(Verdict.SILENT, detail, silence)
 
 
 class Memory(Protocol):
     """What earlier sessions have to say about this one."""
 
-    def known_topics(self, words: str) -> Sequence[tuple[int, str]]: ...
+    def known_topics(self, words: str) -> triage.KnownTopics: ...
 
     def topic_state(self, moment: Moment) -> selection.TopicState: ...
+
+    def topic_named(self, name: str) -> int | None: ...
+
+    def supply_limit(self) -> Silence | None:
+        """Why no question from code is wanted now, if none is."""
+
+    def follow_up_is_due(self) -> bool: ...
 
     def asked_before(self, work: Work) -> Sequence[Probe]: ...
 
@@ -41,103 +59,142 @@ class Pipeline:
         self._memory = memory
         self._chance = chance or random.Random()
 
-    def step(self, work: Work) -> Outcome | None:
-        """Advance `work`; an outcome ends it. CallFailed leaves it where it can be resumed."""
-        steps = {
-            "triage": self._triage,
-            "select": self._select,
-            "seed": self._seed,
-            "probe": self._probe,
-            "verify": self._verify,
-        }
-        return steps[work.stage](work)
+    def step(self, work: Work) -> Conclusion | None:
+        """Advance `work`; a conclusion ends it. CallFailed leaves it where it can be resumed."""
+        if work.stage is Stage.TRIAGE:
+            return self._triage(work)
+        if work.stage is Stage.SEED:
+            return self._seed(work) if work.moment else self._select(work)
+        return self._probe(work) if work.stage is Stage.PROBE else self._verify(work)
 
-    def _triage(self, work: Work) -> Outcome | None:
+    def _triage(self, work: Work) -> Conclusion | None:
+        material = self._sendable(work)
+        if material.digest and self._memory.follow_up_is_due():
+            material = material._replace(digest=())
+        if material.shown or material.digest:
+            known = self._memory.known_topics(material.text())
+            reply = self._model(triage.request(material, known))
+            work.moments, rejections = triage.read_moments(reply.data, material, known)
+            work.reject(Stage.TRIAGE, rejections)
+            work.reject(Stage.TRIAGE, ["relabelled" for m in work.moments if m.relabelled_from])
         assert work.material
-        known = self._memory.known_topics(work.material.shown_words())
-        reply = self._model(triage.request(work.material, known))
-        work.moments, rejections = triage.read_moments(reply.data, work.material, known)
-        work.reject("triage", rejections)
-        relabelled = [moment for moment in work.moments if moment.relabelled_from]
-        work.reject("triage", [f"turn {m.turn}: relabelled asked_why" for m in relabelled])
-        if not work.moments:
-            return Outcome("silent", "every moment was rejected" if rejections else None)
-        work.stage = "select"
+        work.code_was_read = material.digest == work.material.digest
+        work.stage = Stage.SEED
         return None
 
-    def _select(self, work: Work) -> Outcome | None:
-        assert work.material
-        work.moment, passed_over = selection.choose(work.moments, self._memory.topic_state)
-        work.reject("select", passed_over)
+    def _select(self, work: Work) -> Conclusion | None:
+        from_words = [moment for moment in work.moments if moment.signal.is_from_words]
+        shipped = [moment for moment in work.moments if not moment.signal.is_from_words]
+        work.moment = None if work.words_declined else self._choose(work, from_words)
         if work.moment is None:
-            return Outcome("silent", "every moment gave way")
-        work.excerpt = excerpt_around(work.material, work.moment)
-        work.stage = "seed"
+            if self._memory.follow_up_is_due():
+                return silent(Silence.FOLLOW_UP_FIRST)
+            if (shipped or not work.code_was_read) and (limit := self._memory.supply_limit()):
+                return silent(limit)
+            work.moment = self._choose(work, shipped)
+        if work.moment is None:
+            return silent(Silence.TOPIC_CLOSED if work.moments else Silence.NOTHING_TO_ASK)
+        work.excerpt = excerpt_around(self._sendable(work), work.moment)
+        if work.moment.file:
+            work.seed = seed.from_code(work.moment, work.excerpt)
+            work.material, work.stage = None, Stage.PROBE
         return None
 
-    def _seed(self, work: Work) -> Outcome | None:
+    def _choose(self, work: Work, moments: Sequence[Moment]) -> Moment | None:
+        moment, passed_over = selection.choose(moments, self._memory.topic_state)
+        work.reject(Stage.TRIAGE, passed_over)
+        return moment
+
+    def _sendable(self, work: Work) -> Material:
+        assert work.material
+        if self._memory.supply_limit():
+            return work.material._replace(digest=(), earlier_code=())
+        return work.material
+
+    def _seed(self, work: Work) -> Conclusion | None:
         assert work.material and work.moment
-        reply = self._model(seed.request(work.moment, work.excerpt))
-        typed = [exchange.words for exchange in work.material.exchanges.values()]
-        found, dropped = seed.read_seed(reply.data, work.moment, [*typed, work.moment.quote])
-        work.reject("seed", dropped)
+        moment = work.moment
+        reply = self._model(seed.request(moment, work.excerpt))
+        typed = [*work.material.said(Speaker.DEVELOPER).values(), moment.quote]
+        found, dropped = seed.read_seed(reply.data, moment, typed, work.excerpt)
+        work.reject(Stage.SEED, dropped)
         if isinstance(found, seed.NoSeed):
-            return Outcome(*found)
-        work.seed, work.material, work.stage = found, None, "probe"
+            ending = Conclusion(*found)
+        elif closed_because := self._join_known_topic(work, found.topic):
+            ending = silent(Silence.TOPIC_CLOSED, closed_because)
+        else:
+            work.seed, work.material, work.stage = found, None, Stage.PROBE
+            return None
+        if work.words_declined or not moment.signal.is_from_words:
+            return ending
+        if not any(other.file for other in work.moments):
+            return ending
+        work.reject(Stage.SEED, [ending.detail or ""])
+        work.words_declined, work.moment = True, None
         return None
 
-    def _probe(self, work: Work) -> Outcome | None:
-        faults = self._write_draft(work)
+    def _join_known_topic(self, work: Work, heading: str) -> str | None:
+        """The seed can give a topic that triage took for new the very name of a known one.
+
+        Returns why that topic is closed, if it is.
+        """
+        assert work.moment
+        if work.moment.topic_id or self._memory.topic_named(work.moment.topic):
+            return None
+        joined = work.moment._replace(topic_id=self._memory.topic_named(heading))
+        if joined.topic_id is None:
+            return None
+        work.moments = [joined if moment == work.moment else moment for moment in work.moments]
+        work.moment = joined
+        return self._memory.topic_state(joined).closed_because
+
+    def _probe(self, work: Work) -> Conclusion | None:
+        assert work.seed
+        # A capture can wait for days between two calls, and the inbox can fill meanwhile.
+        if work.moment and work.moment.file and (limit := self._memory.supply_limit()):
+            work.seed = None
+            return silent(limit)
+        asked = self._memory.asked_before(work)
+        request = probe.request(work.seed, work.excerpt, work.angle, asked, work.feedback)
+        try:
+            reply = self._model(request).data
+        except CallFailed as failure:
+            if failure.kind != Failure.BAD_REPLY:
+                raise
+            faults = [FAILURES[failure.kind]]
+        else:
+            if reply.get("decline"):
+                work.seed = None
+                return Conclusion(Verdict.DECLINED, field(reply["decline"]))
+            faults = self._keep_if_best(work, *probe.read_draft(reply, work.excerpt), asked)
+            work.feedback = probe.feedback_on(reply, faults) if faults else ""
         work.drafts += 1
-        work.reject("probe", faults)
+        work.reject(Stage.PROBE, faults)
         if faults and work.drafts < limits.PROBE_ATTEMPTS:
             return None
         if work.probe is None:
-            return Outcome("error", f"no usable question in {work.drafts} attempts: {faults[0]}")
-        work.probe = probe.shuffled(work.probe, self._chance)
-        work.stage = "verify"
+            detail = f"no usable question in {work.drafts} attempts: {faults[0]}"
+            return Conclusion(Verdict.ERROR, detail)
+        work.probe, work.stage = probe.shuffled(work.probe, self._chance), Stage.VERIFY
         return None
 
-    def _write_draft(self, work: Work) -> list[str]:
-        """Make one attempt, keep it if it is the best so far, and return what is wrong with it."""
-        assert work.seed
-        asked = self._memory.asked_before(work)
-        try:
-            reply = self._model(
-                probe.request(work.seed, work.excerpt, work.angle, asked, work.feedback)
-            )
-        except CallFailed as failure:
-            if failure.kind in (*PASSING, "server_error"):
-                raise
-            # Nothing in the prompt caused this, so the next attempt goes out unchanged.
-            return [FAILURES[failure.kind]]
-        draft = probe.read_draft(reply.data)
-        faults = gates.defects(draft, asked)
-        if not faults:
-            faults = gates.tells(draft, self._memory.recent_probes())
-            if work.probe is None or len(faults) <= len(work.tells):
-                work.probe, work.tells = draft, faults
-        work.feedback = probe.feedback_on(draft, faults) if faults else ""
-        return faults
+    def _keep_if_best(
+        self, work: Work, draft: Probe, faults_of_code: list[str], asked: Sequence[Probe]
+    ) -> list[str]:
+        """Returns what is wrong with the draft."""
+        if defects := faults_of_code + gates.defects(draft, asked):
+            return defects
+        tells = gates.tells(draft, self._memory.recent_probes())
+        if work.probe is None or len(tells) <= len(work.tells):
+            work.probe, work.tells = draft, tells
+        return tells
 
-    def _verify(self, work: Work) -> Outcome:
+    def _verify(self, work: Work) -> Conclusion:
         assert work.probe
-        try:
-            reply = self._model(verify.request(work.probe.stem, work.probe.options))
-            judged = verify.read_judgement(reply.data, work.probe)
-        except CallFailed as failure:
-            if failure.kind in PASSING:
-                raise
-            return give_up(work, FAILURES[failure.kind])
+        reply = self._model(verify.request(work.probe.stem, work.probe.options, work.probe.code))
+        judged = verify.read_judgement(reply.data, work.probe)
         if isinstance(judged, str):
-            return Outcome("unverified", judged)
+            return Conclusion(Verdict.UNVERIFIED, judged)
         work.probe = judged
-        return Outcome("ask", f"kept although {'; '.join(work.tells)}" if work.tells else None)
-
-
-def give_up(work: Work, cause: str) -> Outcome:
-    """Only a judgement discards a written question, so one that cannot be checked is kept."""
-    if work.stage == "verify" and work.probe:
-        work.probe = work.probe._replace(unchecked=True)
-        return Outcome("ask", f"kept unchecked because {cause}")
-    return Outcome("error", f"gave up at {work.stage} because {cause}")
+        kept_although = f"kept although {'; '.join(work.tells)}" if work.tells else None
+        return Conclusion(Verdict.ASK, kept_although)

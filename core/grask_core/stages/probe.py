@@ -9,64 +9,78 @@ from typing import Any
 
 from grask_core import limits
 from grask_core.masking.secrets import mask
-from grask_core.stages.prompting import block, field, group, inline, instructions
+from grask_core.stages.evidence import Excerpt, Quote, Speaker, find_shipped_lines
+from grask_core.stages.prompting import block, copied, excerpt_block, field, inline, instructions
+from grask_core.states import Angle, Signal, Stage
 from grask_core.text import clip
-from grask_core.types import Probe, Request, Seed
+from grask_core.types import Code, Probe, Request, Seed
 
-_FRAMES = {
-    "explained_it_back": ("frame_mechanism", "frame_own_account"),
-    "asked_why": ("frame_consequence",),
-    "pushed_back": ("frame_consequence",),
+_FRAMES: dict[str, str] = {
+    Signal.EXPLAINED_IT_BACK: "frame_own_account",
+    Signal.ASKED_WHY: "frame_consequence",
+    Signal.PUSHED_BACK: "frame_consequence",
 }
-# Left to itself, a model puts a numeric answer between its distractors, and readers learn that.
-_PLACES = ("place_at_an_end", "place_between")
 
 
 def request(
     seed: Seed,
-    excerpt: str,
-    angle: str | None = None,
+    excerpt: Excerpt,
+    angle: Angle | None = None,
     asked_before: Sequence[Probe] = (),
     feedback: str = "",
 ) -> Request:
-    """`angle` marks a follow-up. Stored text is masked again here, since grask 0.1 masked none."""
-    frame = (f"angle_{angle}",) if angle else _FRAMES.get(seed.signal, ("frame_mechanism",))
-    dialogue = excerpt or "\n".join(block("developer", mask(quote)) for quote in seed.quotes)
-    parts = [
-        group("session", dialogue),
-        inline("topic", mask(seed.topic)),
-        inline("decision", mask(seed.decision)),
-        inline("hypothesis", mask(seed.hypothesis)),
-    ]
+    """`angle` marks a follow-up. Stored text is masked again, since older releases masked less."""
+    frame = f"angle_{angle}" if angle else _FRAMES.get(seed.signal, "frame_shipped")
+    if not (excerpt.quotes or excerpt.hunks) and seed.signal in _FRAMES:
+        excerpt = Excerpt(tuple(Quote(seed.turn, Speaker.DEVELOPER, text) for text in seed.quotes))
+    quotes = tuple(quote._replace(text=mask(quote.text)) for quote in excerpt.quotes)
+    parts = [excerpt_block(excerpt._replace(quotes=quotes))]
+    claim = {"topic": seed.topic, "decision": seed.decision, "hypothesis": seed.hypothesis}
+    if seed.signal == Signal.NEW_PATTERN:
+        claim["quote"] = "\n".join(seed.quotes)
+    parts += (inline(tag, mask(text)) for tag, text in claim.items() if text)
     for earlier in asked_before[: limits.EARLIER_QUESTIONS]:
-        parts.append(
-            block("asked", mask(f"{earlier.stem}\nAnswer: {earlier.options[earlier.key]}"))
-        )
+        shown = (*(earlier.code.lines if earlier.code else ()), earlier.stem)
+        parts.append(block("asked", mask("\n".join((*shown, f"Answer: {earlier.answer}")))))
     if asked_before:
         parts.append(
             "Those were asked already. Yours needs a different case and different options."
         )
     if feedback:
         parts.append(feedback)
-    # Drawn from the seed and not afresh, so that a rewrite is asked for the same place.
-    place = random.Random(f"{seed.hypothesis} {len(asked_before)}").choice(_PLACES)
-    return Request("probe", instructions("probe", *frame, place), "\n".join(parts))
+    return Request(Stage.PROBE, instructions("probe", frame), "\n".join(parts))
 
 
-def read_draft(reply: dict[str, Any]) -> Probe:
-    """The question as written, with its answer first. The gates judge whether it is whole."""
+def read_draft(reply: dict[str, Any], excerpt: Excerpt) -> tuple[Probe, list[str]]:
+    """The question as written, with its answer first, and what is wrong with its code."""
     distractors = reply.get("distractors")
     written = [reply.get("answer"), *(distractors if isinstance(distractors, list) else [])]
     options = tuple(
         field(str(option) if type(option) in (int, float) else option)
         for option in written[: max(limits.STORED_OPTIONS)]
     )
-    return Probe(field(reply.get("question")), options, 0, field(reply.get("explanation")))
+    draft = Probe(field(reply.get("question")), options, 0, field(reply.get("explanation")))
+    if not reply.get("code"):
+        return draft, []
+    code = find_shipped_lines(excerpt.hunks, copied(reply["code"]).split("\n"))
+    return draft._replace(code=code), _faults_of(code)
 
 
-def feedback_on(draft: Probe, reasons: Sequence[str]) -> str:
-    written = {"question": draft.stem, "answer": draft.options[0], "distractors": draft.options[1:]}
-    quoted = clip(json.dumps(written, ensure_ascii=False), 2 * limits.FIELD_CHARS)
+def _faults_of(code: Code | None) -> list[str]:
+    fewest, most = limits.CODE_LINES
+    if code is None:
+        return [
+            "`code` is not in the shipped code; copy consecutive whole lines from one <code> "
+            "block, unchanged, with at least one + line among them"
+        ]
+    if not fewest <= len(code.lines) <= most:
+        return [f"`code` must span {fewest} to {most} lines, blank ones included"]
+    return []
+
+
+def feedback_on(reply: dict[str, Any], reasons: Sequence[str]) -> str:
+    written = {name: reply.get(name) for name in ("code", "question", "answer", "distractors")}
+    quoted = clip(mask(json.dumps(written, ensure_ascii=False)), 2 * limits.FIELD_CHARS)
     return (
         f"{block('rejected', quoted)}\nThat attempt was rejected: {'; '.join(reasons)}. Fix this."
     )

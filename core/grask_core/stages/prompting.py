@@ -8,10 +8,11 @@ import unicodedata
 
 from grask_core import limits
 from grask_core.masking.secrets import mask
+from grask_core.stages.evidence import Excerpt, Hunk
 from grask_core.text import fold, printable
 
 _TAGS = (
-    "agent|asked|decision|developer|earlier|edit|hypothesis|moment|option|question|quote|rejected"
+    "agent|asked|code|decision|developer|earlier|edit|hypothesis|moment|option|question|quote|rejected"
     "|session|signal|topics|topic|turn"
 )
 _TAG_AHEAD = rf"(?=\s{{0,8}}/?\s{{0,8}}(?:{_TAGS})\b)"
@@ -42,6 +43,21 @@ def block(tag: str, text: str, number: int | None = None) -> str:
 def group(tag: str, *wrapped: str) -> str:
     """Wrap parts that `inline` or `block` has already made safe."""
     return "\n".join((f"<{tag}>", *wrapped, f"</{tag}>"))
+
+
+def code_block(hunk: Hunk) -> str:
+    return block("code", f"{hunk.path}\n{hunk.marked()}")
+
+
+def excerpt_block(excerpt: Excerpt) -> str:
+    said = (block(quote.speaker, quote.text, quote.turn) for quote in excerpt.quotes)
+    return group("session", *said, *map(code_block, excerpt.hunks))
+
+
+def copied(value: object) -> str:
+    """Code that a reply copied from the prompt, as a string or a list of lines, for looking up."""
+    lines = value if isinstance(value, list) else [value]
+    return _DISARMED_TAG.sub("<", "\n".join(line for line in lines if isinstance(line, str)))
 
 
 def field(value: object, limit: int = limits.FIELD_CHARS) -> str:

@@ -5,28 +5,38 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Callable, NamedTuple
 
-from grask_core.types import SIGNALS, Moment
+from grask_core.states import Signal
+from grask_core.types import Moment
 
 
 class TopicState(NamedTuple):
-    """`gives_way` says why the topic is not to be asked about now, if it is not."""
+    """`closed_because` says why the topic is not to be asked about now, if it is not."""
 
-    gives_way: str | None = None
+    closed_because: str | None = None
     recurs_after_miss: bool = False
 
 
 def choose(
     moments: Sequence[Moment], state_of: Callable[[Moment], TopicState]
 ) -> tuple[Moment | None, list[str]]:
-    """The best moment, and a reason for each better one that gave way to it."""
+    """The best moment whose topic is open, and why each better one was passed over.
 
-    def rank(entry: tuple[Moment, TopicState]) -> tuple[int, bool, int, str]:
+    Of the developer's words the latest count most. Moments in the code keep triage's order.
+    """
+
+    def rank(entry: tuple[Moment, TopicState]) -> tuple[int, bool, bool, int]:
         moment, state = entry
-        return SIGNALS.index(moment.signal), not state.recurs_after_miss, -moment.turn, moment.topic
+        lateness = 0 if moment.file else -moment.turn
+        return (
+            list(Signal).index(moment.signal),
+            not moment.file,
+            not state.recurs_after_miss,
+            lateness,
+        )
 
     passed_over: list[str] = []
     for moment, state in sorted(((moment, state_of(moment)) for moment in moments), key=rank):
-        if state.gives_way is None:
+        if state.closed_because is None:
             return moment, passed_over
-        passed_over.append(f"turn {moment.turn}: {state.gives_way}")
+        passed_over.append(state.closed_because)
     return None, passed_over

@@ -1,4 +1,4 @@
-"""Stage 4: a blind check. The request is built from the stem and options and can see no more."""
+"""Stage 4: a blind check. The request holds what the developer will see, and no key."""
 
 from __future__ import annotations
 
@@ -8,12 +8,15 @@ from typing import Any
 from grask_core.errors import CallFailed
 from grask_core.stages import gates
 from grask_core.stages.prompting import block, field, inline, instructions
-from grask_core.types import Probe, Request
+from grask_core.states import Failure, Stage
+from grask_core.types import Code, Probe, Request
 
 
-def request(stem: str, options: Sequence[str]) -> Request:
-    shown = [inline("option", option, number) for number, option in enumerate(options, start=1)]
-    return Request("verify", instructions("verify"), "\n".join((block("question", stem), *shown)))
+def request(stem: str, options: Sequence[str], code: Code | None) -> Request:
+    parts = [block("code", "\n".join((code.path, *code.lines)))] if code else []
+    parts.append(block("question", stem))
+    parts += (inline("option", option, number) for number, option in enumerate(options, start=1))
+    return Request(Stage.VERIFY, instructions("verify"), "\n".join(parts))
 
 
 def read_judgement(reply: dict[str, Any], probe: Probe) -> Probe | str:
@@ -24,11 +27,12 @@ def read_judgement(reply: dict[str, Any], probe: Probe) -> Probe | str:
     )
     reasons = [field(entry.get("reason")) for entry in judged]
     said = " | ".join(reasons)
-    if _truth(reply.get("answerable")) is False:
+    answerable = _truth(reply.get("answerable"))
+    if answerable is False:
         return f"not answerable from the question alone: {said}"
     truths = [_truth(entry.get("correct")) for entry in judged]
-    if len(truths) != len(probe.options) or None in truths:
-        raise CallFailed("bad_reply", "the verifier did not judge every option")
+    if answerable is None or len(truths) != len(probe.options) or None in truths:
+        raise CallFailed(Failure.BAD_REPLY, "the verifier did not judge every option")
     correct = [index for index, truth in enumerate(truths) if truth]
     if not correct:
         return f"no option is true: {said}"
