@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from grask_core.limits import OLDEST_CLI
+
 
 class GraskError(Exception):
     pass
@@ -44,7 +46,7 @@ FAILURES = {
     "no_login": "claude is not logged in",
     "cloud_login": "the cloud credentials that claude uses have expired, so log in again",
     "no_cli": "the claude command was not found",
-    "old_cli": "this Claude Code lacks safeguards that grask needs",
+    "old_cli": f"grask needs Claude Code {OLDEST_CLI} or later, for its safeguards",
     "too_costly": "a model call reached its limit on output or cost",
     "refused": "the model refused the request",
     "other_account": "its session used another Claude account or provider",
@@ -55,6 +57,7 @@ FAILURES = {
     "cli_error": "the claude command failed",
     "budget": "the daily budget was reached",
     "held": "grask was paused or backing off",
+    "unchecked": "its question has not had its key checked",
     "unread": "a session ended without reaching the database",
     "interrupted": "a worker was interrupted",
 }

@@ -1,6 +1,6 @@
-"""`grask-hook`: leave a note that a session ended, start a worker, and go.
+"""`grask-hook`: leave a note that a session has replied or ended, start a worker, and go.
 
-Claude Code gives this 1.5 seconds and shows the user any failure, so it imports almost nothing,
+It runs after every reply, and Claude Code shows the user any failure. So it imports almost nothing,
 prints nothing and always exits 0.
 """
 
@@ -15,7 +15,7 @@ from grask_core import paths
 _PAYLOAD_BYTES = 1_000_000
 _USAGE = """usage: grask-hook < PAYLOAD
 
-Claude Code runs this when a session ends; `grask install` wires it.
+Claude Code runs this after each reply and when a session ends; `grask install` wires it.
 
 example:
   echo '{"transcript_path": "/path/to/session.jsonl"}' | grask-hook"""
@@ -43,20 +43,36 @@ def _hand_over(raw: bytes) -> None:
     _put_standard_library_first()
     import json
 
+    from grask_core.claude import program
+
     payload = json.loads(raw.decode("utf-8-sig", "surrogateescape"))
     if not payload["transcript_path"]:
         raise ValueError
     transcript = os.path.abspath(os.path.expanduser(payload["transcript_path"]))
     entrypoint = os.environ.get("CLAUDE_CODE_ENTRYPOINT", "")
+    cwd = payload.get("cwd") if isinstance(payload.get("cwd"), str) else None
     note = {
         "transcript_path": transcript,
-        "cwd": payload.get("cwd") if isinstance(payload.get("cwd"), str) else None,
+        "cwd": cwd,
+        "project": os.environ.get("CLAUDE_PROJECT_DIR") or cwd,
         "ended_at": time.time(),
         "headless": entrypoint == "sdk-cli",
         "through_sdk": entrypoint.startswith("sdk"),
     }
+    is_open = payload.get("hook_event_name") == "Stop"
+    if is_open and note["headless"]:
+        return
     home = paths.private_dir(paths.data_dir())
-    _start_worker(home, _leave_note(home, json.dumps(note)), _kept_open(transcript))
+    spool = paths.private_dir(os.path.join(home, paths.SPOOL))
+    # A session has one idle note. Replacing or deleting it sends away the process that waits on it.
+    idle_note = os.path.join(spool, os.path.basename(transcript).removesuffix(".jsonl") + ".idle")
+    path = idle_note if is_open else os.path.join(spool, f"{time.time_ns()}-{os.getpid()}.json")
+    held = _leave_note(path, json.dumps(note))
+    if not is_open and os.path.lexists(idle_note):
+        os.unlink(idle_note)
+    # Claude Code may leave as soon as this returns, and only its live process says where it is.
+    program.remember()
+    detach("begin", path, held, -1 if is_open else _kept_open(transcript), home=home)
 
 
 def _put_standard_library_first() -> None:
@@ -66,22 +82,21 @@ def _put_standard_library_first() -> None:
         sys.path.sort(key=lambda folder: os.path.abspath(folder) in named)
 
 
-def _leave_note(home: str, note: str) -> str:
+def _leave_note(path: str, note: str) -> int:
+    """Returns its lock, which the worker inherits. A note that nobody holds has lost its worker."""
     import fcntl
 
-    spool = paths.private_dir(os.path.join(home, paths.SPOOL))
-    path = os.path.join(spool, f"{time.time_ns()}-{os.getpid()}")
-    # The worker inherits this lock. A note that nobody holds is one whose worker died.
-    held = _for_worker(paths.open_private(path + ".part", os.O_WRONLY))
+    draft = os.path.join(os.path.dirname(path), f"{time.time_ns()}-{os.getpid()}.part")
+    held = _for_worker(paths.open_private(draft, os.O_RDWR | os.O_APPEND))
     try:
         fcntl.flock(held, fcntl.LOCK_EX)
         with open(held, "w", encoding="ascii", closefd=False) as file:
             file.write(note)
-        os.replace(path + ".part", path + ".json")
+        os.replace(draft, path)
     except OSError:
-        os.unlink(path + ".part")
+        os.unlink(draft)
         raise
-    return path + ".json"
+    return held
 
 
 def _for_worker(descriptor: int) -> int:
@@ -101,10 +116,14 @@ def _kept_open(transcript: str) -> int:
         return -1
 
 
-def _start_worker(home: str, note: str, transcript_fd: int) -> None:
+def worker_command(*arguments: object) -> list[str]:
     # -I and a neutral directory keep the user's project off the import path.
     script = os.path.join(os.path.dirname(os.path.abspath(__file__)), "run_worker.py")
-    command = [sys.executable, "-I", "-S", "-X", "utf8", script, note, str(transcript_fd)]
+    return [sys.executable, "-I", "-S", "-X", "utf8", script, *map(str, arguments)]
+
+
+def detach(*arguments: object, home: str) -> None:
+    """Start run_worker.py in a session of its own."""
     ready, detached = map(_for_worker, os.pipe())
     if os.fork():
         # Claude Code may end this process group next, so wait until the child has left it.
@@ -120,7 +139,7 @@ def _start_worker(home: str, note: str, transcript_fd: int) -> None:
         os.close(null)
         os.close(ready)
         os.close(detached)
-        os.execve(sys.executable, command, {**os.environ, "GRASK_HOME": home})
+        os.execve(sys.executable, worker_command(*arguments), {**os.environ, "GRASK_HOME": home})
     finally:
         os._exit(1)
 

@@ -12,8 +12,8 @@ from pathlib import Path
 import pytest
 
 from grask_core.claude.call import CALL_USD, Claude
-from grask_core.claude.program import OLDEST_VERSION
 from grask_core.errors import CallFailed
+from grask_core.limits import OLDEST_CLI
 from grask_core.types import Request
 from tests.support import fake_claude as fake
 
@@ -124,7 +124,7 @@ def test_a_cli_without_a_safeguard_gets_no_call(claude, argument, message):
     claude.refuse(argument, message)
     error = failure()
     assert (error.kind, error.cost_usd) == ("old_cli", 0.0)
-    assert OLDEST_VERSION in error.detail
+    assert OLDEST_CLI in error.detail
     assert claude.calls == []
 
 

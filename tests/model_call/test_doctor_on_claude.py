@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from grask_core.claude.program import OLDEST_VERSION
 from grask_core.claude.route import SCRUB
+from grask_core.limits import OLDEST_CLI
 from grask_core.setup import check_claude
 from tests.support.fake_claude import FakeClaude
 
@@ -30,7 +30,7 @@ def test_an_old_cli_is_told_which_version_is_needed(programs, version, status):
     FakeClaude(programs, version=version)
     found = finding("claude")
     assert found.status == status
-    assert status == "ok" or (OLDEST_VERSION in found.detail and "claude update" in found.fix)
+    assert status == "ok" or (OLDEST_CLI in found.detail and "claude update" in found.fix)
 
 
 def test_the_projects_own_route_is_named_and_needs_no_login(programs, tmp_path):

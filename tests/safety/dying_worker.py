@@ -13,6 +13,7 @@ import sys
 
 from grask_core import paths
 from grask_core.capture import worker
+from grask_core.storage import notes
 from grask_core.storage.database import open_database
 from tests.support.loop import ScriptedModel
 
@@ -30,8 +31,8 @@ def work(note, writes_allowed):
         return connection
 
     sqlite3.connect = traced
-    with open_database() as db:
-        worker.handle_ending(db, ScriptedModel(), note)
+    with open_database() as db, ScriptedModel().as_claude():
+        worker.handle(db, note, notes.hold(note))
 
 
 def main(note, folder):

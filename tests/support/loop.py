@@ -21,8 +21,9 @@ from pathlib import Path
 from typing import NamedTuple
 from unittest import mock
 
-from grask_core import clock, paths
+from grask_core import clock, files, paths
 from grask_core.capture import worker
+from grask_core.claude import route
 from grask_core.claude.call import Claude
 from grask_core.cli.main import main
 from grask_core.delivery.inbox import Inbox
@@ -41,6 +42,16 @@ _note_numbers = itertools.count()
 def asking(question="Why does the retry need an idempotency key?", cwd="/home/dev/shop"):
     """A session that gives a question. Its topic is the four longest words of `question`."""
     return Session(cwd).user(question).agent("So that the server can tell it has run before.")
+
+
+CODE_STAGES = ["triage", "probe", "verify"]
+
+
+def shipping(name="payment", cwd="/home/dev/shop", session=None):
+    """A session that only gives a task, and whose code gives a question on the topic `name`."""
+    code = f"def send(order):\n    {name} = fresh_key()\n    post(order, {name})\n"
+    session = (session or Session(cwd)).user(f"Add retries for {name}.")
+    return session.edit(f"{session.cwd}/{name}.py", "", code).agent("Done.")
 
 
 def quiet(words="Rename the helper.", cwd="/home/dev/shop"):
@@ -74,6 +85,9 @@ class ScriptedModel:
         if reply is DEFAULT or reply is None:
             reply = default_reply(request.stage, request.prompt)
         return reply if isinstance(reply, Reply) else Reply(reply, COST_USD, 5)
+
+    def as_claude(self):
+        return mock.patch.object(Claude, "__call__", lambda _, request: self(request))
 
     @property
     def stages(self):
@@ -124,34 +138,43 @@ class Loop(_User):
         super().__init__(home)
         self.model = ScriptedModel()
 
-    def leave_note(self, session, headless=False):
+    def leave_note(self, session, headless=False, idle=False):
         """What the hook does, without the worker. Returns the note's path."""
+        own = route.of_hook(session.cwd)
         note = {
             "transcript_path": str(self.write(session)),
             "cwd": session.cwd,
             "ended_at": clock.now().timestamp(),
             "headless": headless,
+            "route": [own.id, own.name],
         }
         spool = Path(paths.private_dir(os.path.join(paths.data_dir(), paths.SPOOL)))
-        path = spool / f"{next(_note_numbers):020}-{os.getpid()}.json"
+        ended = f"{next(_note_numbers):020}-{os.getpid()}.json"
+        path = spool / (f"{session.session_id}.idle" if idle else ended)
         path.write_text(json.dumps(note))
         return str(path)
 
     def end(self, session, headless=False):
         """End the session now, and run its worker. Returns the stages that were called."""
+        (self.data / paths.SPOOL / f"{session.session_id}.idle").unlink(missing_ok=True)
         return self.run_worker(self.leave_note(session, headless))
+
+    def idle(self, session):
+        """The same, for a session that is open and has been idle for long enough."""
+        return self.run_worker(self.leave_note(session, idle=True))
 
     def run_worker(self, note):
         before = len(self.model.requests)
-        with open_database() as db:
-            worker.handle_ending(db, self.model, note)
+        with open(note, "ab") as held, open_database() as db, self.model.as_claude():
+            files.lock(held.fileno())
+            worker.handle(db, note, held.fileno())
         return self.model.stages[before:]
 
     def grask(self, *argv, stdin="", terminal=False):
         typed, out, err = io.StringIO(stdin), io.StringIO(), io.StringIO()
         typed.isatty = lambda: terminal
         with (
-            mock.patch.object(Claude, "__call__", lambda _, request: self.model(request)),
+            self.model.as_claude(),
             mock.patch.object(sys, "stdin", typed),
             contextlib.redirect_stdout(out),
             contextlib.redirect_stderr(err),
@@ -169,9 +192,9 @@ class RealLoop(_User):
         self.claude = FakeClaude(programs)
         self._lifelines = []
 
-    def payload(self, session):
+    def payload(self, session, event="SessionEnd"):
         fields = {"transcript_path": str(self.write(session)), "cwd": session.cwd}
-        return json.dumps({"hook_event_name": "SessionEnd", **fields}).encode()
+        return json.dumps({"hook_event_name": event, **fields}).encode()
 
     def launch(self, payload, command=(COMMANDS / "grask-hook",), env=None, **options):
         """Start the hook and return its process. `env` adds to the test's environment."""

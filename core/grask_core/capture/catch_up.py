@@ -1,78 +1,61 @@
-"""Finding past sessions that have turns not yet read."""
+"""Planning the readings that the user asks for, and estimating what they will cost."""
 
 from __future__ import annotations
 
-import contextlib
-import glob
 import os
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from grask_core import clock, paths
-from grask_core.capture import exclusion, intake
-from grask_core.capture.memory import StoredMemory
-from grask_core.capture.metering import metered
-from grask_core.capture.screening import Screened
+from grask_core import clock, limits
+from grask_core.capture import intake, memory, routing, runner
+from grask_core.capture.finding import filed_transcripts as filed_transcripts
+from grask_core.capture.intake import Decision, Reading
 from grask_core.errors import GraskError, StorageError
-from grask_core.stages import material, triage
-from grask_core.states import Skip
+from grask_core.folders import Folders
+from grask_core.stages import triage
+from grask_core.stages.material import Material
+from grask_core.states import CaptureKind, Skip, Trigger
 from grask_core.storage import captures
 from grask_core.storage.database import Database
+from grask_core.storage.turns import names_of
 from grask_core.transcript.reader import Transcript, open_transcript
-from grask_core.transcript.subagents import is_agent_file
-from grask_core.types import Model, Moment
+from grask_core.types import Moment
 
 
-class Past(NamedTuple):
-    """A session to read. With no new turns, it is one whose capture was left unfinished."""
+class Planned(NamedTuple):
+    """A session to read. With nothing new, it is one whose capture was left unfinished."""
 
-    path: str
+    reading: Reading
     session_id: str
-    ended_at: str
-    cwd: str | None
+    project: str | None
     new_turns: tuple[int, ...]
+    new_edits: tuple[int, ...]
 
 
 class Plan(NamedTuple):
     """`unmatched` holds the exclusions that name neither a folder nor any session's project."""
 
-    sessions: list[Past]
-    skipped: Counter[str]
+    sessions: list[Planned]
+    skipped: dict[str, Decision]
     problems: list[str]
     unmatched: list[str]
 
-
-def filed_transcripts(session_id: str | None = None) -> list[str]:
-    """What Claude Code keeps in its project folders: everything, or one session's files."""
-    projects = glob.escape(os.path.join(paths.claude_config_dir(), "projects"))
-    name = "*" if session_id is None else glob.escape(session_id)
-    return glob.glob(os.path.join(projects, "*", f"{name}.jsonl"))
-
-
-def recent_transcripts(days: float) -> list[str]:
-    """Newest first. Subagents' files, which older CLIs keep beside the sessions, are left out."""
-    since = clock.now().timestamp() - days * 86_400
-    dated = []
-    for path in filed_transcripts():
-        if os.path.isfile(path) and not is_agent_file(os.path.basename(path)):
-            # Claude Code deletes old transcripts at any time.
-            with contextlib.suppress(FileNotFoundError):
-                dated.append((os.path.getmtime(path), path))
-    return [path for changed, path in sorted(dated, reverse=True) if changed >= since]
+    def count_skipped(self) -> Counter[Skip]:
+        return Counter(each.skip for each in self.skipped.values() if each.skip)
 
 
 def plan(
     db: Database,
     files: Sequence[str],
-    excluded: Sequence[str],
-    limit: int | None,
+    trigger: Trigger,
+    excluded: Sequence[str] = (),
+    limit: int | None = None,
     resuming: bool = True,
 ) -> Plan:
     """With `resuming`, a session whose capture was left unfinished is included."""
-    found = Plan([], Counter(), [], [name for name in excluded if not os.path.isdir(name)])
+    found = Plan([], {}, [], [name for name in excluded if not os.path.isdir(name)])
     planned: set[str] = set()
-    unfinished = {c.session_id for c in captures.unfinished(db) if resuming and c.kind == "session"}
     for path in dict.fromkeys(map(os.path.abspath, files)):
         is_full = len(found.sessions) == limit
         if is_full and not found.unmatched:
@@ -84,22 +67,15 @@ def plan(
                 found.unmatched[:] = [name for name in found.unmatched if name not in matched]
                 if is_full:
                     continue
-                ending = intake.ending_of_past(path, transcript)
-                survey = (
-                    Screened(Skip.EXCLUDED, ending.at)
-                    if matched
-                    else intake.survey(db, transcript, ending, excluded)
-                )
-                # A fork shares turns with its parent, and whichever is read first takes them.
-                new = tuple(
-                    n for n in survey.new_turns if transcript.turns[n].identity not in planned
-                )
-                planned.update(transcript.turns[turn].identity for turn in new)
-                if new or (survey.skip == "seen" and transcript.session_id in unfinished):
-                    past = Past(path, transcript.session_id, ending.at, transcript.cwd, new)
-                    found.sessions.append(past)
+                session, decision = _planned(db, transcript, path, trigger, excluded, planned)
+                skip = Skip.EXCLUDED if matched else decision.skip
+                is_unfinished = resuming and unfinished_of(db, session.session_id)
+                if skip and not (skip is Skip.NOTHING_NEW and is_unfinished):
+                    found.skipped[session.session_id] = decision._replace(skip=skip)
                 else:
-                    found.skipped[survey.skip or "seen"] += 1
+                    found.sessions.append(session)
+                    planned.update(names_of(transcript.turns[n] for n in session.new_turns))
+                    planned.update(names_of(transcript.edits[n] for n in session.new_edits))
         except StorageError:
             raise
         except GraskError as error:
@@ -107,37 +83,83 @@ def plan(
     return found
 
 
+def _planned(
+    db: Database,
+    transcript: Transcript,
+    path: str,
+    trigger: Trigger,
+    excluded: Sequence[str],
+    planned: set[str],
+) -> tuple[Planned, Decision]:
+    ended_at = transcript.last_activity if trigger is Trigger.CATCH_UP else None
+    reading = Reading(trigger, path, ended_at or clock.stamp())
+    skip, screened, _ = intake.decide(db, transcript, reading, excluded)
+    # A fork shares turns with its parent, and whichever is read first takes them.
+    turns = tuple(
+        n for n in screened.new_turns if planned.isdisjoint(names_of([transcript.turns[n]]))
+    )
+    edits = tuple(
+        n for n in screened.new_edits if planned.isdisjoint(names_of([transcript.edits[n]]))
+    )
+    session = Planned(reading, transcript.session_id, transcript.cwd, turns, edits)
+    return session, Decision(skip or (None if turns or edits else Skip.NOTHING_NEW), screened)
+
+
 def _exclusions_matching(transcript: Transcript, excluded: Sequence[str]) -> list[str]:
     """The plan lists projects by name, so a bare name leaves out every folder that has it."""
-    places = [*filter(None, [transcript.cwd]), *transcript.folders, *transcript.touched]
+    if not excluded:
+        return []
+    places = [*transcript.folders, *transcript.touched, *transcript.looked_at]
     names = {part for place in places for part in place.split(os.sep) if part.strip(".")}
     return [
         given
         for given in excluded
-        if given.rstrip(os.sep) in names
-        or exclusion.Folders([given]).holding(filter(os.path.isabs, places))
+        if given.rstrip(os.sep) in names or Folders([given]).holding(filter(os.path.isabs, places))
     ]
 
 
-def queue(db: Database, past: Past) -> list[int] | str:
-    """Take the session in. Returns every unfinished capture of it, or a key of `intake.SKIPS`."""
-    with open_transcript(past.path) as transcript:
-        taken = intake.take_in(db, transcript, intake.ending_of_past(past.path, transcript))
-    if isinstance(taken, str) and taken != "seen":
-        return taken
-    unfinished = captures.unfinished(db)
-    ids = [c.id for c in unfinished if c.session_id == past.session_id and c.kind == "session"]
-    return ids or "seen"
+def unfinished_of(db: Database, session_id: str) -> list[int]:
+    return [
+        capture.id
+        for capture in captures.unfinished(db)
+        if capture.session_id == session_id and capture.kind is CaptureKind.SESSION
+    ]
 
 
-def triage_only(db: Database, model: Model, past: Past) -> tuple[list[Moment], list[str]]:
+def _material(db: Database, session: Planned) -> Material:
+    with open_transcript(session.reading.path) as transcript:
+        skip, screened, _ = intake.decide(db, transcript, session.reading)
+        turns = [] if skip else [n for n in screened.new_turns if n in session.new_turns]
+        edits = [] if skip else [n for n in screened.new_edits if n in session.new_edits]
+        return intake.gather(transcript, screened._replace(new_turns=turns, new_edits=edits))
+
+
+def triage_only(db: Database, session: Planned) -> tuple[list[Moment], list[str]]:
     """Stage 1 alone. Only the ledger is written, so that the budget holds."""
-    with open_transcript(past.path) as transcript:
-        survey = intake.survey(db, transcript, intake.ending_of_past(past.path, transcript))
-        new = sorted(set(survey.new_turns) & set(past.new_turns))
-        if not new:
-            return [], []
-        gathered = material.gather(transcript, new, survey.withheld_turns, survey.paused_at)
-    known = StoredMemory(db, past.ended_at).known_topics(gathered.shown_words())
-    reply = metered(db, model, None)(triage.request(gathered, known))
-    return triage.read_moments(reply.data, gathered, known)
+    material = _material(db, session)
+    route = routing.for_command(db, session.session_id, session.reading.path, session.project)
+    if route is None or not (material.shown or material.digest):
+        return [], []
+    known = memory.known_topics(db, route, material.text())
+    reply = runner.metered(db, route, None)(triage.request(material, known))
+    return triage.read_moments(reply.data, material, known)
+
+
+def first_estimate(
+    db: Database, sessions: Sequence[Planned], questions: int
+) -> tuple[float, float]:
+    """Dollars at list prices, from the size of what would be sent.
+
+    The low end has a cheap model find nothing. The high end has a dear one write `questions`.
+    """
+    materials = (_material(db, session) for session in sessions)
+    requests = [triage.request(each) for each in materials if each.shown or each.digest]
+    triaged = [len(request.system) + len(request.prompt) for request in requests]
+    written = [limits.EXCERPT_CHARS] * 3 * min(questions, len(triaged))
+
+    def usd(sizes: list[int], end: int) -> float:
+        tokens_in = sum(sizes) / limits.CHARS_A_TOKEN
+        tokens_out = len(sizes) * limits.OUTPUT_TOKENS[end]
+        return (tokens_in * limits.INPUT_USD[end] + tokens_out * limits.OUTPUT_USD[end]) / 1e6
+
+    return usd(triaged[: questions or None], 0), usd(triaged + written, 1)

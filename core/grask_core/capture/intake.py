@@ -1,120 +1,168 @@
-"""Stage 0: decide which of a session's turns may be sent and are new, and queue them. Free."""
+"""Whether a session is read now and, if it is, queueing what is new in it. This costs nothing."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from grask_core import clock, log
-from grask_core.capture import screening
+from grask_core import clock, limits, log
+from grask_core.capture import routing, screening
 from grask_core.capture.screening import Screened
 from grask_core.masking.secrets import mask
 from grask_core.stages import material
+from grask_core.stages.material import Material
 from grask_core.stages.work import Work
-from grask_core.states import Skip
-from grask_core.storage import captures, holds, turns
+from grask_core.states import CaptureKind, HoldReason, Skip, Stage, Trigger, Verdict
+from grask_core.storage import captures, holds, sightings, turns
 from grask_core.storage.database import Database
 from grask_core.text import well_formed
 from grask_core.transcript.reader import Transcript
 
-
-class Ending(NamedTuple):
-    """How a session reached us. `live` is true from the hook, and false in a catch-up.
-
-    `headless` is `claude -p`. `through_sdk` may be a script, or a person in an editor.
-    """
-
-    path: str
-    at: str
-    live: bool
-    cwd: str | None = None
-    headless: bool = False
-    through_sdk: bool = False
-
-
+# Each reads as the end of "It was not read because ...".
 SKIPS = {
-    "paused": "it ended while grask was paused",
-    "excluded": "it is in an excluded folder",
-    "no_turns": "nobody typed in it",
-    "seen": "it has no new turns",
-    "held": "grask is backing off",
+    Skip.PAUSED: "grask was paused",
+    Skip.EXCLUDED: "it ran in, or used files from, an excluded folder",
+    Skip.EMPTY: "no person typed or edited in it",
+    Skip.NOTHING_NEW: "it has no new turns or edits",
+    Skip.BACKING_OFF: "grask is backing off",
+    Skip.ASKED_TODAY: "it has given a question today",
+    Skip.OTHER_ACCOUNT: "it used another Claude account or provider",
 }
 
 
-def survey(
-    db: Database, transcript: Transcript, ending: Ending, also_excluded: Sequence[str] = ()
-) -> Screened:
-    """What taking the session in would do. Nothing is marked as read."""
-    found = screening.screen(db, transcript, ending.at, ending.cwd, ending.live, also_excluded)
-    if found.skip in (None, Skip.NOTHING_NEW) and (ending.headless or not transcript.turns):
-        return Screened(Skip.EMPTY, ending.at)
-    return found if found.skip or found.new_turns else found._replace(skip=Skip.NOTHING_NEW)
+class Reading(NamedTuple):
+    """An occasion to read a session. `at` is when it ended or went idle, or was asked for.
+
+    `route` is the id and name of the one that a hook saw. `headless` is `claude -p`.
+    """
+
+    trigger: Trigger
+    path: str
+    at: str
+    cwd: str | None = None
+    route: tuple[str, str] | None = None
+    headless: bool = False
+
+    @property
+    def is_from_a_hook(self) -> bool:
+        return self.trigger in (Trigger.ENDED, Trigger.IDLE)
+
+    @property
+    def is_over(self) -> bool:
+        return self.trigger in (Trigger.ENDED, Trigger.CATCH_UP)
 
 
-def take_in(db: Database, transcript: Transcript, ending: Ending) -> int | str:
-    """Queue the session's new turns. Returns the capture's id, or a key of SKIPS."""
+class Decision(NamedTuple):
+    """The session is read unless `skip` says why not. `capture_id` is set once it is queued."""
+
+    skip: Skip | None
+    screened: Screened
+    capture_id: int | None = None
+
+    @property
+    def why_not(self) -> str:
+        return self.screened.doubt or (SKIPS[self.skip] if self.skip else "")
+
+
+def decide(
+    db: Database, transcript: Transcript, reading: Reading, also_excluded: Sequence[str] = ()
+) -> Decision:
+    """Every reason not to read a session now. It marks nothing as read."""
+    live = reading.trigger is not Trigger.CATCH_UP
+    screened = screening.screen(db, transcript, reading.at, reading.cwd, live, also_excluded)
+    if reading.headless and screened.skip in (None, Skip.NOTHING_NEW):
+        return Decision(Skip.EMPTY, screened)
+    if screened.skip:
+        return Decision(screened.skip, screened)
+    if not reading.is_from_a_hook:
+        route = routing.for_command(db, transcript.session_id, reading.path, transcript.cwd)
+        return Decision(None if route else Skip.OTHER_ACCOUNT, screened)
+    # A pause that began after the session ended only delays its calls.
+    if (hold := holds.current(db)) and hold.reason != HoldReason.PAUSED:
+        return Decision(Skip.BACKING_OFF, screened)
+    if reading.trigger is Trigger.IDLE and next_idle_reading(db, transcript.session_id):
+        return Decision(Skip.ASKED_TODAY, screened)
+    return Decision(None, screened)
+
+
+def next_idle_reading(db: Database, session_id: str) -> str | None:
+    """When idling may next give the session a question, if that is still to come."""
+    last = captures.last_idle_question(db, session_id)
+    allowed = last and clock.later(last, limits.IDLE_QUESTION_DAYS)
+    return allowed if allowed and allowed > clock.stamp() else None
+
+
+def take_in(db: Database, transcript: Transcript, reading: Reading) -> Decision:
+    """Act on the decision: queue a capture, or record why there is none."""
     for reason, lines in transcript.skipped.items():
         log.note(f"session {transcript.session_id}: lines skipped, {reason}: {lines}")
     while True:
         revision = db.revision()
-        found = survey(db, transcript, ending)
-        if found.skip:
-            _record_skip(db, transcript, ending, found)
-            return found.skip
-        # A pause that began after the session ended only delays it.
-        hold = holds.current(db)
-        if hold and hold.reason != "paused":
-            return "held"
-        work = Work(offers_slot=ending.live)
-        work.material = material.gather(
-            transcript, found.new_turns, found.withheld_turns, found.paused_at
-        )
-        progress = work.packed()
+        decision = decide(db, transcript, reading)
+        work = None if decision.skip else Work(material=gather(transcript, decision.screened))
         with db.transaction():
-            # Reading took time and no lock, so a second hook may have claimed these turns since.
-            if db.revision() == revision or found == survey(db, transcript, ending):
-                return _claim(db, transcript, ending, found, progress)
+            # Gathering took time and no lock, so a second hook may have claimed these turns since.
+            if db.revision() != revision and decide(db, transcript, reading) != decision:
+                continue
+            sightings.record(db, transcript.session_id, *(reading.route or (None, None)))
+            if work is None:
+                _record_skip(db, transcript, reading, decision)
+                return decision
+            return decision._replace(capture_id=_enqueue(db, transcript, reading, decision, work))
 
 
-def ending_of_past(path: str, transcript: Transcript) -> Ending:
-    return Ending(path, transcript.last_activity or clock.stamp(), live=False)
+def gather(transcript: Transcript, screened: Screened) -> Material:
+    return material.gather(
+        transcript,
+        screened.new_turns,
+        screened.new_edits,
+        screened.withheld_turns,
+        screened.withheld_edits,
+        screened.paused_at,
+    )
 
 
-def _claim(
-    db: Database, transcript: Transcript, ending: Ending, found: Screened, progress: bytes
+def _enqueue(
+    db: Database, transcript: Transcript, reading: Reading, decision: Decision, work: Work
 ) -> int:
-    _mark(db, transcript, ending, "capturing")
+    screened = decision.screened
+    _mark(db, transcript, reading, Verdict.CAPTURING)
     capture_id = captures.enqueue(
         db,
         session_id=transcript.session_id,
-        kind="session",
-        stage="triage",
-        progress=progress,
-        paths=found.paths,
-        happened_at=ending.at,
-        turns=found.new_turns,
-        context_from=found.context_from,
+        kind=CaptureKind.SESSION,
+        trigger=reading.trigger,
+        stage=Stage.TRIAGE,
+        progress=work.packed(),
+        paths=screened.paths,
+        happened_at=reading.at,
+        turns=screened.new_turns,
+        context_from=screened.context_from,
     )
-    screening.claim(db, transcript, found, capture_id)
+    screening.claim(db, transcript, screened, capture_id)
     return capture_id
 
 
-def _record_skip(db: Database, transcript: Transcript, ending: Ending, found: Screened) -> None:
-    if found.doubt:
-        log.note(f"session {transcript.session_id}: {found.doubt}")
-    with db.transaction():
-        screening.record_skip(db, transcript, found)
-        if (
-            found.skip in (Skip.EMPTY, Skip.NOTHING_NEW)
-            and not found.withheld_turns
-            and ending.live
-            and not captures.has_session(db, transcript.session_id)
-            and not turns.forgotten_at(db, [transcript.session_id])
-        ):
-            _mark(db, transcript, ending, "silent")
+def _record_skip(
+    db: Database, transcript: Transcript, reading: Reading, decision: Decision
+) -> None:
+    skip, screened, _ = decision
+    if skip is screened.skip:
+        screening.record_skip(db, transcript, screened, ended=reading.is_over)
+    # So that an empty inbox can say that the hook works, and `stats` counts the session.
+    if (
+        skip in (Skip.EMPTY, Skip.NOTHING_NEW)
+        and reading.is_from_a_hook
+        and not screened.withheld_turns
+        and not captures.has_session(db, transcript.session_id)
+        and not turns.forgotten_at(db, [transcript.session_id])
+    ):
+        _mark(db, transcript, reading, Verdict.SILENT)
 
 
-def _mark(db: Database, transcript: Transcript, ending: Ending, verdict: str) -> None:
-    cwd = transcript.cwd or (ending.cwd and well_formed(ending.cwd))
+def _mark(db: Database, transcript: Transcript, reading: Reading, verdict: Verdict) -> None:
+    cwd = transcript.cwd or (reading.cwd and well_formed(reading.cwd))
     branch = transcript.git_branch and mask(transcript.git_branch)
-    captures.mark_session(db, transcript.session_id, well_formed(ending.path), cwd, branch, verdict)
+    captures.mark_session(
+        db, transcript.session_id, well_formed(reading.path), cwd, branch, verdict
+    )

@@ -3,78 +3,49 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import zip_longest
 
 from grask_core import clock, limits
-from grask_core.capture.exclusion import Excluded
+from grask_core.capture import follow_ups
+from grask_core.capture.routing import Sendable
+from grask_core.claude.route import Route
 from grask_core.masking.secrets import mask
 from grask_core.stages import language
 from grask_core.stages.selection import TopicState
 from grask_core.stages.work import Work
-from grask_core.storage import captures, schedule, seeds, topics
+from grask_core.states import Outcome, Silence
+from grask_core.storage import captures, questions, schedule, seeds, topics
+from grask_core.storage.captures import Capture
 from grask_core.storage.database import Database
 from grask_core.text import fold, one_line
 from grask_core.types import Moment, Probe
 
 
 class StoredMemory:
-    """A view for one step. Nothing from an excluded project is handed on to a prompt."""
+    """A view for one step. Nothing from an excluded project or another route reaches a prompt."""
 
-    def __init__(self, db: Database, happened_at: str, seed_id: int | None = None) -> None:
+    def __init__(self, db: Database, route: Route, capture: Capture) -> None:
         self._db = db
-        self._happened_at = happened_at
-        self._seed_id = seed_id
+        self._route = route
+        self._capture = capture
 
-    @cached_property
-    def _excluded(self) -> Excluded:
-        return Excluded(self._db)
+    def supply_limit(self) -> Silence | None:
+        if self._capture.is_asked_for:
+            return None
+        if questions.count_waiting(self._db) >= limits.WAITING_BEFORE_NO_CODE:
+            return Silence.ENOUGH_WAITING
+        if captures.code_questions_today(self._db) >= limits.CODE_QUESTIONS_A_DAY:
+            return Silence.ENOUGH_TODAY
+        return None
+
+    def follow_up_is_due(self) -> bool:
+        return follow_ups.due_for(self._db, self._capture, self._route) is not None
 
     def known_topics(self, words: str) -> list[tuple[int, str]]:
-        known = [
-            topic._replace(name=one_line(topic.name)[: limits.TOPIC_CHARS])
-            for topic in topics.listing(self._db)
-        ]
-        room = limits.KNOWN_TOPICS_CHARS
-        if len(known) > limits.KNOWN_TOPICS or sum(len(topic.name) for topic in known) > room:
-            known = self._by_relevance(known, words)
-        shown: list[tuple[int, str]] = []
-        for topic in known:
-            if len(shown) == limits.KNOWN_TOPICS or len(topic.name) > room:
-                break
-            if not self._excluded.has_session(topics.named_in(self._db, topic.id)):
-                shown.append((topic.id, mask(topic.name)))
-                room -= len(topic.name)
-        return sorted(shown)
+        return known_topics(self._db, self._route, words)
 
-    def _by_relevance(self, newest_first: list[topics.Topic], words: str) -> list[topics.Topic]:
-        """The nearest and the most recent, then the topics that decide selection, then the rest."""
-        said = language.trigrams(words)
-
-        def nearness(topic: topics.Topic) -> float:
-            name = language.trigrams(topic.name)
-            return len(name & said) / len(name)
-
-        nearest = sorted(newest_first, key=nearness, reverse=True)
-        alternating = [topic for pair in zip(nearest, newest_first) for topic in pair]
-        last_answers, since = schedule.last_answers(self._db), clock.ago(days=limits.PASSED_DAYS)
-        pending, in_hand = schedule.pending_topics(self._db), captures.topics_in_hand(self._db)
-        waiting, muted, missed, passed_lately = [], [], [], []
-        for topic in dict.fromkeys(alternating):
-            outcome, answered_at = last_answers.get(topic.id, ("", ""))
-            if topic.muted:
-                muted.append(topic)
-            elif topic.id in pending or fold(topic.name) in in_hand:
-                waiting.append(topic)
-            elif outcome == "failed":
-                missed.append(topic)
-            elif outcome == "passed" and answered_at > since:
-                passed_lately.append(topic)
-        # The kinds take turns, so that a great many of one cannot crowd out another.
-        rounds = zip_longest(waiting, muted, missed)
-        deciding = [topic for each_kind in rounds for topic in each_kind if topic]
-        leading = alternating[: limits.KNOWN_TOPICS // 4]
-        return list(dict.fromkeys([*leading, *deciding, *passed_lately, *alternating]))
+    def topic_named(self, name: str) -> int | None:
+        return topics.identify(self._db, name)
 
     def topic_state(self, moment: Moment) -> TopicState:
         topic_id = topics.identify(self._db, moment.topic, moment.topic_id)
@@ -90,8 +61,10 @@ class StoredMemory:
         if standing.passed_lately:
             return TopicState("its topic was passed lately")
         seen = [occurrence.seen_at for occurrence in topics.occurrences(self._db, topic_id)]
-        days = {clock.local(time) for time in (*seen, self._happened_at)}
-        return TopicState(recurs_after_miss=len(days) > 1 and standing.last_outcome == "failed")
+        days = {clock.local(time) for time in (*seen, self._capture.happened_at)}
+        return TopicState(
+            recurs_after_miss=len(days) > 1 and standing.last_outcome == Outcome.FAILED
+        )
 
     def topic_key(self, moment: Moment) -> str:
         """The folded name by which a capture holds a topic while it works."""
@@ -101,12 +74,63 @@ class StoredMemory:
     def topic_of(self, work: Work) -> int | None:
         if work.moment:
             return topics.identify(self._db, work.moment.topic, work.moment.topic_id)
-        stored = None if self._seed_id is None else seeds.load(self._db, self._seed_id)
+        seed_id = self._capture.seed_id
+        stored = None if seed_id is None else seeds.load(self._db, seed_id)
         return stored.topic_id if stored else None
 
     def asked_before(self, work: Work) -> Sequence[Probe]:
         asked = seeds.questions_on(self._db, self.topic_of(work))
-        return [probe for session_id, probe in asked if not self._excluded.has_session(session_id)]
+        sendable, own = Sendable(self._db, self._route), self._capture.session_id
+        return [probe for session, probe in asked if session == own or session in sendable]
 
     def recent_probes(self) -> Sequence[Probe]:
         return seeds.recent_questions(self._db)
+
+
+def known_topics(db: Database, route: Route, words: str) -> list[tuple[int, str]]:
+    known = [
+        topic._replace(name=one_line(topic.name)[: limits.TOPIC_CHARS])
+        for topic in topics.listing(db)
+    ]
+    room = limits.KNOWN_TOPICS_CHARS
+    if len(known) > limits.KNOWN_TOPICS or sum(len(topic.name) for topic in known) > room:
+        known = _by_relevance(db, known, words)
+    sendable = Sendable(db, route)
+    shown: list[tuple[int, str]] = []
+    for topic in known:
+        if len(shown) == limits.KNOWN_TOPICS or len(topic.name) > room:
+            break
+        if topics.named_in(db, topic.id) in sendable:
+            shown.append((topic.id, mask(topic.name)))
+            room -= len(topic.name)
+    return sorted(shown)
+
+
+def _by_relevance(db: Database, newest_first: list[topics.Topic], words: str) -> list[topics.Topic]:
+    """The nearest and the most recent, then the topics that decide selection, then the rest."""
+    said = language.trigrams(words)
+
+    def nearness(topic: topics.Topic) -> float:
+        name = language.trigrams(topic.name)
+        return len(name & said) / len(name)
+
+    nearest = sorted(newest_first, key=nearness, reverse=True)
+    alternating = [topic for pair in zip(nearest, newest_first) for topic in pair]
+    last_answers, since = schedule.last_answers(db), clock.ago(days=limits.PASSED_DAYS)
+    pending, in_hand = schedule.pending_topics(db), captures.topics_in_hand(db)
+    waiting, muted, missed, passed_lately = [], [], [], []
+    for topic in dict.fromkeys(alternating):
+        outcome, answered_at = last_answers.get(topic.id, ("", ""))
+        if topic.muted:
+            muted.append(topic)
+        elif topic.id in pending or fold(topic.name) in in_hand:
+            waiting.append(topic)
+        elif outcome == Outcome.FAILED:
+            missed.append(topic)
+        elif outcome == Outcome.PASSED and answered_at > since:
+            passed_lately.append(topic)
+    # The kinds take turns, so that a great many of one cannot crowd out another.
+    rounds = zip_longest(waiting, muted, missed)
+    deciding = [topic for each_kind in rounds for topic in each_kind if topic]
+    leading = alternating[: limits.KNOWN_TOPICS // 4]
+    return list(dict.fromkeys([*leading, *deciding, *passed_lately, *alternating]))

@@ -1,167 +1,188 @@
-"""Running one claimed capture until it finishes or is deferred, saving after every step."""
+"""Running one capture through the stages until it finishes or must wait, saving after each step."""
 
 from __future__ import annotations
 
 import contextlib
 import zlib
-from typing import NamedTuple
+from typing import Callable, NamedTuple
 
 from grask_core import limits, log
-from grask_core.capture import second_look
-from grask_core.capture.exclusion import Excluded
+from grask_core.capture import follow_ups
 from grask_core.capture.memory import StoredMemory
-from grask_core.capture.metering import metered
+from grask_core.claude.call import Claude
+from grask_core.claude.route import Route
 from grask_core.errors import FAILURES, CallFailed, StorageError
-from grask_core.stages.pipeline import NO_CALL_MADE, Outcome, Pipeline, give_up
+from grask_core.stages.pipeline import Conclusion, Pipeline, silent
 from grask_core.stages.work import Work, unpack
-from grask_core.storage import captures, outcomes, topics, turns
+from grask_core.states import CaptureState, Failure, Silence, Stage, Verdict
+from grask_core.storage import captures, holds, outcomes, spend, topics, turns
 from grask_core.storage.captures import Capture, CaptureGone
 from grask_core.storage.database import Database
-from grask_core.types import Model
+from grask_core.storage.exclusions import Excluded
+from grask_core.types import Model, Reply, Request
 
-# Failures of one request, which say nothing about how the next will fare.
-OWN_FAILURES = ("bad_reply", "too_long")
-_EXCLUDED = Outcome("silent", "its folder was excluded")
+# These use up no attempt, since they would pass by themselves or at the user's word.
+_NO_CALL_MADE = (Failure.BUDGET, Failure.HELD, Failure.OTHER_ACCOUNT, Failure.OLD_CLI)
+# The same request would be billed, and would fail, again.
+_FINAL = (Failure.REFUSED, Failure.TOO_COSTLY, Failure.TOO_LONG)
+# These say nothing about how another request will fare.
+OWN_FAILURES = (*_FINAL, Failure.BAD_REPLY)
+
+OnCall = Callable[[Stage], None]
 
 
 class Report(NamedTuple):
-    """`verdict` is a session's, or deferred, excluded or forgotten. `failure` is in FAILURES."""
+    """`conclusion` is None if the capture is waiting because of `failure`, or was forgotten."""
 
-    verdict: str
-    failure: str | None = None
+    conclusion: Conclusion | None = None
+    failure: Failure | None = None
+
+    @property
+    def gave_question(self) -> bool:
+        return self.conclusion is not None and self.conclusion.verdict is Verdict.ASK
+
+    @property
+    def blocks_others(self) -> bool:
+        return self.failure not in (None, *OWN_FAILURES)
 
 
-def run(db: Database, capture: Capture, model: Model) -> Report:
+def run(db: Database, capture_id: int, route: Route, on_call: OnCall | None = None) -> Report:
+    """The caller holds the lock on calls, and has checked that the capture belongs on `route`."""
     try:
-        report = _run(db, capture, model)
+        capture = captures.begin(db, capture_id)
+        report = _run(db, capture, route, metered(db, route, capture_id, on_call))
     except CaptureGone:
-        return Report("forgotten")
+        return Report()
+    fate = report.conclusion.verdict if report.conclusion else CaptureState.DEFERRED
     cause = f" because {FAILURES[report.failure]}" if report.failure else ""
-    log.note(f"session {capture.session_id}: {capture.kind} capture: {report.verdict}{cause}")
+    log.note(f"session {capture.session_id}: {capture.kind} capture: {fate}{cause}")
     return report
+
+
+def _run(db: Database, capture: Capture, route: Route, model: Model) -> Report:
+    work = _saved_work(db, capture)
+    if work is None:
+        return _finish(db, capture, Work(), _error("its saved progress is unreadable"))
+    if capture.attempts > limits.PASSING_FAILURE_ATTEMPTS:
+        # Even storing its findings has failed, and it must not block the queue for ever.
+        return _finish(db, capture, Work(), _error("its findings could not be stored"))
+    if capture.is_overdue:
+        return _finish(db, capture, work, _overdue(capture))
+    if capture.attempts == limits.PASSING_FAILURE_ATTEMPTS:
+        return _finish(db, capture, work, _given_up(work, FAILURES[Failure.INTERRUPTED]))
+    try:
+        while (conclusion := _step(db, capture, work, model, route)) is None:
+            pass
+    except CallFailed as failure:
+        return _after_failure(db, capture, work, Failure(failure.kind))
+    except KeyboardInterrupt:
+        with contextlib.suppress(CaptureGone):
+            captures.defer(db, capture, Failure.INTERRUPTED)
+        raise
+    except (StorageError, CaptureGone):
+        raise
+    except Exception as error:
+        log.crash(f"session {capture.session_id}: {work.stage}", error)
+        conclusion = _given_up(work, f"of an unexpected {type(error).__name__}")
+    with db.transaction():
+        report = _finish(db, capture, work, conclusion)
+        if not report.gave_question and conclusion.silence is not Silence.EXCLUDED:
+            follow_ups.queue_in_place_of(db, capture, route)
+    return report
+
+
+def _step(
+    db: Database, capture: Capture, work: Work, model: Model, route: Route
+) -> Conclusion | None:
+    """What the user has excluded, muted or answered meanwhile is checked before every call."""
+    memory = StoredMemory(db, route, capture)
+    if folder := Excluded(db).holding(capture.paths):
+        if work.stage is Stage.TRIAGE:
+            turns.put_back_as_excluded(db, capture.id, folder)
+        work.moments, work.moment, work.seed = [], None, None
+        return silent(Silence.EXCLUDED, "its folder was excluded")
+    if topics.is_muted(db, memory.topic_of(work)):
+        return silent(Silence.TOPIC_CLOSED, "its topic was muted")
+    if reason := follow_ups.why_unwanted(db, capture):
+        return silent(Silence.TOPIC_CLOSED, reason)
+    was_unread = work.stage is Stage.TRIAGE
+    conclusion = Pipeline(model, memory).step(work)
+    if conclusion is None:
+        topic = memory.topic_key(work.moment) if work.moment else None
+        with db.transaction():
+            captures.save_progress(db, capture.id, work.stage, work.packed(), topic)
+            if was_unread and not work.code_was_read:
+                turns.release_edits(db, capture.id)
+    return conclusion
+
+
+def metered(
+    db: Database, route: Route, capture_id: int | None, on_call: OnCall | None = None
+) -> Model:
+    """`claude`, behind the holds and the budget, with each call entered in the ledger."""
+    claude = Claude(route)
+
+    def call(request: Request) -> Reply:
+        with db.transaction():
+            if capture_id is not None:
+                captures.require_open(db, capture_id)
+            if holds.current(db):
+                raise CallFailed(Failure.HELD)
+            left = spend.daily_cap(db) - spend.spent_today(db)
+            if left <= 0:
+                raise CallFailed(Failure.BUDGET)
+            call_id = spend.reserve(db, capture_id, request.stage)
+        if on_call:
+            on_call(Stage(request.stage))
+        try:
+            reply = claude(request._replace(most_usd=left))
+        except CallFailed as failure:
+            spend.settle(db, call_id, failure.cost_usd, failure.duration_ms, failure.kind)
+            log.note(f"a {request.stage} call failed: {FAILURES[failure.kind]}")
+            raise
+        spend.settle(db, call_id, reply.cost_usd, reply.duration_ms, None)
+        return reply
+
+    return call
+
+
+def _after_failure(db: Database, capture: Capture, work: Work, failure: Failure) -> Report:
+    capture = capture._replace(
+        attempts=capture.attempts + (failure not in _NO_CALL_MADE),
+        faults=capture.faults + (failure in OWN_FAILURES),
+    )
+    if (
+        failure in _FINAL
+        or capture.attempts >= limits.PASSING_FAILURE_ATTEMPTS
+        or capture.faults >= limits.OTHER_FAILURE_ATTEMPTS
+    ):
+        report = _finish(db, capture, work, _given_up(work, FAILURES[failure]))
+        return report._replace(failure=failure)
+    captures.defer(db, capture, failure)
+    return Report(failure=failure)
+
+
+def _finish(db: Database, capture: Capture, work: Work, conclusion: Conclusion) -> Report:
+    findings = outcomes.Findings(
+        *conclusion,
+        rejections=work.rejections,
+        moments=work.moments,
+        chosen=work.moment,
+        seed=work.seed if capture.seed_id is None else None,
+        excerpt=work.excerpt.as_json(),
+        probe=work.probe if conclusion.verdict is Verdict.ASK else None,
+        angle=work.angle,
+    )
+    outcomes.finish(db, capture, findings)
+    return Report(conclusion)
 
 
 def close_overdue(db: Database) -> None:
     """End what has waited out its seven days, which also erases its copy of the session."""
     with db.transaction():
         for capture in captures.unfinished(db):
-            if capture.state != "running" and captures.is_overdue(capture):
+            if capture.is_overdue:
                 _finish(db, capture, _saved_work(db, capture) or Work(), _overdue(capture))
-
-
-def _overdue(capture: Capture) -> Outcome:
-    cause = FAILURES.get(capture.waiting_for or "", FAILURES["interrupted"])
-    return Outcome("error", f"still waiting after {limits.QUESTION_DAYS} days because {cause}")
-
-
-def _run(db: Database, capture: Capture, model: Model) -> Report:
-    work = _saved_work(db, capture)
-    if work is None:
-        return _finish(db, capture, Work(), Outcome("error", "its saved progress is unreadable"))
-    if capture.attempts > limits.PASSING_FAILURE_ATTEMPTS:
-        # Even storing its findings has failed, and it must not block the queue for ever.
-        return _finish(db, capture, Work(), Outcome("error", "its findings could not be stored"))
-    if captures.is_overdue(capture):
-        return _finish(db, capture, work, _overdue(capture))
-    if capture.attempts == limits.PASSING_FAILURE_ATTEMPTS:
-        return _finish(db, capture, work, give_up(work, FAILURES["interrupted"]))
-    try:
-        while (outcome := _step(db, capture, work, metered(db, model, capture.id))) is None:
-            pass
-    except CallFailed as failure:
-        return _defer(db, capture, work, failure)
-    except KeyboardInterrupt:
-        with contextlib.suppress(CaptureGone):
-            captures.defer(db, capture, "interrupted")
-        raise
-    except (StorageError, CaptureGone):
-        raise
-    except Exception as error:
-        log.crash(f"session {capture.session_id}: {work.stage}", error)
-        outcome = give_up(work, f"of an unexpected {type(error).__name__}")
-    with db.transaction():
-        report = _finish(db, capture, work, outcome)
-        if work.offers_slot and outcome.verdict != "ask":
-            second_look.queue_follow_up(db)
-        captures.answer_for_queue(db)
-    return report
-
-
-def _step(db: Database, capture: Capture, work: Work, model: Model) -> Outcome | None:
-    memory = StoredMemory(db, capture.happened_at, capture.seed_id)
-    if folder := Excluded(db).holding(capture.paths):
-        if work.stage == "triage":
-            turns.put_back_as_excluded(db, capture.id, folder)
-        work.moments, work.moment, work.seed, work.offers_slot = [], None, None, False
-        return _EXCLUDED
-    if topics.is_muted(db, memory.topic_of(work)):
-        return Outcome("silent", "its topic was muted")
-    if reason := second_look.why_unwanted(db, capture):
-        return Outcome("silent", reason)
-
-    def advance() -> Outcome | None:
-        is_seeding = work.stage == "seed"
-        outcome = Pipeline(model, memory).step(work)
-        if outcome is None and is_seeding:
-            outcome = _join_topic_of_heading(db, memory, work)
-        if outcome is None:
-            topic = memory.topic_key(work.moment) if work.moment else None
-            captures.save_progress(db, capture.id, work.stage, work.packed(), topic)
-        return outcome
-
-    if work.stage != "select":
-        return advance()
-    # Selection calls no model. Under the write lock, two workers cannot choose the same topic.
-    with db.transaction():
-        return advance()
-
-
-def _join_topic_of_heading(db: Database, memory: StoredMemory, work: Work) -> Outcome | None:
-    """Stage 2 can give a topic that triage took for new the very name of a known one."""
-    assert work.moment and work.seed
-    topic_id = None if memory.topic_of(work) else topics.identify(db, work.seed.topic)
-    if topic_id is None:
-        return None
-    joined = work.moment._replace(topic_id=topic_id)
-    work.moments = [joined if moment == work.moment else moment for moment in work.moments]
-    work.moment = joined
-    if reason := memory.topic_state(joined).gives_way:
-        work.seed = None
-        return Outcome("silent", reason)
-    return None
-
-
-def _defer(db: Database, capture: Capture, work: Work, failure: CallFailed) -> Report:
-    capture = capture._replace(
-        attempts=capture.attempts + (failure.kind not in NO_CALL_MADE),
-        faults=capture.faults + (failure.kind in OWN_FAILURES),
-    )
-    if (
-        capture.attempts >= limits.PASSING_FAILURE_ATTEMPTS
-        or capture.faults >= limits.OTHER_FAILURE_ATTEMPTS
-    ):
-        outcome = give_up(work, FAILURES[failure.kind])
-        return _finish(db, capture, work, outcome)._replace(failure=failure.kind)
-    with db.transaction():
-        captures.defer(db, capture, failure.kind)
-        captures.answer_for_queue(db)
-    return Report("deferred", failure.kind)
-
-
-def _finish(db: Database, capture: Capture, work: Work, outcome: Outcome) -> Report:
-    findings = outcomes.Findings(
-        verdict=outcome.verdict,
-        detail=outcome.detail,
-        rejections=work.rejections,
-        moments=work.moments,
-        chosen=work.moment,
-        seed=work.seed if capture.seed_id is None else None,
-        excerpt=work.excerpt,
-        probe=work.probe if outcome.verdict == "ask" else None,
-        angle=work.angle,
-    )
-    outcomes.finish(db, capture, findings)
-    return Report("excluded" if outcome is _EXCLUDED else outcome.verdict)
 
 
 def _saved_work(db: Database, capture: Capture) -> Work | None:
@@ -169,3 +190,17 @@ def _saved_work(db: Database, capture: Capture) -> Work | None:
         return unpack(captures.progress_of(db, capture.id))
     except (zlib.error, ValueError, TypeError, KeyError):
         return None
+
+
+def _overdue(capture: Capture) -> Conclusion:
+    cause = FAILURES[capture.waiting_for or Failure.INTERRUPTED]
+    return _error(f"still waiting after {limits.QUESTION_DAYS} days because {cause}")
+
+
+def _given_up(work: Work, cause: str) -> Conclusion:
+    """A question that was written and could not be checked is dropped too."""
+    return _error(f"gave up at {work.stage} because {cause}")
+
+
+def _error(detail: str) -> Conclusion:
+    return Conclusion(Verdict.ERROR, detail)

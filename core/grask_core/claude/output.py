@@ -9,9 +9,9 @@ from typing import Any, Callable
 
 from grask_core import limits
 from grask_core.claude.child import Output
-from grask_core.claude.program import OLDEST_VERSION
 from grask_core.claude.reply import TOO_DEEP, final_object
 from grask_core.errors import CallFailed
+from grask_core.limits import OLDEST_CLI
 from grask_core.states import Failure
 from grask_core.text import clip, one_line
 
@@ -116,7 +116,7 @@ def _cost(result: Event) -> float | None:
 def _raise_failure(events: list[Event], result: Event, output: Output, cost: float | None) -> None:
     """Returns if the call went well."""
     if output.status and not output.stdout.strip() and _UNKNOWN_FLAG.search(_detail(output.stderr)):
-        detail = f"Claude Code {OLDEST_VERSION} or later is needed: run `claude update`"
+        detail = f"Claude Code {OLDEST_CLI} or later is needed: run `claude update`"
         raise CallFailed(Failure.OLD_CLI, f"{detail} ({_detail(output.stderr)})", 0.0)
     text, errors = _result_text(result), result.get("errors")
     if _NOT_LOGGED_IN.search(clip(text or output.stderr, limits.FAILURE_SCAN_CHARS)):

@@ -8,9 +8,6 @@ from __future__ import annotations
 import os
 import sys
 
-# The first version with --safe-mode.
-OLDEST_VERSION = "2.1.169"
-
 # What `remember` learned, for when the session's process has gone.
 _SESSION_PROGRAM = "GRASK_SESSION_PROGRAM"
 _WITHHELD = "GRASK_WITHHELD"

@@ -5,12 +5,11 @@ from __future__ import annotations
 from argparse import ArgumentParser
 
 from grask_core import clock, limits, paths
-from grask_core.capture import dispatch, second_look, spool
-from grask_core.capture.runner import Report
-from grask_core.claude.call import Claude
+from grask_core.capture import follow_ups, queue, routing, runner, worker
+from grask_core.claude.route import Route
 from grask_core.cli import spending
 from grask_core.errors import FAILURES
-from grask_core.storage import captures, notes
+from grask_core.storage import captures, notes, sightings
 from grask_core.storage.database import Database, open_database
 from grask_core.text import counted, one_line
 
@@ -29,47 +28,59 @@ def retry(parser: ArgumentParser, argv: list[str]) -> int:
 
 
 def _list(db: Database) -> bool:
-    dispatch.tidy(db)
-    lines = [_label(capture) for capture in captures.unfinished(db)]
-    lines += [
-        f"{one_line(stored.session_id)}  has a seed with no question"
-        for stored in second_look.retriable(db)
+    worker.take_in_lost(db, only_unsendable=True)
+    queue.tidy(db)
+    waiting = [(capture.session_id, _label(capture)) for capture in captures.unfinished(db)]
+    waiting += [
+        (stored.session_id, f"{one_line(stored.session_id)}  has a seed with no question")
+        for stored in follow_ups.retriable(db)
     ]
+    for session_id, label in waiting:
+        print(label if _route(db, session_id) else f"{label}: {_elsewhere(db, session_id)}")
     if unread := notes.tally(paths.data_dir()).unattended:
-        lines.append(f"{counted(unread, 'session')} ended without reaching the database")
-    for line in lines:
-        print(line)
-    return bool(lines)
+        print(f"{counted(unread, 'session')} ended without reaching the database")
+    return bool(waiting or unread)
 
 
 def _run(db: Database) -> bool:
     spending.require_go_ahead(db)
     tried: set[int] = set()
-    with dispatch.in_foreground(db, Claude(), spending.say_waiting) as run:
-        for note in spool.unattended():
-            spool.take_in(db, note)
-        seeds = second_look.retriable(db)
+    with spending.calls_lock(db):
+        worker.take_in_lost(db)
+        seeds = follow_ups.retriable(db)
         # Finishing one capture can queue a follow-up, so the list is read afresh each time.
-        while capture := _least_tried(db, tried):
+        while untried := [each for each in captures.unfinished(db) if each.id not in tried]:
+            capture = min(untried, key=lambda each: each.attempts)
             tried.add(capture.id)
             print(f"{_label(capture)}: ", end="", flush=True)
-            _report(run(capture.id))
+            if route := _route(db, capture.session_id):
+                _finish(db, capture.id, route)
+            else:
+                print(_elsewhere(db, capture.session_id))
         for stored in seeds:
-            if capture_id := second_look.queue_retry(db, stored.id):
-                tried.add(capture_id)
-                print(f"{one_line(stored.session_id)}  tried again: ", end="", flush=True)
-                _report(run(capture_id))
-    return bool(tried)
+            label = f"{one_line(stored.session_id)}  tried again: "
+            if not (route := _route(db, stored.session_id)):
+                print(label + _elsewhere(db, stored.session_id))
+            elif capture_id := follow_ups.queue_retry(db, stored.id):
+                print(label, end="", flush=True)
+                _finish(db, capture_id, route)
+    return bool(tried or seeds)
 
 
-def _least_tried(db: Database, done: set[int]) -> captures.Capture | None:
-    waiting = [capture for capture in captures.unfinished(db) if capture.id not in done]
-    return min(waiting, key=lambda capture: capture.attempts, default=None)
+def _route(db: Database, session_id: str) -> Route | None:
+    return routing.for_command(db, session_id, *sightings.place_of(db, session_id))
 
 
-def _report(report: Report | None) -> None:
+def _elsewhere(db: Database, session_id: str) -> str:
+    recorded = routing.recorded_route(db, session_id)
+    name = one_line(recorded[1]) if recorded else "another CLAUDE_CONFIG_DIR"
+    return f"left, because it used {name}. Run `grask retry --go` in a shell set up like that"
+
+
+def _finish(db: Database, capture_id: int, route: Route) -> None:
+    report = runner.run(db, capture_id, route)
     print(spending.describe(report))
-    spending.stop_if_blocked(report.failure if report else None, "`grask retry --go`")
+    spending.stop_if_blocked(report.failure, "`grask retry --go`")
 
 
 def _label(capture: captures.Capture) -> str:

@@ -3,21 +3,32 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from grask_core.capture.runner import OWN_FAILURES, Report
+from grask_core.capture import queue, worker
+from grask_core.capture.runner import Report
 from grask_core.delivery.reasons import describe_hold
 from grask_core.errors import FAILURES, GraskError
+from grask_core.states import Failure, Silence, Verdict
 from grask_core.storage import holds, spend
 from grask_core.storage.database import Database
 
-_VERDICTS = {
-    "ask": "a question is waiting",
-    "silent": "nothing to ask",
-    "declined": "nothing to ask, on a closer look",
-    "unverified": "its question failed the check and was thrown away",
-    "error": "no usable question",
-    "excluded": "dropped, because its folder is now excluded",
-    "forgotten": "forgotten meanwhile",
+_CONCLUSIONS: dict[str, str] = {
+    Verdict.ASK: "a question is waiting",
+    Verdict.DECLINED: "nothing to ask, on a closer look",
+    Verdict.UNVERIFIED: "its question failed the check and was thrown away",
+    Verdict.ERROR: "no usable question",
+    Silence.NOTHING_TO_ASK: "nothing to ask",
+    Silence.ENOUGH_WAITING: "its code was left unread, since enough questions are waiting",
+    Silence.ENOUGH_TODAY: "its code was left unread, since code has given enough questions today",
+    Silence.TOPIC_CLOSED: "nothing to ask but on topics that are muted, waiting or lately passed",
+    Silence.FOLLOW_UP_FIRST: "a follow-up comes first",
+    Silence.EXCLUDED: "dropped, because its folder is now excluded",
+}
+_REMEDIES = {
+    Failure.BUDGET: "Raise it with `grask budget`, or wait a day; ",
+    Failure.OLD_CLI: "After `claude update`, ",
 }
 
 
@@ -29,27 +40,33 @@ def require_go_ahead(db: Database) -> None:
         raise GraskError(describe_hold(hold))
 
 
-def say_waiting() -> None:
-    print("Waiting for a capture that is under way.", file=sys.stderr, flush=True)
+@contextmanager
+def calls_lock(db: Database) -> Iterator[None]:
+    def say_waiting() -> None:
+        print("Waiting for a capture that is under way.", file=sys.stderr, flush=True)
+
+    with queue.calls_lock(db, say_waiting):
+        worker.take_in_lost(db, only_unsendable=True)
+        queue.tidy(db)
+        yield
 
 
-def describe(report: Report | None) -> str:
-    if report is None:
-        return "a background worker has it"
-    if report.failure and report.verdict == "ask":
-        return f"{_VERDICTS['ask']}, unchecked because {FAILURES[report.failure]}"
+def describe(report: Report) -> str:
     if report.failure:
-        fate = "deferred" if report.verdict == "deferred" else "given up"
+        fate = "given up" if report.conclusion else "deferred"
         return f"{fate}, because {FAILURES[report.failure]}"
-    return _VERDICTS[report.verdict]
+    if report.conclusion is None:
+        return "forgotten meanwhile"
+    return _CONCLUSIONS[report.conclusion.silence or report.conclusion.verdict]
 
 
-def stop_if_blocked(failure: str | None, command: str) -> None:
+def stop_if_blocked(failure: Failure | None, command: str) -> None:
     """The next capture would meet the same failure, unless it was this reply or prompt's own."""
-    if failure not in (None, *OWN_FAILURES):
-        fix = "Raise it with `grask budget`, or wait a day; " if failure == "budget" else "Later, "
-        cause = FAILURES[failure or ""]
-        raise GraskError(f"Stopped because {cause}. {fix}{command} carries on with what is left.")
+    if failure and Report(failure=failure).blocks_others:
+        remedy = _REMEDIES.get(failure, "Later, ")
+        raise GraskError(
+            f"Stopped because {FAILURES[failure]}. {remedy}{command} carries on with what is left."
+        )
 
 
 def budget_line(db: Database) -> str:

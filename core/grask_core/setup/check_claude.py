@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from grask_core import limits
 from grask_core.claude import account, program, route
 from grask_core.setup import programs, settings_file
 from grask_core.setup.check import Check, Status
@@ -40,10 +41,10 @@ def _output_of(path: str, *arguments: str) -> str:
 
 
 def _version(path: str, version: str) -> Check:
-    if [] < _numbers(version) < _numbers(program.OLDEST_VERSION):
+    if [] < _numbers(version) < _numbers(limits.OLDEST_CLI):
         detail = (
             f"Claude Code {version} ({path}) lacks safeguards that grask needs, so it gets no "
-            f"call. Version {program.OLDEST_VERSION} or later is needed."
+            f"call. Version {limits.OLDEST_CLI} or later is needed."
         )
         return Check("claude", Status.FAIL, detail, "Run `claude update`.")
     return Check("claude", Status.OK, f"{version} ({path})")

@@ -1,8 +1,4 @@
-"""The work queue: one row for each capture, from queued through running or deferred to finished.
-
-A capture's `kind` is session (new turns), follow_up (a topic come due) or retry (a seed that has
-no question). Only the first kind moves its session's `capturing` marker.
-"""
+"""The work queue: one row for each capture, from queued through running or deferred to finished."""
 
 from __future__ import annotations
 
@@ -12,28 +8,52 @@ from collections.abc import Collection, Sequence
 from sqlite3 import Row
 from typing import NamedTuple
 
-from grask_core import clock, limits
-from grask_core.storage.database import Database
+from grask_core import clock, files, limits
+from grask_core.paths import CALLS, LOCKS
+from grask_core.states import CaptureKind, CaptureState, Failure, Signal, Stage, Trigger, Verdict
+from grask_core.storage import notes
+from grask_core.storage.database import IN_MEMORY, Database
 from grask_core.storage.questions import strings
 
 _OPEN = "FROM captures INDEXED BY captures_open WHERE state <> 'finished'"
 
 
 class Capture(NamedTuple):
-    """`faults` counts those of its `attempts` in which the request or its reply was at fault."""
+    """`faults` counts those of its `attempts` in which the request or its reply was at fault.
+
+    An unfinished capture has a `probe_id` only if it is to check a question that is stored already.
+    """
 
     id: int
     session_id: str
-    kind: str
-    state: str
-    stage: str
-    waiting_for: str | None
+    kind: CaptureKind
+    trigger: Trigger | None
+    state: CaptureState
+    stage: Stage
+    waiting_for: Failure | None
     attempts: int
     faults: int
     paths: tuple[str, ...]
     seed_id: int | None
+    probe_id: int | None
     happened_at: str
     created_at: str
+    updated_at: str
+
+    @property
+    def is_asked_for(self) -> bool:
+        return self.trigger in (Trigger.NOW, Trigger.CATCH_UP)
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.created_at < clock.ago(days=limits.QUESTION_DAYS)
+
+
+class Underway(NamedTuple):
+    """How many captures a live worker has in hand, and why each of the others is waiting."""
+
+    running: int
+    waiting_for: tuple[Failure, ...]
 
 
 class CaptureGone(Exception):
@@ -41,7 +61,7 @@ class CaptureGone(Exception):
 
 
 def mark_session(
-    db: Database, session_id: str, path: str, cwd: str | None, branch: str | None, verdict: str
+    db: Database, session_id: str, path: str, cwd: str | None, branch: str | None, verdict: Verdict
 ) -> None:
     db.run(
         """INSERT INTO sessions (session_id, transcript_path, cwd, git_branch, verdict, triaged_at)
@@ -61,8 +81,8 @@ def enqueue(
     db: Database,
     *,
     session_id: str,
-    kind: str,
-    stage: str,
+    kind: CaptureKind,
+    stage: Stage,
     progress: bytes,
     paths: Sequence[str],
     happened_at: str,
@@ -70,8 +90,13 @@ def enqueue(
     context_from: Collection[int] = (),
     seed_id: int | None = None,
     topic: str | None = None,
+    trigger: Trigger | None = None,
+    in_place_of: int | None = None,
 ) -> int:
-    """`context_from` are the captures that read this session's earlier turns."""
+    """`context_from` are the captures that read this session's earlier turns.
+
+    A follow-up is `in_place_of` the reading that gave no question of its own.
+    """
     now = clock.stamp()
     return db.insert(
         "captures",
@@ -80,9 +105,10 @@ def enqueue(
         turns=json.dumps(list(turns), separators=(",", ":")),
         context_from=json.dumps(sorted(context_from)) if context_from else None,
         paths=json.dumps(list(paths)),
-        state="queued",
+        trigger=trigger,
+        in_place_of=in_place_of,
+        state=CaptureState.QUEUED,
         stage=stage,
-        pid=os.getpid(),
         attempts=0,
         topic=topic,
         cost_usd=0.0,
@@ -98,35 +124,47 @@ def unfinished(db: Database) -> list[Capture]:
     return [_capture(row) for row in db.rows(f"SELECT {_COLUMNS} {_OPEN} ORDER BY id")]
 
 
-def next_queued(db: Database) -> int | None:
-    """Fresh work goes first: how it fares says whether deferred work is worth an attempt.
+def underway(db: Database) -> Underway:
+    if db.path == IN_MEMORY:
+        return Underway(0, ())
+    home = os.path.dirname(db.path)
+    # A session moves from its note to a row, so looking in that order cannot miss it.
+    noted = notes.tally(home)
+    has_worker = noted.attended or files.is_locked(os.path.join(home, LOCKS, CALLS))
+    current = [capture for capture in unfinished(db) if not capture.is_overdue]
+    waiting_for = [c.waiting_for or Failure.INTERRUPTED for c in current if _is_deferred(c)]
+    active = len(current) - len(waiting_for)
+    if not has_worker:
+        waiting_for, active = [*waiting_for, *[Failure.INTERRUPTED] * active], 0
+    return Underway(noted.attended + active, (*waiting_for, *[Failure.UNREAD] * noted.unattended))
 
-    Then the least tried, so that one capture that always fails cannot hold up the rest.
+
+def _is_deferred(capture: Capture) -> bool:
+    return capture.state is CaptureState.DEFERRED
+
+
+def begin(db: Database, capture_id: int) -> Capture:
+    """Mark a capture as running. The caller holds the lock on calls.
+
+    So one that is running already has lost its worker, which uses up an attempt.
     """
-    found: int | None = db.value(
-        f"""SELECT id {_OPEN} AND state = 'queued' AND (waiting_for IS NULL OR NOT EXISTS
-                (SELECT 1 {_OPEN} AND state = 'running' AND waiting_for IS NULL))
-            ORDER BY CASE WHEN waiting_for IS NULL THEN -1 ELSE attempts END, id LIMIT 1"""
-    )
-    return found
-
-
-def claim(db: Database, capture_id: int, slot: int) -> Capture | None:
-    """Take a capture that nobody is running. Of any number of racing workers, one gets it."""
     with db.transaction():
-        if not db.run(
-            """UPDATE captures SET state = 'running', slot = ?, pid = ?, updated_at = ?
-               WHERE id = ? AND state IN ('queued', 'deferred')""",
-            *(slot, os.getpid(), clock.stamp(), capture_id),
-        ):
-            return None
+        require_open(db, capture_id)
+        db.run(
+            """UPDATE captures SET attempts = attempts + (state = 'running'), state = 'running',
+               updated_at = ? WHERE id = ?""",
+            *(clock.stamp(), capture_id),
+        )
         capture = _capture(db.rows(f"SELECT {_COLUMNS} FROM captures WHERE id = ?", capture_id)[0])
-        set_session_verdict(db, capture, "capturing")
+        set_session_verdict(db, capture, Verdict.CAPTURING)
         return capture
 
 
 def require_open(db: Database, capture_id: int) -> None:
-    if db.value("SELECT state FROM captures WHERE id = ?", capture_id) in (None, "finished"):
+    if db.value("SELECT state FROM captures WHERE id = ?", capture_id) in (
+        None,
+        CaptureState.FINISHED,
+    ):
         raise CaptureGone
 
 
@@ -138,7 +176,7 @@ def progress_of(db: Database, capture_id: int) -> bytes:
 
 
 def save_progress(
-    db: Database, capture_id: int, stage: str, progress: bytes, topic: str | None
+    db: Database, capture_id: int, stage: Stage, progress: bytes, topic: str | None
 ) -> None:
     if not db.run(
         """UPDATE captures SET stage = ?, progress = ?, topic = coalesce(?, topic), updated_at = ?
@@ -148,7 +186,7 @@ def save_progress(
         raise CaptureGone
 
 
-def defer(db: Database, capture: Capture, waiting_for: str) -> None:
+def defer(db: Database, capture: Capture, waiting_for: Failure) -> None:
     with db.transaction():
         if not db.run(
             """UPDATE captures SET state = 'deferred', waiting_for = ?, attempts = ?, faults = ?,
@@ -156,46 +194,36 @@ def defer(db: Database, capture: Capture, waiting_for: str) -> None:
             *(waiting_for, capture.attempts, capture.faults, clock.stamp(), capture.id),
         ):
             raise CaptureGone
-        set_session_verdict(db, capture, "error")
+        set_session_verdict(db, capture, Verdict.ERROR)
 
 
-def wake_deferred(db: Database, before: str) -> None:
-    """Queue deferred work, unless a call has failed since this session ended.
-
-    So one end that fires two hooks is one retry.
-    """
-    db.run(
-        f"""UPDATE captures SET state = 'queued', pid = ?
-            WHERE id IN (SELECT id {_OPEN} AND state = 'deferred') AND NOT EXISTS
-            (SELECT 1 {_OPEN} AND state = 'deferred' AND updated_at > ? AND updated_at <= ?)""",
-        *(os.getpid(), before, clock.stamp()),
+def code_questions_today(db: Database) -> int:
+    """How many came unasked from what was shipped or accepted, and not from typed words."""
+    rows = db.column(
+        """SELECT s.signal FROM probes p CROSS JOIN seeds s ON s.id = p.seed_id
+           CROSS JOIN captures c ON c.session_id = s.session_id AND c.probe_id = p.id
+           WHERE p.created_at >= ? AND c.trigger IN (?, ?)""",
+        *(clock.start_of_today(), Trigger.ENDED, Trigger.IDLE),
     )
+    return sum(not Signal(signal).is_from_words for signal in rows)
 
 
-def answer_for_queue(db: Database) -> None:
-    """Put a live process on the next capture, or between two the inbox would say interrupted."""
-    db.run("UPDATE captures SET pid = ? WHERE id = ?", os.getpid(), next_queued(db))
-
-
-def let_deferred_sleep(db: Database) -> None:
-    """A call has just failed, so woken captures would only use up their attempts."""
-    db.run(
-        f"""UPDATE captures SET state = 'deferred'
-            WHERE id IN (SELECT id {_OPEN} AND state = 'queued' AND waiting_for IS NOT NULL)"""
+def last_idle_question(db: Database, session_id: str) -> str | None:
+    """When an idle reading of the session last gave a question, or began one that may yet come."""
+    found: str | None = db.value(
+        """SELECT max(CASE WHEN c.state = 'finished' THEN c.updated_at ELSE c.created_at END)
+           FROM captures reading CROSS JOIN captures c
+           ON c.id = reading.id OR (c.id > reading.id AND c.in_place_of = reading.id)
+           WHERE reading.session_id = ? AND reading.trigger = ? AND reading.updated_at >= ?
+           AND (c.probe_id IS NOT NULL OR c.state <> 'finished')""",
+        *(session_id, Trigger.IDLE, clock.ago(days=limits.QUESTION_DAYS)),
     )
+    return found
 
 
-def busy_slots(db: Database) -> list[int]:
-    return db.column(f"SELECT DISTINCT slot {_OPEN} AND state = 'running'")
-
-
-def requeue_orphans(db: Database, slot: int) -> None:
-    """The caller holds this slot, so any capture still running in it has lost its worker."""
-    db.run(
-        f"""UPDATE captures SET state = 'queued', attempts = attempts + 1, waiting_for = NULL
-            WHERE id IN (SELECT id {_OPEN} AND state = 'running' AND slot = ?)""",
-        slot,
-    )
+def in_place_of(db: Database, reading_id: int) -> list[int]:
+    """The follow-up that is queued in this reading's place, if one is."""
+    return db.column(f"SELECT id {_OPEN} AND in_place_of = ?", reading_id)
 
 
 def topics_in_hand(db: Database) -> set[str]:
@@ -203,17 +231,13 @@ def topics_in_hand(db: Database) -> set[str]:
     return set(db.column(f"SELECT topic {_OPEN} AND topic IS NOT NULL"))
 
 
-def is_overdue(capture: Capture) -> bool:
-    return capture.created_at < clock.ago(days=limits.QUESTION_DAYS)
-
-
 def is_latest_of_session(db: Database, capture: Capture) -> bool:
     later = "SELECT 1 FROM captures WHERE session_id = ? AND kind = 'session' AND id > ?"
     return db.row(later, capture.session_id, capture.id) is None
 
 
-def set_session_verdict(db: Database, capture: Capture, verdict: str) -> None:
-    if capture.kind == "session" and is_latest_of_session(db, capture):
+def set_session_verdict(db: Database, capture: Capture, verdict: Verdict) -> None:
+    if capture.kind is CaptureKind.SESSION and is_latest_of_session(db, capture):
         db.run(
             "UPDATE sessions SET verdict = ?, triaged_at = ? WHERE session_id = ?",
             *(verdict, clock.stamp(), capture.session_id),
@@ -238,4 +262,11 @@ _COLUMNS = ", ".join(Capture._fields)
 
 
 def _capture(row: Row) -> Capture:
-    return Capture(*row)._replace(paths=strings(row["paths"]))
+    return Capture(*row)._replace(
+        kind=CaptureKind(row["kind"]),
+        trigger=row["trigger"] and Trigger(row["trigger"]),
+        state=CaptureState(row["state"]),
+        stage=Stage(row["stage"]),
+        waiting_for=row["waiting_for"] and Failure(row["waiting_for"]),
+        paths=strings(row["paths"]),
+    )

@@ -1,59 +1,124 @@
-"""The files in `spool/`: sessions that have ended and are not yet in the database."""
+"""The notes that the hook leaves in `spool/`: sessions that are not yet in the database.
+
+One that has ended has a note TIME-PID.json, and one that is open has SESSION.idle. A note is lines
+of JSON, of which a later one adds to the earlier. Its worker holds its lock while it lives.
+"""
 
 from __future__ import annotations
 
+import contextlib
+import json
 import os
 from typing import NamedTuple
 
-from grask_core import paths
+from grask_core import files, paths
+
+ENDED, IDLE, DRAFT = ".json", ".idle", ".part"
+
+
+class Note(NamedTuple):
+    """`at` is when the session ended or last replied. `route` is its id and its name.
+
+    `headless` is `claude -p`. `through_sdk` may be a script, or a person in an editor.
+    """
+
+    path: str
+    transcript_path: str
+    at: float
+    cwd: str | None
+    project: str | None
+    headless: bool
+    through_sdk: bool
+    route: tuple[str, str] | None
+    not_before: float
+
+    @property
+    def is_idle(self) -> bool:
+        return self.path.endswith(IDLE)
 
 
 class Tally(NamedTuple):
-    """A note is attended while its worker lives, since that worker holds its lock."""
+    """The notes of ended sessions that have a live worker, and those that have none."""
 
     attended: int = 0
     unattended: int = 0
 
 
-def listing(data_dir: str, suffix: str = ".json") -> list[str]:
-    """Oldest first. GRASK_HOME may hold other things, so only the hook's own names count."""
-    folder = os.path.join(data_dir, paths.SPOOL)
+def read(path: str) -> Note | None:
+    """None if it is gone or is no note."""
+    fields = {}
     try:
-        names = os.listdir(folder)
+        with open(path, "rb") as file:
+            for line in file:
+                fields.update(json.loads(line))
+        return Note(
+            path=path,
+            transcript_path=os.fspath(fields["transcript_path"]),
+            at=float(fields["ended_at"]),
+            cwd=fields["cwd"],
+            project=fields.get("project") or fields["cwd"],
+            headless=fields["headless"],
+            through_sdk=fields.get("through_sdk", False),
+            route=tuple(fields["route"]) if "route" in fields else None,
+            not_before=fields.get("not_before", 0.0),
+        )
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+
+
+def add_to(held: int, **fields: object) -> None:
+    os.write(held, f"\n{json.dumps(fields)}".encode())
+
+
+def hold(path: str) -> int | None:
+    """Take over a note that has lost its worker. Returns the descriptor that holds its lock."""
+    try:
+        held = os.open(path, os.O_RDWR | os.O_APPEND)
     except OSError:
-        return []
-    return sorted(
-        os.path.join(folder, name)
-        for name in names
-        if name.endswith(suffix) and "-" in name and name[: -len(suffix)].replace("-", "").isdigit()
-    )
+        return None
+    if files.lock(held) and is_current(path, held):
+        return held
+    os.close(held)
+    return None
+
+
+def is_current(path: str, held: int) -> bool:
+    """False once the note has been deleted, or replaced by that of a later reply."""
+    try:
+        return os.path.samestat(os.stat(path), os.fstat(held))
+    except OSError:
+        return False
+
+
+def discard(path: str) -> None:
+    with contextlib.suppress(FileNotFoundError):
+        os.unlink(path)
+
+
+def listing(data_dir: str, suffix: str = ENDED) -> list[str]:
+    """Oldest first. GRASK_HOME may hold other things, so only the hook's own names count."""
+    return [
+        path
+        for name, path in _named(data_dir, suffix).items()
+        if "-" in name and name.replace("-", "").isdigit()
+    ]
 
 
 def open_sessions(data_dir: str) -> dict[str, str]:
     """The note of each session that a Stop hook has seen, and that has not been read since."""
-    folder = os.path.join(data_dir, paths.SPOOL)
-    names = os.listdir(folder) if os.path.isdir(folder) else []
-    return {
-        name.removesuffix(".idle"): os.path.join(folder, name)
-        for name in names
-        if name.endswith(".idle")
-    }
+    return _named(data_dir, IDLE)
 
 
 def tally(data_dir: str) -> Tally:
-    held = [_is_held(path) for path in listing(data_dir)]
-    return Tally(held.count(True), held.count(False))
+    # A worker that finished just now has deleted its note before letting go of it.
+    held = [(files.is_locked(path), os.path.exists(path)) for path in listing(data_dir)]
+    return Tally(held.count((True, True)), held.count((False, True)))
 
 
-def _is_held(path: str) -> bool | None:
-    import fcntl
-
+def _named(data_dir: str, suffix: str) -> dict[str, str]:
+    folder = os.path.join(data_dir, paths.SPOOL)
     try:
-        with open(path, "rb") as note:
-            fcntl.flock(note, fcntl.LOCK_SH | fcntl.LOCK_NB)
-            # A worker that finished just now has deleted its note before letting go of it.
-            return False if os.path.exists(path) else None
-    except BlockingIOError:
-        return True
+        names = sorted(os.listdir(folder))
     except OSError:
-        return None
+        return {}
+    return {n.removesuffix(suffix): os.path.join(folder, n) for n in names if n.endswith(suffix)}

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from grask_core import clock
+from grask_core.states import CaptureKind, CaptureState, Silence, Verdict
 from grask_core.storage import captures, spend, topics
 from grask_core.storage.captures import Capture
 from grask_core.storage.database import Database
@@ -16,8 +17,9 @@ from grask_core.types import Moment, Probe, Seed
 class Findings(NamedTuple):
     """`seed` is a new one: a follow-up or a retry already has its seed stored."""
 
-    verdict: str
+    verdict: Verdict
     detail: str | None = None
+    silence: Silence | None = None
     rejections: Sequence[tuple[str, str]] = ()
     moments: Sequence[Moment] = ()
     chosen: Moment | None = None
@@ -36,7 +38,10 @@ def finish(db: Database, capture: Capture, found: Findings) -> None:
             seed_id = _add_seed(db, capture, found.seed, found.excerpt, bill)
         else:
             discarded += bill.usd("seed")
-        if found.probe and seed_id is not None:
+        if found.probe and capture.probe_id:
+            probe_id = capture.probe_id
+            db.update("probes", probe_id, unchecked=None, reasons=json.dumps(found.probe.reasons))
+        elif found.probe and seed_id is not None:
             probe_id = _add_probe(db, seed_id, found.probe, found.angle, bill)
         else:
             discarded += bill.usd("probe", "verify")
@@ -45,10 +50,11 @@ def finish(db: Database, capture: Capture, found: Findings) -> None:
         db.update(
             "captures",
             capture.id,
-            state="finished",
+            state=CaptureState.FINISHED,
             faults=capture.faults,
             verdict=found.verdict,
             detail=found.detail,
+            silence=found.silence,
             rejections=json.dumps(list(found.rejections)) if found.rejections else None,
             cost_usd=bill.usd("triage", "seed", "probe", "verify"),
             discarded_usd=discarded or None,
@@ -84,6 +90,7 @@ def _add_probe(
 ) -> int:
     return db.insert(
         "probes",
+        id=db.next_question_id(),
         seed_id=seed_id,
         question=probe.stem,
         criteria="[]",
@@ -94,7 +101,6 @@ def _add_probe(
         duration_ms=bill.ms("probe", "verify"),
         created_at=clock.stamp(),
         reasons=json.dumps(probe.reasons) if probe.reasons else None,
-        unchecked=probe.unchecked or None,
         follow_up=angle,
         code=json.dumps(probe.code._asdict()) if probe.code else None,
     )
@@ -123,19 +129,18 @@ def _update_session(
     )
     if not captures.is_latest_of_session(db, capture):
         return
-    if capture.kind == "session":
+    if capture.kind is CaptureKind.SESSION:
         db.run(
             """UPDATE sessions SET verdict = ?, signal = ?, topic = ?, discard_reason = ?,
                triaged_at = ? WHERE session_id = ?""",
             found.verdict,
             found.chosen.signal if found.chosen else None,
             found.chosen.topic if found.chosen else None,
-            found.detail if found.verdict in ("declined", "unverified") else None,
+            found.detail if found.verdict in (Verdict.DECLINED, Verdict.UNVERIFIED) else None,
             clock.stamp(),
             capture.session_id,
         )
-    elif capture.kind == "retry" and found.probe:
-        # The reason stays, as it does in grask 0.1: it is the only record of a discard of 0.1's.
+    elif capture.kind is CaptureKind.RETRY and found.probe:
         db.run(
             """UPDATE sessions SET verdict = 'ask'
                WHERE session_id = ? AND verdict IN ('error', 'unverified')""",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from grask_core import clock, limits
+from grask_core.states import Failure
 from grask_core.storage import questions
 from grask_core.storage.database import Database
 from grask_core.types import Probe, Seed
@@ -51,6 +52,13 @@ def without_a_question(db: Database) -> list[int]:
         clock.ago(days=limits.QUESTION_DAYS),
         limits.SEED_RETRIES,
     )
+
+
+def was_refused(db: Database, stored: StoredSeed) -> bool:
+    """A model that has refused a seed's text would be paid to refuse it again."""
+    refusal = """SELECT 1 FROM captures c JOIN calls l ON l.capture_id = c.id
+                 WHERE c.session_id = ? AND c.seed_id = ? AND l.failure = ?"""
+    return db.row(refusal, stored.session_id, stored.id, Failure.REFUSED) is not None
 
 
 def questions_on(db: Database, topic_id: int | None) -> list[tuple[str, Probe]]:

@@ -34,3 +34,13 @@ def route_of(db: Database, session_id: str) -> tuple[str, str] | None:
         turns.digest(session_id),
     )
     return None if row is None else (row["route"], row["route_name"])
+
+
+def has_other_route(db: Database, route: str) -> bool:
+    return db.row("SELECT 1 FROM sightings WHERE route <> ? LIMIT 1", route) is not None
+
+
+def place_of(db: Database, session_id: str) -> tuple[str, str | None]:
+    """A stored session's transcript, and the folder that it began in."""
+    row = db.row("SELECT transcript_path, cwd FROM sessions WHERE session_id = ?", session_id)
+    return ("", None) if row is None else (row["transcript_path"], row["cwd"])

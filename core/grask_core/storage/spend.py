@@ -35,22 +35,16 @@ def spent_today(db: Database) -> float:
     )
 
 
-def reserve(db: Database, capture_id: int | None, stage: str) -> int | None:
-    """Book a call at the estimate, or return None at the cap.
-
-    Booking first means that a concurrent call sees it, and that a killed one still counts.
-    """
-    with db.transaction():
-        if spent_today(db) >= daily_cap(db):
-            return None
-        return db.insert(
-            "calls",
-            capture_id=capture_id,
-            stage=stage,
-            cost_usd=limits.UNREPORTED_CALL_USD,
-            estimated=True,
-            started_at=clock.stamp(),
-        )
+def reserve(db: Database, capture_id: int | None, stage: str) -> int:
+    """Book a call at the estimate before it is made, so that one that is killed still counts."""
+    return db.insert(
+        "calls",
+        capture_id=capture_id,
+        stage=stage,
+        cost_usd=limits.UNREPORTED_CALL_USD,
+        estimated=True,
+        started_at=clock.stamp(),
+    )
 
 
 def settle(

@@ -1,0 +1,63 @@
+"""A session's text goes only where that session's own requests went."""
+
+from __future__ import annotations
+
+import os
+
+from grask_core import paths
+from grask_core.claude import route as routes
+from grask_core.claude.route import Route
+from grask_core.storage import notes, sightings
+from grask_core.storage.database import Database
+from grask_core.storage.exclusions import Excluded
+
+
+def for_command(
+    db: Database, session_id: str, transcript_path: str, project: str | None
+) -> Route | None:
+    """The route that the user's shell gives in the session's project, unless it took another."""
+    route = routes.of_shell(project)
+    if recorded := recorded_route(db, session_id):
+        # A hook may not have been shown the credential, and then only the user can supply it.
+        return route if recorded[0] in (route.id, route.hidden_id) else None
+    return None if _is_filed_elsewhere(transcript_path) else route
+
+
+def recorded_route(db: Database, session_id: str) -> tuple[str, str] | None:
+    """The id and name of the route that the session is known to have taken."""
+    path = notes.open_sessions(paths.data_dir()).get(session_id)
+    note = notes.read(path) if path else None
+    return (note and note.route) or sightings.route_of(db, session_id)
+
+
+class Sendable:
+    """Which stored sessions a call on this route may draw on. Make one for each decision."""
+
+    def __init__(self, db: Database, route: Route) -> None:
+        self._db = db
+        self._route = route
+        self._excluded = Excluded(db)
+        self._projects: dict[str | None, bool] = {}
+
+    def __contains__(self, session_id: str) -> bool:
+        return self.is_on_route(session_id) and not self._excluded.has_session(session_id)
+
+    def is_on_route(self, session_id: str) -> bool:
+        if recorded := sightings.route_of(self._db, session_id):
+            return recorded[0] == self._route.id
+        # An older release stored it. With a second account in use, it could have been either's.
+        transcript_path, project = sightings.place_of(self._db, session_id)
+        if project not in self._projects:
+            is_certain = not sightings.has_other_route(self._db, self._route.id)
+            self._projects[project] = is_certain and routes.of_shell(project).id == self._route.id
+        return self._projects[project] and not _is_filed_elsewhere(transcript_path)
+
+
+def _is_filed_elsewhere(transcript_path: str) -> bool:
+    """Whether it lies in another of Claude Code's config folders, which has a login of its own."""
+    config, projects = os.path.split(os.path.dirname(os.path.dirname(transcript_path)))
+    is_config = os.path.basename(config).startswith(".claude") or any(
+        os.path.exists(os.path.join(config, name)) for name in ("settings.json", ".claude.json")
+    )
+    ours = os.path.realpath(paths.claude_config_dir())
+    return projects == "projects" and is_config and os.path.realpath(config) != ours

@@ -1,0 +1,110 @@
+"""From format 2 to 3: excerpts and saved progress get typed evidence, and unchecked keys a check.
+
+It writes format 3's JSON by hand, so that a later change to the stages cannot alter this step.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import re
+import zlib
+from typing import Any
+
+from grask_core import clock, limits
+from grask_core.storage.connection import Connection
+
+_PASSAGE = re.compile(r'<(developer|agent|edit) n="(\d+)">\n(.*?)\n</\1>', re.DOTALL)
+# Format 2 stored these by position.
+_MOMENT = ("turn", "quote", "signal", "topic", "shows", "topic_id", "relabelled_from")
+_SEED = ("turn", "signal", "topic", "hypothesis", "quotes", "refs", "decision")
+_PROBE = ("stem", "options", "key", "explanation", "reasons")
+
+
+def upgrade(db: Connection) -> None:
+    for seed_id, text in db.rows("SELECT id, excerpt FROM seeds WHERE excerpt <> ''"):
+        db.update("seeds", seed_id, excerpt=json.dumps(_excerpt(text), ensure_ascii=False))
+    for capture_id, kind, progress in db.rows(
+        "SELECT id, kind, progress FROM captures WHERE progress IS NOT NULL"
+    ):
+        db.run("UPDATE captures SET stage = 'seed' WHERE id = ? AND stage = 'select'", capture_id)
+        # Progress that is damaged stays so, and its capture ends as an error when it is next run.
+        with contextlib.suppress(zlib.error, ValueError, TypeError, LookupError):
+            saved = json.loads(zlib.decompress(progress))
+            trigger = "ended" if saved["offers_slot"] else "catch_up"
+            db.update(
+                "captures",
+                capture_id,
+                progress=_packed(_work(saved)),
+                trigger=trigger if kind == "session" else None,
+            )
+    _queue_checks(db)
+
+
+def _work(saved: dict[str, Any]) -> dict[str, Any]:
+    kept = ("angle", "drafts", "feedback", "tells", "rejections")
+    return {
+        **{name: saved[name] for name in kept},
+        "stage": "seed" if saved["stage"] == "select" else saved["stage"],
+        "material": saved["material"] and _material(*saved["material"]),
+        "code_was_read": True,
+        "moments": [dict(zip(_MOMENT, moment)) for moment in saved["moments"]],
+        "moment": saved["moment"] and dict(zip(_MOMENT, saved["moment"])),
+        "excerpt": _excerpt(saved["excerpt"]),
+        "seed": saved["seed"] and dict(zip(_SEED, saved["seed"])),
+        "probe": saved["probe"] and dict(zip(_PROBE, saved["probe"])),
+    }
+
+
+def _material(shown: list[int], earlier: list[int], exchanges: dict[str, Any]) -> dict[str, Any]:
+    quotes = []
+    for turn, words, replies, edits in exchanges.values():
+        texts = {
+            "developer": words,
+            "agent": "\n\n".join(replies),
+            "edit": "\n".join(f"{path}\n{diff}" for path, diff in edits),
+        }
+        quotes += [{"turn": turn, "speaker": who, "text": text} for who, text in texts.items()]
+    return {"shown": shown, "earlier": earlier, "quotes": quotes, "digest": [], "earlier_code": []}
+
+
+def _excerpt(text: str) -> dict[str, Any]:
+    passages = _PASSAGE.findall(text) or [("developer", 0, text)] * bool(text)
+    quotes = [{"turn": int(turn), "speaker": who, "text": said} for who, turn, said in passages]
+    return {"quotes": quotes, "hunks": []}
+
+
+def _queue_checks(db: Connection) -> None:
+    """Format 2 served a question whose check had failed to run. Each now waits for it."""
+    for row in db.rows(
+        """SELECT p.*, s.session_id, (SELECT paths FROM captures c WHERE c.probe_id = p.id) AS paths
+           FROM probes p JOIN seeds s ON s.id = p.seed_id WHERE p.unchecked AND p.created_at >= ?
+           AND NOT EXISTS (SELECT 1 FROM asks WHERE probe_id = p.id)""",
+        clock.ago(days=limits.QUESTION_DAYS),
+    ):
+        written = (
+            row["question"],
+            json.loads(row["options"]),
+            row["correct_idx"],
+            row["explanation"],
+        )
+        db.insert(
+            "captures",
+            session_id=row["session_id"],
+            kind="retry",
+            turns="[]",
+            paths=row["paths"] or "[]",
+            state="deferred",
+            stage="verify",
+            waiting_for="unchecked",
+            attempts=0,
+            cost_usd=0.0,
+            seed_id=row["seed_id"],
+            probe_id=row["id"],
+            **dict.fromkeys(("happened_at", "created_at", "updated_at"), row["created_at"]),
+            progress=_packed({"stage": "verify", "probe": dict(zip(_PROBE, written))}),
+        )
+
+
+def _packed(work: dict[str, Any]) -> bytes:
+    return zlib.compress(json.dumps(work).encode(), 1)

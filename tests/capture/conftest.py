@@ -1,0 +1,3 @@
+from tests.safety.conftest import loop, project, real
+
+__all__ = ["loop", "project", "real"]

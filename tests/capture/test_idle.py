@@ -1,0 +1,154 @@
+"""Sessions that stay open: the Stop hook, the process that waits, and the idle reading."""
+
+import json
+import os
+
+import pytest
+
+from grask_core import limits
+from grask_core.capture import waiting
+from grask_core.storage import notes
+from tests.safety.helpers import verdicts
+from tests.support.loop import ALL_STAGES, CODE_STAGES, Loop, asking, quiet, shipping
+from tests.support.questions import add_question
+from tests.support.waiting import wait_until
+
+SOON = {"GRASK_IDLE_SECONDS": "0.2"}
+
+
+class Wait:
+    """Runs the wait on a made-up clock. `at` maps a number of seconds to what happens then."""
+
+    def __init__(self, loop, clock, monkeypatch):
+        self.session = asking()
+        self.note = loop.leave_note(self.session, idle=True)
+        self.start = self.now = clock.time.timestamp()
+        self.at = {}
+        monkeypatch.setattr(waiting, "time", self)
+
+    def time(self):
+        return self.now
+
+    def sleep(self, seconds):
+        self.now += seconds
+        self.at.pop(round(self.now - self.start), lambda: None)()
+
+    def run(self):
+        with open(self.note, "ab") as held:
+            return waiting.until_idle(self.note, held.fileno()), round(self.now - self.start)
+
+
+@pytest.fixture
+def wait(loop, clock, monkeypatch):
+    return Wait(loop, clock, monkeypatch)
+
+
+@pytest.mark.parametrize(("given", "seconds"), [("", 1800), ("5", 5), ("-1", 1800), ("x", 1800)])
+def test_a_session_is_due_after_thirty_idle_minutes(wait, monkeypatch, given, seconds):
+    monkeypatch.setenv("GRASK_IDLE_SECONDS", given)
+    assert wait.run() == (True, seconds)
+
+
+@pytest.mark.parametrize("writer", ["the session", "a subagent"])
+def test_work_that_fires_no_hook_puts_the_reading_off(wait, loop, writer):
+    path = loop.write(wait.session)
+    if writer == "a subagent":
+        path = wait.session.write(path.with_suffix("") / "subagents")
+    os.utime(path, (wait.start + 1700,) * 2)
+    assert wait.run() == (True, 1700 + limits.IDLE_SECONDS)
+
+
+def test_a_laptop_that_slept_is_due_when_it_wakes(wait):
+    wait.at[10] = lambda: setattr(wait, "now", wait.now + 9000)
+    assert wait.run() == (True, 9010)
+
+
+@pytest.mark.parametrize("event", ["a reply", "the end", "uninstall", "the plugin goes"])
+def test_the_waiting_process_leaves_when_it_is_not_needed(wait, loop, home, event):
+    settings = home / ".claude" / "settings.json"
+    settings.write_text(json.dumps({"enabledPlugins": {"grask@grask-tui": True}}))
+    wait.at[10] = {
+        "a reply": lambda: (os.unlink(wait.note), loop.leave_note(wait.session, idle=True)),
+        "the end": lambda: loop.end(wait.session),
+        "uninstall": lambda: loop.grask("uninstall", "--purge"),
+        "the plugin goes": lambda: settings.write_text("{}"),
+    }[event]
+    assert wait.run() == (False, 10)
+    assert os.path.exists(wait.note) == (event == "a reply")
+
+
+def test_idling_gives_one_question_a_day_and_the_end_pays_only_for_what_is_new(loop, clock):
+    session = asking()
+    assert loop.idle(session) == ALL_STAGES
+    assert (loop.idle(session), loop.notes()) == ([], [])
+    clock.advance(hours=2)
+    assert loop.idle(session.user("Why does pagination repeat entries?")) == []
+    [note] = loop.notes()
+    assert notes.read(str(note)).not_before == clock.time.timestamp() + 22 * 3600
+    clock.advance(hours=22)
+    assert loop.run_worker(str(note)) == ALL_STAGES
+    assert loop.end(session.user("Rename the helper.")) == ["triage"]
+    assert loop.model.prompts()[-1].count("<turn ") == 1
+
+
+@pytest.mark.parametrize(
+    "control",
+    [("pause",), ("exclude", "/home/dev/shop"), ("budget", "0"), ("forget", "--all", "--yes")],
+    ids=lambda words: words[0],
+)
+def test_a_control_that_was_set_during_the_wait_holds(loop, clock, control):
+    session = shipping()
+    loop.leave_note(session, idle=True)
+    clock.advance(minutes=10)
+    assert loop.grask(*control).code == 0
+    clock.advance(minutes=20)
+    assert loop.idle(session) == []
+
+
+def test_backing_off_holds(loop):
+    for number in range(limits.SKIPS_BEFORE_QUIET):
+        loop.grask("record", add_question(topic=f"topic {number}"), "--skip")
+    assert loop.idle(shipping()) == []
+
+
+def test_idling_through_a_pause_loses_only_what_the_pause_covers(loop, clock):
+    session = shipping()
+    clock.advance(minutes=1)
+    loop.grask("pause", "1h")
+    clock.advance(minutes=1)
+    assert loop.idle(session.user("Why is Halvorsen late?")) == []
+    clock.advance(hours=2)
+    assert loop.end(session) == CODE_STAGES
+    assert "Halvorsen" not in loop.model.sent
+
+
+@pytest.mark.slow
+def test_with_no_further_event_the_session_is_read_and_the_process_leaves(real):
+    assert real.end(real.payload(asking(), "Stop"), env=SOON) == ALL_STAGES
+    assert (verdicts(), real.notes()) == (["ask"], [])
+
+
+@pytest.mark.slow
+def test_replies_cost_nothing_and_open_no_database_and_the_end_sends_the_waiters_away(real):
+    session = asking()
+    for turn in range(4):
+        real.hook(real.payload(session.user(f"Next step {turn}."), "Stop"))
+    [note] = real.notes()
+    wait_until(lambda: notes.read(str(note)).route)
+    assert (real.claude.calls, list(real.data.glob("*.db"))) == ([], [])
+    assert (real.end(session), real.notes()) == (ALL_STAGES, [])
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("event", ["Stop", "SessionEnd"])
+def test_after_a_reboot_the_next_hook_picks_up_what_was_waiting(real, home, event):
+    lost = Loop(home)
+    lost.leave_note(asking(), idle=True)
+    lost.leave_note(asking("Why does pagination repeat entries?"))
+    real.end(real.payload(quiet(), event), env=SOON)
+    assert (sorted(verdicts()), real.notes()) == (["ask", "ask", "silent"], [])
+
+
+def test_a_headless_run_leaves_nothing_waiting(real):
+    real.end(real.payload(asking(), "Stop"), env={"CLAUDE_CODE_ENTRYPOINT": "sdk-cli"})
+    assert not real.data.exists()

@@ -1,0 +1,126 @@
+"""A session's text goes only where that session's own requests went."""
+
+import json
+import os
+
+import pytest
+
+from grask_core.errors import CallFailed
+from grask_core.states import Failure
+from grask_core.storage.database import open_database
+from tests.support.fake_claude import blocked
+from tests.support.loop import ALL_STAGES, DEFAULT, asking, quiet
+from tests.support.questions import column
+
+WORK_WORDS = "Why does Halvorsen's ledger drift overnight?"
+ACCOUNTS = {
+    "an API key": ({"ANTHROPIC_API_KEY": "made-up-work"}, {"ANTHROPIC_API_KEY": "made-up-own"}),
+    "Bedrock": ({"CLAUDE_CODE_USE_BEDROCK": "1", "AWS_PROFILE": "work"}, {}),
+    "a gateway": ({"ANTHROPIC_BASE_URL": "http://127.0.0.1:9"}, {}),
+    "a config folder": ({"CLAUDE_CONFIG_DIR": "~/.claude-work"}, {}),
+}
+
+
+@pytest.fixture(params=ACCOUNTS)
+def use(request, monkeypatch, home):
+    """Switches this process between the work account and the personal one."""
+    work, personal = ACCOUNTS[request.param]
+    monkeypatch.setenv("GRASK_HOME", str(home / "data"))
+
+    def switch(account):
+        for name in (*work, *personal):
+            monkeypatch.delenv(name, raising=False)
+        for name, value in (work if account == "work" else personal).items():
+            monkeypatch.setenv(name, os.path.expanduser(value))
+
+    switch("work")
+    return switch
+
+
+def defer_at_work(loop):
+    loop.model.reply("triage", CallFailed(Failure.USAGE_LIMIT), DEFAULT)
+    session = asking(WORK_WORDS)
+    loop.end(session)
+    loop.model.requests.clear()
+    return session
+
+
+def test_a_deferred_capture_waits_for_its_own_account(loop, use, clock):
+    session = defer_at_work(loop)
+    clock.advance(hours=1)
+    use("personal")
+    assert loop.end(quiet()) == ["triage"]
+    assert "in a shell set up like that" in loop.grask("retry", "--go").out
+    assert "another account" in loop.grask("capture", loop.write(session.user("more")), "--go").out
+    assert "Halvorsen" not in loop.model.sent
+    use("work")
+    assert loop.end(quiet("Sort the imports.")) == ["triage", *ALL_STAGES]
+
+
+def test_retry_finishes_it_from_a_shell_with_that_account(loop, use):
+    defer_at_work(loop)
+    assert "a question is waiting" in loop.grask("retry", "--go").out
+
+
+def test_a_note_that_lost_its_worker_waits_and_says_why(loop, use):
+    loop.leave_note(asking(WORK_WORDS))
+    use("personal")
+    assert loop.end(quiet()) == ["triage"]
+    assert "another Claude account" in loop.current().note
+
+
+def test_follow_ups_topics_and_earlier_questions_do_not_cross_over(loop, use, clock):
+    loop.end(asking(WORK_WORDS))
+    [key] = column("SELECT correct_idx FROM probes")
+    loop.grask("record", 1, "--pick", "abcd"[key - 1])
+    clock.advance(days=4)
+    use("personal")
+    loop.model.requests.clear()
+    assert loop.end(quiet()) == ["triage"]
+    found = {"turn": 0, "quote": "Why?", "signal": "asked_why", "shows": "a gap"}
+    [topic] = column("SELECT name FROM topics")
+    loop.model.reply("triage", {"moments": [{**found, "topic": topic}]}, DEFAULT)
+    assert loop.end(asking("Why?")) == ALL_STAGES
+    assert "halvorsen" not in "".join(loop.model.prompts("triage")).lower()
+    assert "<asked>" not in loop.model.sent
+
+
+def test_what_an_older_release_stored_is_not_sent_unasked_once_two_accounts_are_known(
+    loop, use, clock
+):
+    defer_at_work(loop)
+    with open_database() as db:
+        db.run("UPDATE sightings SET session = 'another'")
+    clock.advance(hours=1)
+    use("personal")
+    assert loop.end(quiet()) == ["triage"]
+
+
+def test_a_catch_up_leaves_out_another_config_folders_sessions(loop, home):
+    path = asking(WORK_WORDS).write(home / ".claude-work" / "projects" / "-home-dev-shop")
+    assert "another account" in loop.grask("capture", path, "--go").out
+    assert loop.model.requests == []
+
+
+def test_no_credential_is_stored(loop, use):
+    defer_at_work(loop)
+    loop.leave_note(quiet())
+    assert not any(b"made-up" in path.read_bytes() for path in loop.data.rglob("*.*"))
+
+
+@pytest.mark.slow
+def test_a_session_that_ends_while_another_accounts_worker_is_busy_uses_its_own(real, project):
+    (project / ".claude").mkdir()
+    gateway = {"env": {"ANTHROPIC_BASE_URL": "http://127.0.0.1:9"}}
+    (project / ".claude" / "settings.json").write_text(json.dumps(gateway))
+    real.claude.reply("triage", blocked())
+    real.hook(quiet(), env={"ANTHROPIC_API_KEY": "made-up-own"})
+    real.claude.wait_for_call("triage")
+    real.hook(asking(WORK_WORDS, cwd=project), env={"ANTHROPIC_API_KEY": "made-up-work"})
+    real.claude.release()
+    real.wait()
+    own, *work = [call.env for call in real.claude.calls]
+    assert (own["ANTHROPIC_API_KEY"], own.get("ANTHROPIC_BASE_URL")) == ("made-up-own", None)
+    assert [(env["ANTHROPIC_API_KEY"], env["ANTHROPIC_BASE_URL"]) for env in work] == [
+        ("made-up-work", "http://127.0.0.1:9")
+    ] * 4
