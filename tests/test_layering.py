@@ -75,10 +75,7 @@ def test_every_core_module_loads_with_nothing_installed():
     ],
 )
 def test_no_layer_imports_one_above_it(layer, above):
-    imported = {name for _, name in imports_in(CORE / layer)}
-    if layer == "delivery":
-        # It must not promise a follow-up that an exclusion will stop.
-        imported -= within(imported, "grask_core.capture.exclusion")
+    imported = [name for _, name in imports_in(CORE / layer)]
     assert within(imported, *(f"grask_core.{name}" for name in above)) == set()
 
 

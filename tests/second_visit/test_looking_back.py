@@ -148,3 +148,11 @@ def test_an_excluded_topic_is_not_counted_as_scheduled(dev):
 def test_stats_use_plain_words(dev, used):
     out = dev.grask("stats").out
     assert "_" not in out and not re.search(r"^ +(ask|silent|unverified) ", out, re.M)
+
+
+def test_a_mute_outlives_the_forgetting_of_its_sessions(dev):
+    dev.settles("locks", "failed", "m")
+    dev.grask("forget", "--all", "--yes")
+    listed = dev.grask("topics").out
+    assert "locks" not in listed and listed.splitlines()[1].split()[1:4] == ["0", "0", "muted"]
+    assert "probe" not in dev.asks_about("locks")

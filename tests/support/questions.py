@@ -4,6 +4,7 @@ import json
 import uuid
 
 from grask_core import clock
+from grask_core.storage import topics
 from grask_core.storage.database import open_database
 from grask_core.types import Code
 
@@ -70,9 +71,10 @@ def add_question(
     """Store a question and return its id. `code` is a Code, or the column's raw value."""
     at = clock.ago(days=days_old)
     with open_database() as db, db.transaction():
+        session_id = add_session(db, cwd=cwd, at=at)
         seed_id = db.insert(
             "seeds",
-            session_id=add_session(db, cwd=cwd, at=at),
+            session_id=session_id,
             turn=0,
             signal=signal,
             topic=topic,
@@ -82,8 +84,10 @@ def add_question(
             hypothesis="The developer believes that any failing command stops the script.",
             created_at=at,
         )
+        topics.add_occurrence(db, topics.identify(db, topic), topic, session_id, at, seed_id)
         return db.insert(
             "probes",
+            id=db.next_question_id(),
             seed_id=seed_id,
             question=stem,
             criteria="[]",

@@ -44,6 +44,7 @@ def true_reason(history):
     return "unverified" if written[-1] == "discarded" else "caught_up"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("history", list(itertools.permutations(EVENTS)), ids="-".join)
 def test_the_reason_follows_every_order_of_sessions(user, clock, history):
     for count, event in enumerate(history, start=1):

@@ -164,14 +164,9 @@ def test_a_plugin_user_is_not_pointed_to_install(user, home):
     assert "grask install" not in out
 
 
-def test_install_and_the_prompt_say_where_hooks_are_switched_off(user, home):
-    settings = home / ".claude" / "settings.json"
-    settings.parent.mkdir()
-    settings.write_text('{"disableAllHooks":true}')
-    warning = f"Hooks are switched off in {settings}."
-    installed = user.grask("install").out
-    assert warning in installed and "/grask now" not in installed
-    assert warning in user.grask().out
-    settings.write_text(settings.read_text().replace(":true", ":false"))
-    assert "/grask now" in user.grask("install").out
+def test_it_says_where_hooks_are_switched_off(user, home):
+    user.grask("install")
     assert "switched off" not in user.grask().out
+    settings = home / ".claude" / "settings.json"
+    settings.write_text(json.dumps({**json.loads(settings.read_text()), "disableAllHooks": True}))
+    assert f"Hooks are switched off in {settings}." in user.grask().out

@@ -255,7 +255,7 @@ def test_even_a_bug_is_a_json_error(user, monkeypatch, argv):
 def test_a_locked_database_still_serves_and_refuses_an_answer(user, monkeypatch):
     question = add_question(days_old=1)
     add_question(key=9)
-    monkeypatch.setattr(database.Database.__init__, "__defaults__", (0.05,))
+    monkeypatch.setattr(database.Database.__init__, "__defaults__", (0.05, None))
     with closing(sqlite3.connect(database_path())) as other:
         other.execute("BEGIN IMMEDIATE")
         assert user.serve()["probe_id"] == question

@@ -12,7 +12,7 @@ from grask_core.delivery import markdown, plain
 from grask_core.delivery.inbox import Inbox
 from grask_core.delivery.past import Past
 from grask_core.states import Outcome, Signal, Verdict
-from grask_core.storage import reports, schedule, topics
+from grask_core.storage import reports, schedule
 from grask_core.storage.database import open_database
 from grask_core.text import one_line
 from grask_core.types import Line
@@ -53,7 +53,6 @@ def stats(parser: ArgumentParser, argv: list[str]) -> int:
     parser.add_argument("--json", action="store_true", help="the same figures, for programs")
     as_json = parser.parse_args(argv).json
     with open_database() as db:
-        topics.adopt(db)
         coming = follow_ups.scheduled(db, schedule.standings(db))
         figures = reports.stats(db, scheduled_topics=len(list(coming)))
     print(json.dumps(figures) if as_json else "\n".join(_stats_lines(figures)))

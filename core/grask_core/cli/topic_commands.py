@@ -6,11 +6,11 @@ import os
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 
 from grask_core import clock
-from grask_core.capture.exclusion import Excluded
 from grask_core.errors import GraskError
-from grask_core.storage import schedule, seeds
+from grask_core.storage import schedule
 from grask_core.storage import topics as stored_topics
 from grask_core.storage.database import Database, open_database
+from grask_core.storage.exclusions import Excluded
 from grask_core.storage.schedule import Standing
 from grask_core.storage.topics import Topic
 from grask_core.text import one_line
@@ -48,7 +48,6 @@ def topics(parser: ArgumentParser, argv: list[str]) -> int:
     action("unmute", "allow a topic again", "3").set_defaults(run=_mute, muted=False)
     args = parser.parse_args(argv)
     with open_database() as db:
-        stored_topics.adopt(db)
         args.run(db, args)
     return 0
 
@@ -63,8 +62,8 @@ def _list(db: Database, _: Namespace) -> None:
     print(f"{'id':>4}  sessions  asked  {'next visit':<10}  topic")
     for topic in known:
         standing = standings.get(topic.id, Standing())
-        stored = None if standing.seed_id is None else seeds.load(db, standing.seed_id)
-        is_excluded = stored is not None and excluded.has_session(stored.session_id)
+        seed_id = standing.seed_id
+        is_excluded = bool(seed_id) and excluded.has_session(schedule.session_of_seed(db, seed_id))
         next_visit = _next_visit(topic, standing, is_excluded)
         counts = f"{topic.sessions:>8}  {len(visits[topic.id]):>5}"
         print(f"{topic.id:>4}  {counts}  {next_visit:<10}  {one_line(topic.name)}")

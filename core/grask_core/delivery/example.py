@@ -7,9 +7,11 @@ import json
 from grask_core import clock
 from grask_core.delivery.inbox import Inbox
 from grask_core.states import Signal, Verdict
+from grask_core.storage import topics
 from grask_core.storage.database import IN_MEMORY
 from grask_core.types import Code
 
+_TOPIC = "thread pool timeouts"
 _CODE = Code(
     "checkout/rates.py",
     41,
@@ -54,13 +56,14 @@ def example_inbox() -> Inbox:
         session_id="example",
         turn=0,
         signal=Signal.NEW_PATTERN,
-        topic="thread pool timeouts",
+        topic=_TOPIC,
         quotes="[]",
         refs="[]",
         decision="",
         hypothesis="",
         created_at=now,
     )
+    topics.add_occurrence(db, None, _TOPIC, "example", now, seed_id)
     db.insert(
         "probes",
         seed_id=seed_id,

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from grask_core.capture.exclusion import Excluded
-from grask_core.storage import schedule, topics
+from grask_core.storage import schedule
 from grask_core.storage.database import Database
+from grask_core.storage.exclusions import Excluded
 from grask_core.storage.schedule import Standing
 
 
@@ -23,7 +23,6 @@ def scheduled(db: Database, standings: dict[int, Standing]) -> Iterator[tuple[in
 
 def comes_back_at(db: Database, probe_id: int) -> str | None:
     """When this question's topic falls due, if it is going to."""
-    topics.adopt(db)
     topic_id = schedule.topic_of_probe(db, probe_id)
     if topic_id is None:
         return None

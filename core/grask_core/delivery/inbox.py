@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from grask_core import clock, limits
 from grask_core.delivery import reasons
 from grask_core.delivery.result import LETTERS, as_question, grade, result_of
-from grask_core.errors import GraskError, QuestionGone
+from grask_core.errors import GraskError, QuestionGone, StorageError
 from grask_core.states import Outcome
 from grask_core.storage import holds, notes, questions
 from grask_core.storage.database import IN_MEMORY, Database, database_path
@@ -118,12 +119,7 @@ class Inbox:
 
     def result(self, probe_id: int) -> Result:
         """A settled question's result as it now reads. A vote, mute or dispute can change it."""
-        answer = self._answer_to(probe_id)
-        if answer.outcome != Outcome.FAILED:
-            return result_of(answer)
-        from grask_core.delivery.follow_ups import comes_back_at
-
-        return result_of(answer, comes_back_at(self.database(), probe_id))
+        return self._result(self._answer_to(probe_id))
 
     def place(self, probe_id: int) -> Place | None:
         """The file and line that a question is about. The file may have gone since."""
@@ -211,7 +207,17 @@ class Inbox:
             if picked is not None:
                 outcome = grade(stored.probe, picked)
             answers.record(db, stored, outcome, picked, objection)
-            return self.result(question.id)
+            answer = self._answer_to(question.id)
+        return self._result(answer)
+
+    def _result(self, answer: questions.StoredAnswer) -> Result:
+        if answer.outcome == Outcome.FAILED:
+            from grask_core.delivery.follow_ups import comes_back_at
+
+            # The answer is stored, so failing to read the schedule must not hide its result.
+            with suppress(StorageError):
+                return result_of(answer, comes_back_at(self.database(), answer.stored.id))
+        return result_of(answer)
 
     def _find(self, probe_id: int) -> questions.StoredProbe:
         stored = questions.find(self.database(), probe_id)
@@ -267,7 +273,7 @@ def _as_stored(reason: str | None) -> str | None:
 
 
 def _is_same(stored: questions.StoredProbe, question: Question) -> bool:
-    # After `grask forget`, SQLite can give an erased question's id to a new one.
+    # A pane outlives a purge or a restore, after which the id can belong to another question.
     return stored.probe is not None and printable(stored.probe.stem).strip() == question.stem
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from grask_core import limits
 from grask_core.errors import GraskError, QuestionGone
 from grask_core.storage import schedule, settings
+from grask_core.storage.controls import digest
 from grask_core.storage.database import Database
 from grask_core.text import fold, one_line
 
@@ -30,7 +31,8 @@ class Occurrence(NamedTuple):
 def listing(db: Database) -> list[Topic]:
     """Every topic, the most recently seen first."""
     rows = db.rows(
-        """SELECT t.id, t.name, t.muted, count(DISTINCT o.session_id), max(o.seen_at) AS seen
+        """SELECT t.id, t.name, t.muted, count(DISTINCT nullif(o.session_id, '')),
+                  max(o.seen_at) AS seen
            FROM topics t JOIN occurrences o ON o.topic_id = t.id
            GROUP BY t.id ORDER BY seen DESC, t.id DESC"""
     )
@@ -56,8 +58,10 @@ def identify(db: Database, wording: str, claimed_id: int | None = None) -> int |
 
 
 def _worded(db: Database, folded: str) -> int | None:
+    """Of a muted topic's wordings, `forget` leaves digests, so that the mute outlives it."""
     found: int | None = db.value("SELECT id FROM topics WHERE folded = ?", folded) or db.value(
-        "SELECT topic_id FROM occurrences WHERE folded = ? ORDER BY id DESC LIMIT 1", folded
+        "SELECT topic_id FROM occurrences WHERE folded IN (?, ?) ORDER BY id DESC LIMIT 1",
+        *(folded, digest(folded)),
     )
     return found
 
@@ -132,7 +136,6 @@ def _orphans(db: Database) -> list[tuple[int, str, str, str]]:
 
 
 def of_probe(db: Database, probe_id: int) -> int:
-    adopt(db)
     topic_id = schedule.topic_of_probe(db, probe_id)
     if topic_id is None:
         raise QuestionGone(f"There is no question {probe_id}.")
