@@ -127,7 +127,7 @@ def test_the_question_is_complete_with_its_code(user):
 
 def test_an_unchecked_key_is_neither_served_nor_graded(user):
     question = add_question(unchecked=1)
-    assert "until its key has been checked" in user.serve()["note"]
+    assert user.serve()["pending"] is None
     assert "checked" in error_of(user.grask("record", question, "--pick", "b"))
     assert outcomes() == []
 

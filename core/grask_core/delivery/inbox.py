@@ -12,7 +12,7 @@ from grask_core.delivery import reasons
 from grask_core.delivery.result import LETTERS, as_question, grade, result_of
 from grask_core.errors import GraskError, QuestionGone, StorageError
 from grask_core.states import Outcome
-from grask_core.storage import holds, notes, questions
+from grask_core.storage import captures, holds, notes, questions
 from grask_core.storage.database import IN_MEMORY, Database, database_path
 from grask_core.text import printable
 from grask_core.types import Empty, Question, Result
@@ -61,11 +61,11 @@ class Inbox:
     def notice(self) -> Empty | None:
         """A pause, quiet week, absence or deferred capture to mention beside a question."""
         db = self._existing()
-        return None if db is None else reasons.why_stopped(db, questions.unfinished(db))
+        return None if db is None else reasons.why_stopped(db, captures.underway(db))
 
     def is_writing(self) -> bool:
         db = self._existing()
-        return db is not None and questions.unfinished(db).running > 0
+        return db is not None and captures.underway(db).running > 0
 
     def wants_attention(self) -> bool:
         """Whether a status bar should show its mark."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from grask_core import clock, limits
 from grask_core.errors import FAILURES
 from grask_core.states import Failure, HoldReason, Verdict
-from grask_core.storage import holds, questions
+from grask_core.storage import captures, holds, questions
 from grask_core.storage.database import Database
 from grask_core.text import counted, one_line
 from grask_core.types import Empty
@@ -21,11 +21,6 @@ OVER_CAP = Empty(
     "Run `grask` or `grask-tui` in a terminal.",
 )
 _READING = Empty("capturing", "Reading a session. If it gives a question, it takes about a minute.")
-_UNCHECKED = Empty(
-    "deferred",
-    "A question is held back until its key has been checked. That is done when a later session is "
-    "read, or with `grask retry --go`.",
-)
 _UNVERIFIED = Empty("unverified", "The last question failed its check, so it was thrown away.")
 _FAILED = Empty("failed", "The last reading of a session failed. `grask doctor` says why.")
 _EXPIRED = Empty(
@@ -58,14 +53,12 @@ _WAYS_OUT: dict[str, str] = {
 
 
 def why_empty(db: Database) -> Empty:
-    unfinished = questions.unfinished(db)
-    if unfinished.running:
+    underway = captures.underway(db)
+    if underway.running:
         return _READING
-    stopped = why_stopped(db, unfinished)
+    stopped = why_stopped(db, underway)
     if stopped:
         return stopped
-    if questions.any_awaits_its_check(db):
-        return _UNCHECKED
     newest_question = questions.latest_question(db)
     since = max(newest_question, clock.ago(days=limits.QUESTION_DAYS))
     discarded, failed = questions.latest_discard(db), questions.latest_session(db, Verdict.ERROR)
@@ -85,13 +78,13 @@ def why_empty(db: Database) -> Empty:
     return _CAUGHT_UP if newest_question else NEVER
 
 
-def why_stopped(db: Database, unfinished: questions.Unfinished) -> Empty | None:
+def why_stopped(db: Database, underway: captures.Underway) -> Empty | None:
     """Why no new question is on its way, if something is in the way."""
     hold = holds.current(db)
     if hold:
         return Empty(hold.reason, describe_hold(hold))
-    if unfinished.waiting_for:
-        return Empty("deferred", describe_waiting(unfinished.waiting_for))
+    if underway.waiting_for:
+        return Empty("deferred", describe_waiting(underway.waiting_for))
     return None
 
 

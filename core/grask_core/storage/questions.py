@@ -29,14 +29,13 @@ _SETTLED = f"""SELECT {_COLUMNS}, a.outcome, a.asked_at, a.objection, v.worth,
     LEFT JOIN votes v ON v.probe_id = p.id LEFT JOIN disputes d ON d.probe_id = p.id
     WHERE a.outcome <> '{Outcome.ERROR}'"""
 # `closed` only keeps answered rows out of the index. `asks` decides.
-_OPEN = """
-    p.closed IS NULL AND p.options IS NOT NULL
+# A question whose key is unchecked is never served, so it neither waits nor expires unseen.
+_UNANSWERED = """
+    p.closed IS NULL AND p.options IS NOT NULL AND NOT coalesce(p.unchecked, 0)
     AND NOT EXISTS (SELECT 1 FROM asks a WHERE a.probe_id = p.id)
     AND NOT EXISTS (SELECT 1 FROM occurrences o JOIN topics t ON t.id = o.topic_id
                     WHERE o.seed_id = p.seed_id AND t.muted)
 """
-# A question whose key is unchecked is never served, so it neither waits nor expires unseen.
-_UNANSWERED = f"{_OPEN} AND NOT coalesce(p.unchecked, 0)"
 _LARGEST_ID = 2**63 - 1
 
 
@@ -109,16 +108,6 @@ def from_reading(db: Database, session_id: str) -> list[int]:
 def count_waiting(db: Database) -> int:
     """How many questions a surface could serve now."""
     return sum(stored.probe is not None for stored in pending(db))
-
-
-def any_awaits_its_check(db: Database) -> bool:
-    return bool(
-        db.row(
-            f"""SELECT 1 FROM probes p INDEXED BY probes_open
-                WHERE {_OPEN} AND p.unchecked AND p.created_at >= ? LIMIT 1""",
-            clock.ago(days=limits.QUESTION_DAYS),
-        )
-    )
 
 
 def find(db: Database, probe_id: int) -> StoredProbe | None:

@@ -117,24 +117,6 @@ def _create(db: Database, name: str, named_by_user: bool = False) -> int:
     return db.insert("topics", name=shown, folded=fold(name), named=named_by_user, muted=False)
 
 
-def adopt(db: Database) -> None:
-    """Give a topic to each seed that grask 0.1 wrote, whenever it wrote it."""
-    if not _orphans(db):
-        return
-    with db.transaction():
-        for seed_id, wording, session_id, seen_at in _orphans(db):
-            topic_id = _worded(db, fold(wording)) or _create(db, wording)
-            add_occurrence(db, topic_id, wording, session_id, seen_at, seed_id)
-
-
-def _orphans(db: Database) -> list[tuple[int, str, str, str]]:
-    rows = db.rows(
-        """SELECT id, CAST(topic AS TEXT), session_id, created_at FROM seeds s
-            WHERE NOT EXISTS (SELECT 1 FROM occurrences o WHERE o.seed_id = s.id)"""
-    )
-    return sorted(map(tuple, rows))
-
-
 def of_probe(db: Database, probe_id: int) -> int:
     topic_id = schedule.topic_of_probe(db, probe_id)
     if topic_id is None:
