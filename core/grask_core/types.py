@@ -57,18 +57,12 @@ class Code(NamedTuple):
     lines: tuple[str, ...]
 
 
-class Edit(NamedTuple):
-    path: str
-    diff: str
-
-
 class Exchange(NamedTuple):
-    """A developer turn, and what the agent said and changed before the next one. All masked."""
+    """A developer turn, and what the agent said before the next one. All masked."""
 
     turn: int
     words: str
     replies: tuple[str, ...] = ()
-    edits: tuple[Edit, ...] = ()
 
 
 class Request(NamedTuple):

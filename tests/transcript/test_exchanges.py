@@ -11,7 +11,7 @@ TOKEN = "ghp" + "_" + "a1B2" * 9
 def test_an_exchange_runs_to_the_next_turn(read):
     session = Session().user("fix it").agent("Looking.").edit("/shop/a.py", "x\ny", "x\nz")
     transcript = read(session.agent("Done.").user("why?").edit("/shop/b.py", "", "one\ntwo\n"))
-    assert transcript.exchange(0)[:3] == (0, "fix it", ("Looking.", "Done."))
+    assert transcript.exchange(0) == Exchange(0, "fix it", ("Looking.", "Done."))
     assert [(mark.edit, mark.turn) for mark in transcript.edits] == [(0, 0), (1, 1)]
     assert transcript.files == ["/shop/a.py", "/shop/b.py"]
 

@@ -23,12 +23,12 @@ from typing import BinaryIO, Callable, TypeVar, overload
 from grask_core import limits, text
 from grask_core.errors import GraskError
 from grask_core.masking.secrets import is_secret_file, mask
-from grask_core.transcript import authorship, diffs, records, shipped, subagents, tools
+from grask_core.transcript import authorship, records, shipped, subagents, tools
 from grask_core.transcript.history import History
 from grask_core.transcript.index import Index
 from grask_core.transcript.known_file import HIDDEN, KnownFile
 from grask_core.transcript.records import Record, seconds
-from grask_core.types import Edit, EditMark, Exchange, ShippedLine, TurnMark
+from grask_core.types import EditMark, Exchange, ShippedLine, TurnMark
 
 REPLAYED_STEPS = 500
 
@@ -153,21 +153,7 @@ class Transcript:
         """Replies later than `until` are left out."""
         turn = range(len(self._turns))[turn]
         last = seconds(until) if until else math.inf
-        replies = self._replies_to(turn, limit, last)
-        return Exchange(turn, self.words(turn, limit), replies, self._diffs(turn, last))
-
-    def _diffs(self, turn: int, last: float) -> tuple[Edit, ...]:
-        history, found = self._history, []
-        steps = [s for s in history.edits if history.turn_of(s) == turn and s.time <= last]
-        for step in steps[-limits.EXCHANGE_EDITS :]:
-            call, result = (self._load(offset, step.log) for offset in (step.call, step.result))
-            diff = diffs.diff(*tools.details(step, call, result))
-            if is_secret_file(step.path):
-                diff = "[content withheld: this kind of file holds secrets]"
-            found.append(
-                Edit(_shown(step.path, limits.PATH_CHARS), _shown(diff, limits.DIFF_CHARS))
-            )
-        return tuple(found)
+        return Exchange(turn, self.words(turn, limit), self._replies_to(turn, limit, last))
 
     def shipped(self, path: str, withheld: Collection[int] = ()) -> list[tuple[ShippedLine, ...]]:
         """What the edits left in a file: runs of consecutive lines, with their context.
