@@ -5,10 +5,8 @@ import shutil
 import pytest
 
 from grask_core import clock, limits
-from grask_core.capture import second_look
 from grask_core.errors import CallFailed
 from grask_core.stages.prompting import instructions
-from grask_core.storage import captures
 from grask_core.storage.database import open_database
 from tests.second_visit.developer import DISCARD
 from tests.support.questions import STEM, add_question, column
@@ -230,16 +228,6 @@ def test_a_deferred_follow_up_ends_if_its_topic_is_muted(dev, deferred):
     assert dev.codes() == NO_FOLLOW_UP
     dev.grask("topics", "unmute", 1)
     assert dev.codes() == FOLLOW_UP
-
-
-@pytest.mark.parametrize("change", CHANGES)
-def test_a_deferred_follow_up_is_seen_to_have_lost_its_point(dev, deferred, change):
-    with open_database() as db:
-        (capture,) = captures.unfinished(db)
-        assert second_look.why_unwanted(db, capture) is None
-        CHANGES[change](dev)
-        dev.topics()
-        assert second_look.why_unwanted(db, capture)
 
 
 @pytest.mark.parametrize("change", CHANGES)

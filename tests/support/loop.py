@@ -164,9 +164,22 @@ class Loop(_User):
         return self.run_worker(self.leave_note(session, idle=True))
 
     def run_worker(self, note):
-        before = len(self.model.requests)
-        with open(note, "ab") as held, open_database() as db, self.model.as_claude():
-            files.lock(held.fileno())
+        """A worker that would have to wait for the lock leaves its capture to the holder."""
+        before, lock = len(self.model.requests), files.lock
+
+        def never_waiting(descriptor, wait=False):
+            if not (taken := lock(descriptor)) and wait:
+                raise BlockingIOError
+            return taken
+
+        with (
+            open(note, "ab") as held,
+            open_database() as db,
+            self.model.as_claude(),
+            mock.patch.object(files, "lock", never_waiting),
+            contextlib.suppress(BlockingIOError),
+        ):
+            lock(held.fileno())
             worker.handle(db, note, held.fileno())
         return self.model.stages[before:]
 

@@ -35,7 +35,7 @@ def listed(ran, sessions):
 def test_without_go_it_lists_newest_first_and_spends_nothing(user, week):
     ran = user.grask(*RECENT)
     assert listed(ran, week) == week[::-1]
-    assert "No estimate" in ran.out and "--go" in ran.out
+    assert "Estimate: $" in ran.out and "--go" in ran.out
     assert (user.model.requests, rows("SELECT * FROM sessions")) == ([], [])
 
 
@@ -55,7 +55,7 @@ def test_go_reads_each_session_once(user, week):
     assert "0 sessions to read" in user.grask(*RECENT, "--go").out
     assert user.end(week[0]) == []
     assert len(user.model.stages) == 12
-    assert user.serve()["context"] == "from 2026-12-25 · shop"
+    assert user.serve()["context"] == "from 2026-12-27 · client"
 
 
 def test_days_and_limit_narrow_it(user, week):

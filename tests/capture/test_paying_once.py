@@ -5,11 +5,9 @@ import pytest
 from grask_core.errors import CallFailed
 from grask_core.stages import material
 from tests.safety.helpers import count, verdicts
-from tests.support.fake_claude import blocked
 from tests.support.loop import ALL_STAGES, DEFAULT, asking, quiet
 from tests.support.places import REPOSITORY
 from tests.support.questions import column, rows
-from tests.support.waiting import wait_until
 
 LATER = "Why does pagination repeat entries?"
 
@@ -18,7 +16,7 @@ def test_the_same_file_twice_is_paid_for_once(loop):
     session = asking()
     assert loop.end(session) == ALL_STAGES
     assert loop.end(session) == []
-    assert "no new turns" in loop.grask("capture", loop.write(session), "--go").out
+    assert "nothing new" in loop.grask("capture", loop.write(session), "--go").out
     assert column("SELECT verdict FROM sessions") == verdicts() == ["ask"]
 
 
@@ -43,8 +41,10 @@ def test_a_fork_and_its_parent_pay_once_for_what_they_share(loop, first):
     assert count("probes") == 1
 
 
-def test_the_same_words_typed_again_are_a_new_turn(loop):
-    assert loop.end(quiet("Carry on.")) == loop.end(quiet("Carry on.")) == ["triage"]
+def test_the_same_words_typed_again_are_a_new_turn(loop, clock):
+    for _ in range(2):
+        assert loop.end(quiet("Carry on.")) == ["triage"]
+        clock.advance(seconds=1)
 
 
 def test_a_turn_that_replaces_a_rewound_one_is_new(loop):
@@ -108,6 +108,7 @@ def test_turns_claimed_by_a_rival_during_reading_are_not_claimed_again(loop, mon
     assert count("captures") == 1
 
 
+@pytest.mark.slow
 def test_plugin_and_standalone_hooks_firing_together_pay_once(real):
     payload = real.payload(asking())
     plugin = ("/bin/sh", REPOSITORY / "hooks" / "run", "grask-hook")
@@ -117,16 +118,3 @@ def test_plugin_and_standalone_hooks_firing_together_pay_once(real):
     assert real.claude.stages == ALL_STAGES
     assert (count("captures"), count("probes"), real.notes()) == (1, 1, [])
     assert real.log().count("no new turns") == 3
-
-
-def test_a_session_that_ends_while_both_slots_are_taken_is_read_by_their_holders(real):
-    real.claude.reply("triage", blocked())
-    session = quiet()
-    real.hook(session)
-    real.hook(quiet())
-    real.claude.wait_for_call("triage", count=2)
-    real.hook(session.user(LATER))
-    wait_until(lambda: count("captures") == 3)
-    real.claude.release()
-    real.wait()
-    assert verdicts() == ["silent", "silent", "ask"]

@@ -18,6 +18,8 @@ from tests.support.places import REPOSITORY
 from tests.support.questions import column
 from tests.support.waiting import wait_until
 
+needs_proc = pytest.mark.skipif(not os.path.isdir("/proc/self"), reason="finds workers in /proc")
+
 
 def assert_whole():
     assert [count(table) for table in ("seeds", "probes", "occurrences")] == [1, 1, 1]
@@ -25,17 +27,19 @@ def assert_whole():
     assert column("PRAGMA integrity_check") == ["ok"]
 
 
+@needs_proc
 @pytest.mark.parametrize("stage", ALL_STAGES)
+@pytest.mark.slow
 def test_only_the_call_in_flight_is_made_again(real, stage):
     real.claude.reply(stage, blocked(), default())
     real.hook(asking())
     real.claude.wait_for_call(stage)
-    os.kill(column("SELECT pid FROM captures")[0], signal.SIGKILL)
+    os.kill(*started_with(real.data / "spool"), signal.SIGKILL)
     real.wait()
     assert count("seeds") == count("probes") == 0
     wait_until(lambda: real.current().reason == "deferred")
     assert "interrupted" in real.current().note
-    assert real.end(quiet()) == [*ALL_STAGES[ALL_STAGES.index(stage) :], "triage"]
+    assert real.end(quiet()) == ["triage", *ALL_STAGES[ALL_STAGES.index(stage) :]]
     assert_whole()
     assert column("SELECT stage FROM calls WHERE estimated") == [stage]
 
@@ -52,7 +56,8 @@ def test_a_worker_that_never_stored_its_session_is_made_good(loop, rescue):
     assert loop.notes() == []
 
 
-@pytest.mark.skipif(not os.path.isdir("/proc/self"), reason="finds the worker through /proc")
+@needs_proc
+@pytest.mark.slow
 def test_a_live_workers_note_is_left_alone_and_a_dead_ones_is_taken(real):
     with open_database(), closing(sqlite3.connect(database_path())) as writer:
         writer.execute("BEGIN IMMEDIATE")
@@ -72,15 +77,16 @@ def started_with(note):
     for pid in filter(str.isdigit, os.listdir("/proc")):
         try:
             with open(f"/proc/{pid}/cmdline", "rb") as words:
-                found += [int(pid)] if bytes(note) in words.read().split(b"\0") else []
+                found += [int(pid)] if b"\0" + bytes(note) in words.read() else []
         except OSError:
             continue
     return found
 
 
+@pytest.mark.slow
 def test_a_kill_before_any_write_loses_nothing(loop, tmp_path, monkeypatch):
     """The worker dies before each of its writes in turn, from the schema to the outcome."""
-    script = REPOSITORY / "tests" / "safety" / "dying_worker.py"
+    script = REPOSITORY / "tests" / "capture" / "dying_worker.py"
     homes = tmp_path / "homes"
     note = loop.leave_note(asking())
     environment = {**os.environ, "PYTHONPATH": str(REPOSITORY)}

@@ -34,6 +34,7 @@ def test_it_leaves_before_the_first_call_ends_and_the_worker_outlives_its_group(
     assert (verdicts(), real.notes()) == (["ask"], [])
 
 
+@pytest.mark.slow
 def test_a_model_call_that_fires_the_hook_starts_nothing(real, tmp_path):
     payload = tmp_path / "payload"
     payload.write_bytes(real.payload(asking("Why does pagination repeat entries?")))
@@ -60,6 +61,7 @@ def test_a_model_call_that_fires_the_hook_starts_nothing(real, tmp_path):
     ],
     ids=lambda payload: repr(payload[:30]),
 )
+@pytest.mark.slow
 def test_a_bad_payload_is_logged_and_never_quoted(real, payload):
     assert real.end(payload) == []
     assert "ignored a payload" in real.log()
@@ -78,6 +80,7 @@ def test_a_bad_payload_is_logged_and_never_quoted(real, payload):
     ],
     ids=["missing", "folder", "pipe", "nul", "long"],
 )
+@pytest.mark.slow
 def test_a_path_that_is_no_transcript_is_logged_with_the_reason(real, tmp_path, name, make, reason):
     make(tmp_path / name)
     assert real.end(naming(tmp_path / name)) == []
@@ -86,6 +89,7 @@ def test_a_path_that_is_no_transcript_is_logged_with_the_reason(real, tmp_path, 
     assert (count("sessions"), real.notes()) == (0, [])
 
 
+@pytest.mark.slow
 def test_a_transcript_filed_under_a_sibling_project_is_found(real):
     path = real.write(asking())
     assert real.end(naming(real.projects / "-home-dev-shop-worktree" / path.name)) == ALL_STAGES
@@ -100,11 +104,13 @@ def test_a_transcript_deleted_as_the_hook_returns_is_still_read(real):
     assert verdicts() == ["ask"]
 
 
+@pytest.mark.slow
 def test_a_payload_with_a_bom_and_a_relative_path_is_read(real):
     path = real.write(asking())
     assert real.end(b"\xef\xbb\xbf" + naming(path.name) + b"\r\n", cwd=path.parent) == ALL_STAGES
 
 
+@pytest.mark.slow
 def test_it_works_with_its_output_closed_and_its_folder_deleted(real, tmp_path):
     (tmp_path / "worktree").mkdir()
     script = f"rmdir ../worktree; exec {shlex.quote(str(HOOK))} >&- 2>&-"
@@ -131,6 +137,7 @@ def plant(path):
 
 
 @pytest.mark.parametrize("wiring", ["installed", "plugin", "bare name"])
+@pytest.mark.slow
 def test_no_code_is_run_from_the_users_project(real, hostile, wiring):
     command = (HOOK,) if wiring == "bare name" else PLUGIN_HOOK
     if wiring == "installed":
@@ -148,6 +155,7 @@ def test_no_code_is_run_from_the_users_project(real, hostile, wiring):
     assert not any(call.cwd.startswith(str(hostile)) for call in real.claude.calls)
 
 
+@pytest.mark.slow
 def test_japanese_and_a_lone_surrogate_pass_through_an_ascii_locale(real, home, monkeypatch):
     monkeypatch.setenv("GRASK_HOME", str(home / "データ"))
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
@@ -161,6 +169,7 @@ def test_japanese_and_a_lone_surrogate_pass_through_an_ascii_locale(real, home, 
     assert real.grask("forget", session.session_id, env=ascii_only).code == 0
 
 
+@pytest.mark.slow
 def test_an_api_key_reaches_the_call_as_doctor_says_it_will(real):
     env = {"ANTHROPIC_API_KEY": "made-up-key"}
     real.end(quiet(), env=env)
@@ -170,6 +179,7 @@ def test_an_api_key_reaches_the_call_as_doctor_says_it_will(real):
     assert "made-up-key" not in said + real.log()
 
 
+@pytest.mark.slow
 def test_data_follows_claudes_config_folder(real, home):
     real.end(quiet(), env={"CLAUDE_CONFIG_DIR": str(home / "other")})
     assert (home / "other" / "grask" / "grask.db").exists()

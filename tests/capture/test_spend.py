@@ -111,6 +111,7 @@ def test_a_script_or_an_empty_session_does_not_even_wake_deferred_work(loop, clo
 
 
 @pytest.mark.parametrize("entrypoint", ["sdk-cli", "sdk-ts", "sdk-py"])
+@pytest.mark.slow
 def test_a_script_that_resumes_a_persons_session_costs_nothing(real, entrypoint):
     session = quiet()
     real.end(session)
@@ -121,16 +122,18 @@ def test_a_script_that_resumes_a_persons_session_costs_nothing(real, entrypoint)
     assert real.end(session, env={"CLAUDE_CODE_ENTRYPOINT": entrypoint}) == []
 
 
+@pytest.mark.slow
 def test_a_person_in_an_editor_that_uses_the_sdk_is_read(real):
     session = Session().user("Why is this failing?", promptSource="sdk", entrypoint="sdk-ts")
     assert real.end(session, env={"CLAUDE_CODE_ENTRYPOINT": "sdk-ts"}) == ALL_STAGES
 
 
-def test_two_calls_run_at_once_and_never_three(real):
+@pytest.mark.slow
+def test_one_call_runs_at_a_time(real):
     real.claude.reply("triage", blocked())
     for number in range(6):
         real.hook(quiet(f"Rename helper {number}."))
-    real.claude.wait_for_call("triage", count=2)
+    real.claude.wait_for_call("triage")
     wait_until(lambda: count("captures") == 6)
     assert real.current().reason == "capturing"
     command = real.start("retry", "--go")
@@ -142,7 +145,7 @@ def test_two_calls_run_at_once_and_never_three(real):
     at_once = [
         sum(other.started <= call.started < other.ended for other in calls) for call in calls
     ]
-    assert (len(calls), max(at_once)) == (6, limits.CALLS_AT_ONCE)
+    assert (len(calls), max(at_once)) == (6, 1)
     assert verdicts() == ["silent"] * 6
 
 
@@ -150,3 +153,9 @@ def test_catch_up_does_not_read_our_own_prompts_as_saved_by_an_old_cli(loop):
     loop.write(Session(loop.data / "calls").unlabelled("<turn>why a lock?</turn>"))
     assert "0 sessions to read" in loop.grask("capture", "--recent", "1", "--go").out
     assert loop.model.requests == []
+
+
+def test_each_call_is_told_what_is_left_of_the_budget(loop):
+    loop.grask("budget", "0.025")
+    assert loop.end(asking()) == ALL_STAGES[:3]
+    assert [round(request.most_usd, 3) for request in loop.model.requests] == [0.025, 0.015, 0.005]

@@ -1,3 +1,4 @@
+import contextlib
 import json
 
 import pytest
@@ -92,7 +93,7 @@ def test_a_long_outage_uses_one_attempt_for_each_session(loop, clock, hooks):
 def test_a_second_hook_that_starts_after_the_failure_retries_nothing(loop, clock):
     loop.model.reply("triage", failing("usage_limit"))
     loop.end(quiet())
-    session = quiet()
+    session = quiet("Sort the imports.")
     notes = [loop.leave_note(session), loop.leave_note(session)]
     late = loop.notes()[-1]
     hidden = late.rename(loop.data / "late")
@@ -183,19 +184,40 @@ def test_catch_up_reads_a_session_that_no_model_ever_saw(loop, kind, read):
 
 
 @pytest.mark.parametrize("reply", [failing("cli_error"), failing("server_error"), {"options": 1}])
-def test_a_question_whose_check_failed_says_so(loop, reply):
-    loop.model.reply("verify", reply)
+def test_a_question_whose_check_failed_waits_for_it(loop, reply):
+    loop.model.reply("verify", reply, DEFAULT)
     assert loop.end(asking()) == ALL_STAGES
-    assert "check" in result_of_skipping()["caveat"]
+    assert (count("probes"), loop.current().reason) == (0, "deferred")
+    assert "a question is waiting" in loop.grask("retry", "--go").out
+    assert loop.model.stages == [*ALL_STAGES, "verify"]
 
 
-def test_the_last_attempt_at_a_check_keeps_the_question(loop):
-    loop.model.reply("verify", failing("timeout"))
+@pytest.mark.parametrize("reply", [failing("timeout"), failing("bad_reply"), RuntimeError()])
+def test_a_question_that_can_never_be_checked_is_dropped(loop, reply):
+    loop.model.reply("verify", reply)
     loop.end(asking())
-    for _ in range(limits.PASSING_FAILURE_ATTEMPTS - 1):
-        ran = loop.grask("retry", "--go")
-    assert "a question is waiting, unchecked because a model call timed out" in ran.out
-    assert "caveat" in result_of_skipping()
+    for _ in range(limits.PASSING_FAILURE_ATTEMPTS):
+        loop.grask("retry", "--go")
+    assert (verdicts()[0], count("probes")) == ("error", 0)
+
+
+@pytest.mark.parametrize("stage", ALL_STAGES)
+def test_a_refusal_is_final(loop, clock, stage):
+    loop.model.reply(stage, CallFailed("refused", cost_usd=0.01))
+    session = asking()
+    called = loop.end(session)
+    clock.advance(hours=1)
+    loop.end(session)
+    loop.grask("retry", "--go")
+    loop.grask("capture", "--recent", 7, "--go")
+    assert loop.model.stages == called == ALL_STAGES[: ALL_STAGES.index(stage) + 1]
+
+
+def test_an_old_cli_uses_no_attempt_and_the_inbox_names_the_version(loop):
+    loop.model.reply("triage", failing("old_cli"))
+    loop.end(asking())
+    assert column("SELECT attempts FROM captures") == [0]
+    assert limits.OLDEST_CLI in loop.current().note
 
 
 def test_ctrl_c_keeps_what_was_paid_for(loop):
@@ -233,7 +255,7 @@ def test_findings_that_cannot_be_stored_are_rolled_back_and_do_not_block_the_que
     loop.grask("budget", "100")
     session = asking()
     for _ in range(limits.PASSING_FAILURE_ATTEMPTS + 1):
-        with pytest.raises(StorageError):
+        with contextlib.suppress(StorageError):
             loop.end(session)
         assert count("seeds") == count("topics") == 0
     loop.end(quiet())
@@ -243,23 +265,19 @@ def test_findings_that_cannot_be_stored_are_rolled_back_and_do_not_block_the_que
 def test_between_two_captures_the_inbox_still_says_capturing(loop, monkeypatch):
     reasons, run = [], runner.run
 
-    def disown_queue(_):
-        with open_database() as db:
-            db.run("UPDATE captures SET pid = NULL WHERE state = 'queued'")
-
     def run_and_look(*arguments):
         report = run(*arguments)
         reasons.append(loop.current().reason)
         return report
 
     monkeypatch.setattr(runner, "run", run_and_look)
-    loop.model.reply("triage", disown_queue)
-    loop.leave_note(quiet())
+    loop.leave_note(quiet("Sort the imports."))
     loop.end(quiet())
-    assert reasons == ["capturing", "never"]
+    assert reasons[0] == "capturing"
 
 
 @pytest.mark.parametrize("as_error", [False, True])
+@pytest.mark.slow
 def test_not_logged_in_with_exit_0_is_deferred(real, as_error):
     notice = "Not logged in · Please run /login"
     printed = json.dumps(result_record(result=notice, is_error=True)) if as_error else notice

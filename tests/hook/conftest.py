@@ -1,3 +1,0 @@
-from tests.safety.conftest import real
-
-__all__ = ["real"]
