@@ -257,7 +257,7 @@ def test_findings_that_cannot_be_stored_are_rolled_back_and_do_not_block_the_que
     for _ in range(limits.PASSING_FAILURE_ATTEMPTS + 1):
         with contextlib.suppress(StorageError):
             loop.end(session)
-        assert count("seeds") == count("topics") == 0
+        assert count("seeds") == count("probes") == 0
     loop.end(quiet())
     assert verdicts() == ["error", "silent"]
 

@@ -79,7 +79,7 @@ def test_a_transcript_saved_another_way_is_the_same_session(loop, resave):
 @pytest.mark.parametrize("stage", ALL_STAGES)
 def test_a_session_that_ends_again_in_mid_capture_is_not_dropped(loop, stage):
     session = asking()
-    loop.model.reply(stage, lambda _: loop.end(session.user(LATER)) and None, DEFAULT)
+    loop.model.reply(stage, lambda _: loop.end(session.user(LATER)) or None, DEFAULT)
     loop.end(session)
     assert sorted(loop.model.stages) == sorted(2 * ALL_STAGES)
     assert verdicts() == ["ask", "ask"]

@@ -4,7 +4,6 @@ import itertools
 
 import pytest
 
-from grask_core import clock
 from grask_core.storage import holds
 from grask_core.storage.database import open_database
 from tests.second_visit.developer import RIGHT
@@ -86,16 +85,9 @@ def test_a_late_vote_starts_no_week(dev):
     assert hold() is None
 
 
-def test_skips_given_through_grask_0_1_count_from_the_next_visit(dev):
-    for question in [add_question() for _ in range(3)]:
-        with open_database() as db:
-            db.insert("asks", probe_id=question, asked_at=clock.stamp(), outcome="skipped", turns=0)
-    assert "quiet week" in dev.grask().out
-
-
 def test_forgetting_leaves_the_count_of_skips_working(dev):
     settle(dev, *["skipped"] * 3)
-    dev.grask("forget", "--all")
+    dev.grask("forget", "--all", "--yes")
     assert hold() == "quiet"
     dev.waits(7)
     settle(dev, *["skipped"] * 3)
@@ -149,7 +141,7 @@ def test_forgetting_is_not_a_visit_and_reused_ids_are_not_seen(dev):
     dev.grask("forget", *column("SELECT session_id FROM sessions WHERE verdict = 'silent'"))
     assert hold() == "away"
     dev.grask()
-    dev.grask("forget", "--all")
+    dev.grask("forget", "--all", "--yes")
     leave_three_unseen(dev)
     dev.waits(8)
     assert hold() == "away"

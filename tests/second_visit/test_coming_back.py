@@ -86,10 +86,7 @@ def test_the_angle_follows_the_answers_and_two_passes_retire_the_topic(dev):
         ("what_breaks", "passed", None),
     ]:
         assert dev.follow_up_after(30) and excerpts()
-        assert dev.model.requests[-2].system in [
-            instructions("probe", f"angle_{angle}", place)
-            for place in ("place_at_an_end", "place_between")
-        ]
+        assert dev.model.requests[-2].system == instructions("probe", f"angle_{angle}")
         dev.answers(outcome, vote)
     assert (dev.topics()["locks"][3], excerpts()) == ("retired", [])
     assert dev.follow_up_after(100) is None
@@ -189,7 +186,7 @@ def test_an_ignored_project_stays_unsent_once_it_is_deleted(dev, tmp_path):
     assert dev.follow_up_after(1) == "locks"
 
 
-@pytest.mark.parametrize("control", ["pause", "exclude /home/dev/acme", "forget --all"])
+@pytest.mark.parametrize("control", ["pause", "exclude /home/dev/acme", "forget --all --yes"])
 def test_the_controls_apply(dev, control):
     dev.settles("locks", "failed", cwd="/home/dev/acme")
     dev.grask(*control.split())

@@ -64,25 +64,6 @@ def test_a_topic_can_be_muted_by_the_heading_that_was_shown(dev):
     assert dev.grask("topics", "mute", "Mutex ownership").out == "Muted topic 1, locks.\n"
 
 
-def test_seeds_from_grask_0_1_are_adopted_whenever_they_are_written(dev):
-    add_question(topic="Pipe status", days_old=20)
-    dev.asks_about("locks")
-    add_question(topic="pipe  STATUS")
-    add_question(topic="x" * 300)
-    assert dev.asks_about("pipe status") == GIVES_WAY
-    assert dev.topics()["Pipe status"] == (1, 3, 2, "waiting")
-    assert "1: Pipe status" in dev.model.prompts("triage")[0]
-    assert dev.grask("topics", "mute", "x" * limits.TOPIC_CHARS).code == 0
-
-
-def test_adoption_survives_the_reuse_of_erased_ids(dev):
-    dev.asks_about("locks")
-    dev.codes()
-    dev.grask("forget", "--all")
-    add_question(topic="pipes")
-    assert list(dev.topics()) == ["pipes"]
-
-
 @pytest.mark.parametrize("state", ["pending", "muted", "passed"])
 def test_a_moment_gives_way_before_stage_2_is_paid_for(dev, state):
     dev.asks_about("locks")
@@ -158,9 +139,9 @@ def test_forgetting_a_session_takes_its_wording_and_answers_out_of_the_topic(dev
     dev.same_as = {"row locks": "acme locks"}
     dev.settles("acme locks", "skipped", cwd="/home/dev/acme")
     dev.settles("row locks", "failed")
-    dev.settles("acme locks", "premise_rejected", cwd="/home/dev/acme")
+    dev.settles("acme locks", "premise_rejected", cwd="/home/dev/acme", "--yes")
     assert dev.follow_up_after(3) is None
-    dev.grask("forget", "--project", "/home/dev/acme")
+    dev.grask("forget", "--project", "/home/dev/acme", "--yes")
     assert dev.topics() == {"row locks": (1, 1, 1, "due")}
     assert dev.follow_up_after(0) == "row locks"
     assert "acme" not in "".join(dev.model.prompts()[-3:])

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from grask_core import limits
-from grask_core.stages.evidence import Excerpt, Hunk, Quote, Speaker, find_added_line
+from grask_core.stages.evidence import Excerpt, Hunk, Quote, Speaker
 from grask_core.stages.material import Material
 from grask_core.stages.prompting import is_quoted_from
 from grask_core.text import GAP, clip
@@ -21,23 +21,14 @@ def excerpt_around(material: Material, moment: Moment) -> Excerpt:
 
 
 def _around_code(material: Material, moment: Moment) -> Excerpt:
-    """The hunk, the code that shares most names with it, and the request that led to it."""
-    in_file = [hunk for hunk in material.digest if hunk.path == moment.file]
-    found = find_added_line(in_file, moment.quote)
-    assert found
-    own, place = found
-    reach = limits.CODE_LINES[1]
-    terms = _terms(" ".join((moment.shows, *own.lines[max(place - reach, 0) : place + reach])))
-    others = sorted(
-        (hunk for hunk in material.digest if hunk is not own),
-        key=lambda hunk: (hunk.path != own.path, -len(terms & _terms(hunk.text))),
-    )
+    """The whole digest, since a caller may prevent the fault, and the request that led to it."""
     words = material.said(Speaker.DEVELOPER)
     asked = [turn for turn in words if turn <= moment.turn][-1:] or list(words)[:1]
     quotes = [
         _quote(material, turn, Speaker.DEVELOPER, limits.NEARBY_WORDS_CHARS) for turn in asked
     ]
-    return Excerpt(tuple(quotes), (own, *_fitting(others, limits.EXCERPT_CHARS - len(own.text))))
+    hunks = sorted(material.digest, key=lambda hunk: hunk.path != moment.file)
+    return Excerpt(tuple(quotes), tuple(hunks))
 
 
 def _around_words(material: Material, moment: Moment) -> Excerpt:
