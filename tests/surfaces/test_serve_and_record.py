@@ -5,12 +5,13 @@ import os
 import shutil
 import sqlite3
 from contextlib import closing
+from functools import partial
 
 import pytest
 
+from grask_core.delivery import inbox
 from grask_core.delivery.inbox import Inbox
-from grask_core.storage import database
-from grask_core.storage.database import database_path, open_database
+from grask_core.storage.database import Database, database_path, open_database
 from tests.support.questions import (
     CODE,
     EXPLANATION,
@@ -255,7 +256,7 @@ def test_even_a_bug_is_a_json_error(user, monkeypatch, argv):
 def test_a_locked_database_still_serves_and_refuses_an_answer(user, monkeypatch):
     question = add_question(days_old=1)
     add_question(key=9)
-    monkeypatch.setattr(database.Database.__init__, "__defaults__", (0.05, None))
+    monkeypatch.setattr(inbox, "Database", partial(Database, busy_seconds=0.05))
     with closing(sqlite3.connect(database_path())) as other:
         other.execute("BEGIN IMMEDIATE")
         assert user.serve()["probe_id"] == question

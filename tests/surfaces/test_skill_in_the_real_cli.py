@@ -6,6 +6,8 @@ import pytest
 
 from tests.end_to_end.conftest import cli, real_cli
 from tests.end_to_end.driving import asks, press_until, relays, runs
+from tests.support.fake_claude import QUESTION
+from tests.support.mock_api import Text
 from tests.support.questions import CODE, add_question, column, outcomes
 
 __all__ = ["cli", "real_cli"]
@@ -31,8 +33,12 @@ def test_the_picker_shows_the_code_and_its_key_can_be_disputed(cli):
     assert list(cli.project.iterdir()) == []
 
 
-def test_now_names_its_own_session_and_is_allowed_in_advance(cli):
-    add_question()
+def test_now_asks_this_sessions_question_though_a_newer_one_waits(cli):
+    cli.api.script(Text("So that the server can match it."))
+    session = cli.session()
+    session.send("why does the retry need a key?")
+    session.wait_for("So that the server can match it.")
+    add_question(days_old=-1)
 
     def runs_for_this_session(words):
         def turn(request):
@@ -42,6 +48,7 @@ def test_now_names_its_own_session_and_is_allowed_in_advance(cli):
         return turn
 
     cli.api.script(*map(runs_for_this_session, ("capture --now --go", "serve --json")), asks)
-    session = cli.session()
     session.send("/grask now")
     session.wait_for("Type something")
+    assert "\nA question is waiting." in cli.api.session_requests[-1].tool_results[-2]
+    assert session.shows(QUESTION)

@@ -7,7 +7,7 @@ from grask_core.errors import FAILURES
 from grask_core.states import Failure, HoldReason, Verdict
 from grask_core.storage import captures, holds, questions
 from grask_core.storage.database import Database
-from grask_core.text import counted, one_line
+from grask_core.text import counted
 from grask_core.types import Empty
 
 NEVER = Empty(
@@ -103,10 +103,10 @@ def describe_hold(hold: holds.Hold) -> str:
     )
 
 
-def describe_waiting(waiting_for: tuple[str, ...]) -> str:
+def describe_waiting(waiting_for: tuple[Failure, ...]) -> str:
     """Why captures wait, and how to finish each kind."""
     kinds, count = dict.fromkeys(waiting_for), len(waiting_for)
-    *others, last = (FAILURES.get(kind, one_line(str(kind))) for kind in kinds)
+    *others, last = (FAILURES[kind] for kind in kinds)
     causes = f"{', '.join(others)} and {last}" if others else last
     ways_out = dict.fromkeys(_WAYS_OUT.get(kind, _ANY_RETRY) for kind in kinds)
     waiting = f"{counted(count, 'capture')} {'is' if count == 1 else 'are'} waiting"

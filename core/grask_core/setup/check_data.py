@@ -10,7 +10,7 @@ from grask_core.delivery import reasons
 from grask_core.errors import FAILURES, StorageError
 from grask_core.setup.check import Check, Status
 from grask_core.states import Failure, Verdict
-from grask_core.storage import damage, holds, notes, questions
+from grask_core.storage import captures, damage, holds, notes
 from grask_core.storage.database import Database, database_path
 from grask_core.storage.reports import last_finished
 from grask_core.storage.spend import daily_cap, spent_today
@@ -89,11 +89,11 @@ def _other_folders(db: Database) -> Iterator[Check]:
 
 def _activity(db: Database) -> Iterator[Check]:
     yield _last_captures(db)
-    unfinished = questions.unfinished(db)
-    if unfinished.running:
-        yield Check("running", Status.OK, f"{counted(unfinished.running, 'capture')} under way.")
+    underway = captures.underway(db)
+    if underway.running:
+        yield Check("running", Status.OK, f"{counted(underway.running, 'capture')} under way.")
     # Unread sessions have a check of their own, which needs no database.
-    if waiting_for := tuple(kind for kind in unfinished.waiting_for if kind != Failure.UNREAD):
+    if waiting_for := tuple(kind for kind in underway.waiting_for if kind != Failure.UNREAD):
         yield Check("waiting", Status.NOTE, reasons.describe_waiting(waiting_for))
     if hold := holds.current(db):
         yield Check("hold", Status.NOTE, reasons.describe_hold(hold))

@@ -1,17 +1,15 @@
-"""Reading questions, and the facts that explain an empty queue. Each query rides an index."""
+"""Reading questions, and the facts that explain an empty queue."""
 
 from __future__ import annotations
 
 import json
-import os
 from collections.abc import Iterator, Sequence
 from sqlite3 import Row
 from typing import NamedTuple
 
 from grask_core import clock, limits
 from grask_core.states import Outcome, Trigger, Verdict
-from grask_core.storage import notes
-from grask_core.storage.database import IN_MEMORY, Database
+from grask_core.storage.database import Database
 from grask_core.text import printable, well_formed
 from grask_core.types import Code, Probe
 
@@ -63,13 +61,6 @@ class StoredAnswer(NamedTuple):
     worth: bool | None
     disputed: bool
     objection: str
-
-
-class Unfinished(NamedTuple):
-    """Captures under way, and the reason for each one that is waiting."""
-
-    running: int
-    waiting_for: tuple[str, ...]
 
 
 def pending(db: Database, first: Sequence[int] = ()) -> Iterator[StoredProbe]:
@@ -142,25 +133,6 @@ def settled(db: Database) -> Iterator[StoredAnswer]:
 def outcome_of(db: Database, probe_id: int) -> str | None:
     outcome: str | None = db.value("SELECT outcome FROM asks WHERE probe_id = ?", probe_id)
     return outcome
-
-
-def unfinished(db: Database) -> Unfinished:
-    # A session moves from its note to a row, so looking in that order cannot miss it.
-    noted = notes.Tally() if db.path == IN_MEMORY else notes.tally(os.path.dirname(db.path))
-    fresh = clock.ago(minutes=limits.CAPTURE_STALE_MINUTES)
-    rows = db.rows(
-        """SELECT state, pid, waiting_for, updated_at FROM captures INDEXED BY captures_open
-           WHERE state <> 'finished' AND created_at >= ?""",
-        clock.ago(days=limits.QUESTION_DAYS),
-    )
-    active = [row for row in rows if row["state"] != "deferred"]
-    waiting_for = [row["waiting_for"] for row in rows if row["state"] == "deferred"]
-    # Any live worker goes on to finish the others, whoever began them.
-    if not any(row["updated_at"] >= fresh and _is_alive(row["pid"]) for row in active):
-        waiting_for += ["interrupted"] * len(active)
-        active = []
-    waiting_for += ["unread"] * noted.unattended
-    return Unfinished(noted.attended + len(active), tuple(waiting_for))
 
 
 def latest_session(db: Database, verdict: str) -> str:
@@ -281,13 +253,3 @@ def _strings(items: object) -> tuple[str, ...]:
     if isinstance(items, list) and all(isinstance(item, str) for item in items):
         return tuple(items)
     return ()
-
-
-def _is_alive(pid: int | None) -> bool:
-    if not pid:
-        return False
-    try:
-        os.kill(pid, 0)
-    except OSError as error:
-        return isinstance(error, PermissionError)
-    return True
