@@ -76,7 +76,7 @@ def _integrity(db: Database) -> Check:
 
 
 def _other_folders(db: Database) -> Iterator[Check]:
-    for other in db.linked:
+    for other in (each for each in db.linked if each.row("SELECT 1 FROM sessions LIMIT 1")):
         folder = os.path.dirname(other.path)
         detail = (
             f"{folder} has questions and history of its own. Your controls, and `grask forget`, "
