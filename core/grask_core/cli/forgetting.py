@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import json
 import os
 import re
 import shlex
@@ -14,8 +13,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grask_core import paths
-from grask_core.capture import spool
-from grask_core.capture.catch_up import filed_transcripts
+from grask_core.capture.finding import filed_transcripts, located
 from grask_core.errors import GraskError, StorageError
 from grask_core.folders import Folders
 from grask_core.storage import erasure, notes, turns
@@ -37,12 +35,6 @@ class Target(NamedTuple):
     names: list[str]
     by_id: set[str]
     arguments: list[str]
-
-
-class Note(NamedTuple):
-    path: str
-    transcript: str
-    cwd: str | None
 
 
 def forget(parser: ArgumentParser, argv: list[str]) -> int:
@@ -90,7 +82,7 @@ def _erase(db: Database, target: Target, transcripts: dict[str, str]) -> list[st
         forks = erasure.erase(db, db.controls, target.sessions, marks)
     for file in db.linked:
         forks += erasure.erase(file, db.controls, target.sessions, marks)
-    doomed = [n.path for n in _notes(db) if session_id_of(n.transcript) in target.sessions]
+    doomed = [n.path for n in _notes(db) if session_id_of(n.transcript_path) in target.sessions]
     for folder in (os.path.dirname(file.path) for file in db.controls.files):
         doomed += [os.path.join(folder, name) for name in (paths.LOG, paths.OLD_LOG)]
     for path in doomed:
@@ -119,19 +111,16 @@ def _files(db: Database) -> list[Database]:
     return [db, *db.linked]
 
 
-def _notes(db: Database) -> Iterator[Note]:
+def _notes(db: Database) -> Iterator[notes.Note]:
     """The hook's notes, of sessions that are still open or have not reached the database."""
     for folder in (os.path.dirname(file.path) for file in db.controls.files):
-        for path in (*notes.listing(folder), *notes.open_sessions(folder).values()):
-            with contextlib.suppress(OSError, ValueError, LookupError, TypeError):
-                with open(path, "rb") as file:
-                    note = json.load(file)
-                yield Note(path, os.fspath(note["transcript_path"]), note.get("cwd"))
+        files = (*notes.listing(folder), *notes.open_sessions(folder).values())
+        yield from filter(None, map(notes.read, files))
 
 
 def _transcripts(db: Database) -> dict[str, str]:
     """The transcript's path for each session that is stored or noted."""
-    found = {session_id_of(note.transcript): note.transcript for note in _notes(db)}
+    found = {session_id_of(note.transcript_path): note.transcript_path for note in _notes(db)}
     for file in _files(db):
         found.update(map(tuple, file.rows("SELECT session_id, transcript_path FROM sessions")))
     return found
@@ -139,14 +128,14 @@ def _transcripts(db: Database) -> dict[str, str]:
 
 def _marks_in(path: str) -> list[str]:
     """With these on record, a fork cannot send what the session has said since it was read."""
-    with contextlib.suppress(GraskError), open_transcript(spool.located(path)) as transcript:
+    with contextlib.suppress(GraskError), open_transcript(located(path)) as transcript:
         return [*turns.names_of(transcript.turns), *turns.names_of(transcript.edits)]
     return []
 
 
 def _project(db: Database, path: str, transcripts: dict[str, str]) -> Target:
     project = Folders([path])
-    places = {session_id_of(note.transcript): [note.cwd] for note in _notes(db) if note.cwd}
+    places = {session_id_of(note.transcript_path): [note.cwd] for note in _notes(db) if note.cwd}
     for file in _files(db):
         for session_id, stored in erasure.places_worked_in(file).items():
             places.setdefault(session_id, []).extend(stored)

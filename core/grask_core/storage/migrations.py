@@ -11,7 +11,7 @@ import os
 from contextlib import suppress
 
 from grask_core import clock
-from grask_core.storage import data_folders, grask_0_1
+from grask_core.storage import data_folders, grask_0_1, upgrade_work
 from grask_core.storage.connection import IN_MEMORY, Connection
 from grask_core.storage.controls import BUDGET, LAST_FORGET, UNTIL_RESUMED, YES, Controls, Kind
 
@@ -163,6 +163,7 @@ def _code_disputes_and_routes(db: Connection, controls: Controls) -> None:
     )
     _move_controls_out(db, controls)
     grask_0_1.take_over(db)
+    upgrade_work.upgrade(db)
     db.run("DELETE FROM settings WHERE name IN ('open_topics', 'open_seeds')")
     # Older releases know nothing of routes, and would finish a capture on the wrong account.
     db.run("INSERT OR REPLACE INTO settings (name, value) VALUES ('min_format', '3')")

@@ -1,3 +1,0 @@
-from grask_core.capture.finding import located
-
-__all__ = ["located"]
