@@ -7,14 +7,18 @@ change. Each session is named for what became of it, and each has a turn with an
 import json
 import re
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from grask_core.capture.screening import screen
+from grask_core.storage import questions
 from grask_core.storage.database import open_database
 from grask_core.transcript.reader import open_transcript
-from tests.compatibility.files import assert_rows_kept, create, every_row
+from tests.compatibility.files import assert_rows_kept, create, data_file, every_row
+from tests.safety.helpers import count, on_disk
 from tests.support.fake_claude import QUESTION
 from tests.support.loop import ALL_STAGES, Loop
 from tests.support.questions import column, rows
@@ -141,6 +145,25 @@ def test_each_waiting_capture_goes_on_from_its_stage_and_the_note_is_read(loop):
     assert [loop.model.stages.count(stage) for stage in ("triage", "seed", "probe")] == [2, 4, 6]
     assert loop.notes() == []
     assert_nothing_unsendable_was_sent(loop)
+
+
+def test_its_unchecked_question_is_served_only_once_it_is_checked(loop):
+    loop.grask("record", 8, "--skip")
+    assert json.loads(loop.grask("serve", "--json").out)["pending"] is None
+    loop.grask("retry", "--go")
+    with open_database() as db:
+        assert 7 in [stored.id for stored in questions.pending(db)]
+    assert rows("SELECT outcome FROM asks WHERE probe_id = 6") == [("failed",)]
+
+
+def test_forgotten_words_that_it_left_in_a_fork_are_erased(loop):
+    with closing(sqlite3.connect(data_file())) as db, db:
+        # Capture 2 read the session that was forgotten.
+        db.execute("UPDATE captures SET context_from = '[2]' WHERE session_id = 'missed'")
+        db.execute("UPDATE seeds SET excerpt = excerpt || 'Dunmarrow' WHERE session_id = 'missed'")
+    assert count("probes") == 8
+    assert rows("SELECT session_id FROM seeds WHERE excerpt IS NULL") == [("missed",)]
+    assert b"Dunmarrow" not in on_disk(loop)
 
 
 def test_a_missed_topic_comes_back_with_its_excerpt(settled):

@@ -3,12 +3,13 @@
 import pytest
 
 from grask_core import paths
+from grask_core.claude import route
 from grask_core.cli.main import main
 from grask_core.storage.database import FORMAT, IN_MEMORY, Database, open_database
 from tests.compatibility.files import assert_rows_kept, create, every_row, reply_to
 from tests.compatibility.make_fixture import DUMPS
 from tests.support.loop import Loop
-from tests.support.questions import column
+from tests.support.questions import column, rows
 
 
 @pytest.fixture(params=sorted(DUMPS.glob("*[0-9].sql")), ids=lambda path: f"format {path.stem}")
@@ -32,7 +33,7 @@ def test_the_current_format_has_a_dump():
 
 def test_every_table_has_rows_and_keeps_them(restored):
     before = every_row()
-    assert [table for table, rows in before.items() if not rows] == []
+    assert [table for table, kept in before.items() if not kept] == []
     assert column("PRAGMA integrity_check") == ["ok"]
     assert column("PRAGMA foreign_key_check") == []
     # Format 3 moved these into the file of controls. A test below shows that they hold.
@@ -59,6 +60,8 @@ def test_its_question_vote_and_controls_still_hold(restored, capsys):
 
 def test_its_deferred_capture_finishes_from_the_stage_that_it_reached(restored, home, capsys):
     loop = Loop(home)
+    # A route's id depends on the home folder, and the dump was made in another.
+    rows("UPDATE sightings SET route = ?", route.of_hook("/home/dev/shop").id)
     assert loop.grask("retry", "--go").code == 0
     assert loop.model.stages == ["verify"]
     assert reply_to(capsys, "serve", "--json")["probe_id"] == 4

@@ -1,7 +1,6 @@
 import json
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -11,7 +10,7 @@ from grask_core.delivery.inbox import Inbox
 from grask_core.errors import CallFailed, QuestionGone
 from grask_core.storage.database import Database, database_path, open_database
 from tests.safety.helpers import count, on_disk
-from tests.support.loop import ALL_STAGES, DEFAULT, asking, quiet
+from tests.support.loop import ALL_STAGES, DEFAULT, asking, quiet, shipping
 from tests.support.questions import add_question, column, outcomes, rows
 
 PRIVATE = "Why does Halvorsen reconciliation double-count?"
@@ -232,6 +231,21 @@ def test_a_forks_question_that_repeats_what_is_forgotten_goes(loop, clock, sessi
     assert count("probes") == 0
 
 
+@pytest.mark.parametrize("read_first", ["parent", "fork"])
+def test_of_a_forks_questions_on_code_only_that_on_its_own_code_stays(loop, clock, read_first):
+    parent = shipping("halvorsen")
+    fork = parent.fork().user("Carry on.")
+    for each in (parent, fork) if read_first == "parent" else (fork, parent):
+        loop.end(each)
+    clock.advance(minutes=1)
+    loop.end(shipping("refund", session=fork))
+    assert count("probes") == 2
+    loop.grask("forget", parent.session_id)
+    assert loop.current().code.path == "refund.py"
+    assert count("probes") == 1
+    assert b"halvorsen" not in on_disk(loop).lower().replace(b"halvorsen.py", b"")
+
+
 def test_a_forks_waiting_capture_is_dropped_and_its_own_turns_are_read_again(loop, clock, session):
     loop.end(session)
     clock.advance(minutes=1)
@@ -275,8 +289,7 @@ def test_a_forgotten_questions_id_is_not_used_again(loop, session, forget):
 
 
 def test_what_an_open_session_had_said_is_forgotten_and_its_note_dropped(loop, session, forget):
-    note = Path(loop.leave_note(session))
-    note.rename(note.with_name(f"{session.session_id}.idle"))
+    loop.leave_note(session, idle=True)
     forget()
     assert loop.notes() == []
     assert loop.end(session.user(OTHER)) == ALL_STAGES

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.safety.helpers import captures, count, on_disk
-from tests.support.loop import ALL_STAGES, asking, quiet
+from tests.support.loop import ALL_STAGES, asking, quiet, shipping
 from tests.support.transcripts import Session
 
 PRIVATE = "Why is the merger with Halvorsen confidential?"
@@ -97,6 +97,18 @@ def test_the_pause_holds_when_its_worker_died_before_recording_it(loop, clock, r
         loop.end(session)
     assert LATER in loop.model.sent
     assert "Halvorsen" not in loop.model.sent
+
+
+def test_a_session_that_only_idles_in_a_pause_keeps_what_came_before_and_after(loop, clock):
+    session = quiet("Tidy the importer.")
+    clock.advance(minutes=1)
+    loop.grask("pause")
+    assert loop.idle(shipping("halvorsen", session=session)) == []
+    clock.advance(minutes=1)
+    loop.grask("resume")
+    assert loop.idle(shipping("refund", session=session))[-1] == "verify"
+    assert "Tidy the importer." in loop.model.sent
+    assert "halvorsen" not in loop.model.sent
 
 
 def test_a_pause_stops_a_capture_between_calls_and_resume_lets_it_finish(loop, clock):

@@ -66,7 +66,8 @@ def is_written_from_forgotten(db: Connection, seed_id: int, fork: Remains, is_ho
         seed_id,
     )
     return any(
-        (is_holder and (fork.forgotten_turns is None or turn in fork.forgotten_turns))
+        # With no transcript, or no turn, the moment can only be placed by what its capture read.
+        (is_holder if fork.forgotten_turns is None or turn < 0 else turn in fork.forgotten_turns)
         or (code and _shows_forgotten_code(json.loads(code), fork))
         or any(fork.copies(_as_written(text)) for text in texts if text)
         for turn, code, *texts in rows
@@ -88,13 +89,12 @@ def _parted(transcript: Transcript, controls: Controls) -> Remains:
         return bool(controls.lookup(Kind.WITHHELD_MARK, (mark.identity, *mark.aliases)))
 
     turns = {mark.turn for mark in transcript.turns if is_gone(mark)}
-    edits = {mark.edit for mark in transcript.edits if is_gone(mark)}
+    edits = {mark.edit for mark in transcript.edits if mark.turn in turns or is_gone(mark)}
     own = [transcript.words(mark.turn) for mark in transcript.turns if mark.turn not in turns]
     for path in {mark.path for mark in transcript.edits}:
         own += [line.text for run in transcript.shipped(path, edits) for line in run]
     return Remains(
-        # An edit made before any turn follows turn -1.
-        {-1, *turns},
+        turns,
         fold(" ".join(map(transcript.words, sorted(turns)))),
         {transcript.edits[edit].path for edit in edits},
         fold(" ".join(own)),
