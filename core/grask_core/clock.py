@@ -36,9 +36,12 @@ def later(text: str, days: float) -> str:
     return stamp((parse(text) or now()) + timedelta(days=days))
 
 
-def local(text: str, pattern: str = "%Y-%m-%d") -> str:
-    moment = parse(text)
-    return moment.astimezone().strftime(pattern) if moment else "an unknown date"
+def local(text: str, pattern: str | None = None) -> str:
+    """The local date, or whatever `pattern` asks for."""
+    if not (moment := parse(text)):
+        return "an unknown date"
+    here = moment.astimezone()
+    return here.strftime(pattern) if pattern else here.date().isoformat()
 
 
 def start_of_today() -> str:

@@ -24,7 +24,7 @@ def well_formed(text: str) -> str:
 
 def printable(text: str) -> str:
     """Text that can only ever be text on a terminal. Newlines stay."""
-    if text.replace("\n", "").isprintable():
+    if text.isprintable() or text.replace("\n", "").isprintable():
         return text
     text = text.replace("\t", "    ").replace("\u2028", "\n").replace("\u2029", "\n")
     return well_formed(re.sub(f"{_ESCAPE_SEQUENCE}|{_CONTROL}", "", text))

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-import textwrap
 from collections.abc import Iterable
+from functools import cache
 
 from grask_core import limits
 from grask_core.delivery import layout
@@ -27,7 +27,7 @@ def stem_text(question: Question, columns: int) -> str:
 
 def _listing(code: Code) -> str:
     """No line is folded, so that each can be searched for and copied whole."""
-    lines = textwrap.dedent("\n".join(code.lines)).split("\n")
+    lines = layout.code_lines(code)
     digits = len(str((code.line or 0) + len(lines) - 1))
     rows = (
         f"{number:>{digits}} │ {line}" if code.line else f"│ {line}"
@@ -41,4 +41,10 @@ def _wrapped(text: str, columns: int) -> str:
     if not _NARROW_LINE.fullmatch(text):
         return "\n".join(layout.plain(layout.wrap(text, room)))
     # A year of history has too much text to measure a character at a time.
-    return "\n".join(re.findall(rf"[^ ](?:.{{0,{room - 2}}}[^ ])?(?![^ ])|[^ ]{{{room}}}", text))
+    return "\n".join(_row_of(room).findall(text))
+
+
+@cache
+def _row_of(room: int) -> re.Pattern[str]:
+    """As many whole words as fit, or as much of one that does not."""
+    return re.compile(rf"[^ ](?:.{{0,{room - 2}}}[^ ])?(?![^ ])|[^ ]{{{room}}}")

@@ -250,6 +250,6 @@ def _parsed(stored: object) -> object:
 
 
 def _strings(items: object) -> tuple[str, ...]:
-    if isinstance(items, list) and all(isinstance(item, str) for item in items):
+    if isinstance(items, list) and set(map(type, items)) <= {str}:
         return tuple(items)
     return ()
