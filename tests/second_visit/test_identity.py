@@ -139,7 +139,7 @@ def test_forgetting_a_session_takes_its_wording_and_answers_out_of_the_topic(dev
     dev.same_as = {"row locks": "acme locks"}
     dev.settles("acme locks", "skipped", cwd="/home/dev/acme")
     dev.settles("row locks", "failed")
-    dev.settles("acme locks", "premise_rejected", cwd="/home/dev/acme", "--yes")
+    dev.settles("acme locks", "premise_rejected", cwd="/home/dev/acme")
     assert dev.follow_up_after(3) is None
     dev.grask("forget", "--project", "/home/dev/acme", "--yes")
     assert dev.topics() == {"row locks": (1, 1, 1, "due")}
