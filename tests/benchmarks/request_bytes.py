@@ -4,7 +4,9 @@
     python -m tests.benchmarks.request_bytes --peer /tmp/peer/bin TRANSCRIPT...
 
 Both are handed the same moment, in the last turn that both read, and the same question, which
-passes at the first attempt. Bytes are whole request bodies, from a user with no customisation.
+passes at the first attempt. Ours is also run with a moment in the shipped code, if there is any,
+and the larger of its two runs counts.
+ Bytes are whole request bodies, from a user with no customisation.
 It finds the CLI as the tests do, and spends nothing. Exits 1 if the target is missed.
 """
 
@@ -87,22 +89,34 @@ def run_peer(peer, transcript, moment):
         cli.run(peer / "python", "-m", "grask.capture", transcript)
         if moment.quote is None:
             raise NotComparable("it has no developer turn that both tools read")
-        return request_sizes(cli, "grask 0.1")
+        return request_sizes(cli, "grask 0.1", len(STAGES))
 
 
-def run_ours(transcript, moment):
+def run_ours(transcript, moment, calls):
     with new_user() as cli:
-        cli.api.reply("triage", {"moments": [moment.reply(moment.our_turn)]})
+        cli.api.reply("triage", {"moments": [moment]})
         cli.run("grask", "capture", transcript, "--go")
-        return request_sizes(cli, "grask-tui")
+        return request_sizes(cli, "grask-tui", calls)
 
 
-def request_sizes(cli, name):
+def moment_in(hunk):
+    line = max((hunk["lines"][place] for place in hunk["added"]), key=len)
+    claim = "Someone who approved this would expect a retry to be safe. " * 6
+    return {
+        "quote": line,
+        "signal": "new_pattern",
+        "topic": "keys",
+        "shows": claim,
+        "file": hunk["file"],
+    }
+
+
+def request_sizes(cli, name, calls):
     """Only a run that stored its question after one request a stage is a kept session."""
     with closing(sqlite3.connect(cli.home / ".claude" / "grask" / "grask.db")) as db:
         (probes,) = db.execute("SELECT count(*) FROM probes").fetchone()
     sizes = [request.size for request in cli.api.requests]
-    if probes != 1 or len(sizes) != len(STAGES):
+    if probes != 1 or len(sizes) != calls:
         raise NotComparable(f"{name} made {len(sizes)} requests and stored {probes} questions")
     return sizes
 
@@ -112,9 +126,12 @@ def compare(peer, transcript):
         inspected = cli.run("grask", "inspect", transcript, "--json", check=False)
     if inspected.returncode:
         raise NotComparable(inspected.stderr.strip())
-    moment = SharedMoment(json.loads(inspected.stdout)["turns"])
-    theirs = run_peer(peer, transcript, moment)
-    return moment, theirs, run_ours(transcript, moment)
+    shown = json.loads(inspected.stdout)
+    moment = SharedMoment(shown["turns"])
+    theirs = sum(run_peer(peer, transcript, moment))
+    from_words = sum(run_ours(transcript, moment.reply(moment.our_turn), 4))
+    from_code = sum(run_ours(transcript, moment_in(shown["code"][0]), 3)) if shown["code"] else 0
+    return theirs, from_words, from_code
 
 
 def parse_arguments():
@@ -136,19 +153,17 @@ def parse_arguments():
 
 def main():
     args = parse_arguments()
-    print("| Transcript | Turn | grask 0.1 | grask-tui | Ratio | " + " | ".join(STAGES) + " |")
-    print("|---" + "|--:" * (4 + len(STAGES)) + "|")
+    print("| Transcript | grask 0.1 | From words | From code | Ratio |\n|---|--:|--:|--:|--:|")
     their_total = our_total = 0
     for transcript in args.transcripts:
         try:
-            moment, theirs, ours = compare(args.peer.absolute(), transcript.absolute())
+            theirs, *ours = compare(args.peer.absolute(), transcript.absolute())
         except (NotComparable, Unavailable) as problem:
             sys.exit(f"cannot measure {transcript}: {problem}")
-        cells = [transcript.stem, f"{moment.our_turn + 1} of {len(moment.our_turns)}"]
-        cells += [f"{sum(theirs):,}", f"{sum(ours):,}", f"{sum(ours) / sum(theirs):.2f}"]
-        print("| " + " | ".join([*cells, *(f"{size:,}" for size in ours)]) + " |", flush=True)
-        their_total += sum(theirs)
-        our_total += sum(ours)
+        cells = [transcript.stem, *(f"{size:,}" for size in (theirs, *ours))]
+        print(f"| {' | '.join(cells)} | {max(ours) / theirs:.2f} |", flush=True)
+        their_total += theirs
+        our_total += max(ours)
     count, ratio = len(args.transcripts), our_total / their_total
     print(
         f"\nMean bytes a session: grask 0.1 {their_total // count:,}, grask-tui "

@@ -1,7 +1,6 @@
 """The evaluation's own machinery, and the replay of its kept replies."""
 
 import json
-import warnings
 from collections import Counter
 
 import pytest
@@ -32,12 +31,9 @@ def test_a_third_of_each_kind_of_dialogue_is_held_out(tmp_path):
 @pytest.mark.parametrize("split", SPLITS)
 def test_kept_replies_still_pass_through_the_real_stages(tmp_path, split):
     kept = Replies()
-    replayed = [t for t in trials.run(cases.dialogues(split, tmp_path), kept) if t.outcome]
-    if kept.missing:
-        stale = ", ".join(f"{name} ({request.stage})" for name, request in kept.missing)
-        warnings.warn(f"stale evaluation replies: {stale}", stacklevel=1)
-    if not replayed:
-        pytest.skip("every kept reply is stale; see docs/quality.md")
+    replayed = trials.run(cases.dialogues(split, tmp_path), kept)
+    stale = [f"{name} ({request.stage})" for name, request in kept.missing]
+    assert stale == [], "a prompt has changed; run the evaluation, as docs/measurements.md says"
     for trial in replayed:
         assert trial.outcome.verdict != "error", (trial.case.name, trial.outcome)
         if trial.served:
