@@ -2,10 +2,9 @@
 
 import pytest
 
-from grask_core import limits
 from grask_core.errors import CallFailed
 from tests.support.loop import ALL_STAGES
-from tests.support.questions import add_question, column
+from tests.support.questions import column
 
 GIVES_WAY = ["triage"]
 

@@ -74,7 +74,7 @@ def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
     add = parser.add_argument
     add("files", nargs="*", metavar="FILE", help="transcripts to read")
     add("--now", action="store_true", help="the current session, or the latest in this folder")
-    add("--session", metavar="ID", help="with --now, the session to read")
+    add("--session", nargs="?", const="", metavar="ID", help="with --now, the session to read")
     add("--recent", type=_days, metavar="DAYS", help="sessions of the last DAYS")
     add("--limit", type=_count, metavar="N", help="at most N sessions, newest first")
     add("--all", action="store_true", help="with --recent, go on when a few questions are waiting")

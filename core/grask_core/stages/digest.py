@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import os
 import re
-from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from array import array
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from heapq import nsmallest
 from typing import NamedTuple
 
 from grask_core import limits
@@ -55,33 +57,36 @@ class _Candidate(NamedTuple):
 
 def digest_of(
     transcript: Transcript,
-    edits: Collection[int],
+    edits: Iterable[int],
     withheld: Collection[int] = (),
     room: int = limits.DIGEST_CHARS,
 ) -> tuple[Hunk, ...]:
     """What these edits left in the project, within `room`. The most promising file comes first."""
-    wanted, withheld = set(edits), set(withheld)
-    turn_of = {edit: transcript.edits[edit].turn for edit in wanted}
     candidates = []
-    for path, name in _files(transcript, wanted):
+    for path, name, wanted in _files(transcript, edits):
         for run in transcript.shipped(path, withheld):
             if run[0].number == 1 and any(_GENERATED.search(line.text) for line in run[:3]):
                 break
             for piece in _pieces(run, wanted):
-                hunk = _hunk(name, piece, turn_of)
+                hunk = _hunk(transcript, name, piece, wanted)
                 candidates.append(_Candidate(hunk, bool(_TESTS.search(name)), _promise(hunk)))
     return _in_reading_order(_best(candidates, room), [each.hunk for each in candidates])
 
 
-def _files(transcript: Transcript, edits: Collection[int]) -> list[tuple[str, str]]:
-    """Each path with its name in the project. Of too many, those edited most are kept."""
-    counts = Counter(transcript.edits[edit].path for edit in sorted(edits))
-    named = [(path, _name_in_project(transcript, path)) for path, _ in counts.most_common()]
-    code = [(path, name) for path, name in named if name and not _NOT_CODE.search(name)]
-    code.sort(
-        key=lambda file: (bool(_TESTS.search(file[1])), bool(_LOOKS_AND_DATA.search(file[1])))
-    )
-    return code[: limits.DIGEST_FILES]
+def _files(transcript: Transcript, edits: Iterable[int]) -> Iterator[tuple[str, str, set[int]]]:
+    """Each path, its name in the project and its edits. Of too many, those edited most are kept."""
+    by_path: dict[str, array[int]] = defaultdict(lambda: array("i"))
+    for edit in edits:
+        by_path[transcript.edits[edit].path].append(edit)
+
+    def rank(file: tuple[str, str]) -> tuple[bool, bool, int]:
+        path, name = file
+        return bool(_TESTS.search(name)), bool(_LOOKS_AND_DATA.search(name)), -len(by_path[path])
+
+    named = ((path, _name_in_project(transcript, path)) for path in by_path)
+    code = ((path, name) for path, name in named if name and not _NOT_CODE.search(name))
+    for path, name in nsmallest(limits.DIGEST_FILES, code, key=rank):
+        yield path, mask(one_line(name))[-limits.PATH_CHARS :], set(by_path[path])
 
 
 def _name_in_project(transcript: Transcript, path: str) -> str:
@@ -90,7 +95,7 @@ def _name_in_project(transcript: Transcript, path: str) -> str:
         if path.startswith(folder.rstrip(os.sep) + os.sep):
             name = os.path.relpath(path, transcript.cwd)
             is_scratch = name.startswith(os.pardir) and folder in limits.SCRATCH_FOLDERS
-            return "" if is_scratch else mask(one_line(name))[-limits.PATH_CHARS :]
+            return "" if is_scratch else name
     return ""
 
 
@@ -144,9 +149,9 @@ def _depth(line: str) -> float:
     return len(line) - len(line.lstrip()) if line.strip() else float("inf")
 
 
-def _hunk(name: str, piece: Sequence[ShippedLine], turn_of: dict[int, int]) -> Hunk:
-    written = {at: line.edit for at, line in enumerate(piece) if line.edit in turn_of}
-    turn = max(turn_of[edit] for edit in written.values() if edit is not None)
+def _hunk(transcript: Transcript, name: str, piece: Sequence[ShippedLine], edits: set[int]) -> Hunk:
+    written = [place for place, line in enumerate(piece) if line.edit in edits]
+    turn = transcript.edits[max(edits.intersection(line.edit for line in piece))].turn
     return Hunk(name, piece[0].number, tuple(line.text for line in piece), tuple(written), turn)
 
 

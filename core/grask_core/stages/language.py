@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 import unicodedata
 
-_CODE = re.compile(r"```.*?```|``[^\n]*?``|`[^`\n]*`", re.DOTALL)
+from grask_core.text import blocks, code_spans
+
 _QUOTED = re.compile(
     r'"[^"\n]{0,200}"|“[^”\n]{0,200}”|[「『][^」』\n]{0,200}[」』]|«[^»\n]{0,200}»'
     r"|(?<![A-Za-z0-9])['‘][^\n]{1,200}?['’](?![A-Za-z0-9])"
@@ -135,7 +136,14 @@ _CLAUSE_BREAK = re.compile(
 
 
 def without_code(text: str) -> str:
-    return _CODE.sub("X", text)
+    parts = (["X"] if is_code else map(_without_spans, lines) for is_code, lines in blocks(text))
+    return "\n".join(line for part in parts for line in part)
+
+
+def _without_spans(line: str) -> str:
+    for start, end, _ in reversed(code_spans(line)):
+        line = f"{line[:start]}X{line[end:]}"
+    return line
 
 
 def is_question(text: str) -> bool:

@@ -6,6 +6,7 @@ It is taken once, when the session is read, so a capture can finish after the tr
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from itertools import chain, compress, count
 from typing import NamedTuple
 
 from grask_core import limits
@@ -65,7 +66,10 @@ def gather(
                     limits.TRIAGE_TURN_CHARS[1] if turn in shown else limits.NEARBY_REPLIES_CHARS
                 )
             quotes += _exchange(transcript, turn, limit, paused_at)
-    read = set(range(len(transcript.edits))).difference(new_edits, withheld_edits) if shown else ()
+    is_read = bytearray([bool(shown)]) * len(transcript.edits)
+    for edit in chain(new_edits, withheld_edits):
+        is_read[edit] = False
+    read = compress(count(), is_read)
     return Material(
         tuple(shown),
         tuple(earlier),
@@ -103,8 +107,8 @@ def _choose_turns(transcript: Transcript, new: Sequence[int]) -> list[int]:
 
 
 def _stretches(turns: Sequence[int], most: int) -> list[Sequence[int]]:
-    count = min(most, len(turns))
-    return [turns[i * len(turns) // count : (i + 1) * len(turns) // count] for i in range(count)]
+    parts = min(most, len(turns))
+    return [turns[i * len(turns) // parts : (i + 1) * len(turns) // parts] for i in range(parts)]
 
 
 def _exchange(

@@ -62,10 +62,11 @@ def was_refused(db: Database, stored: StoredSeed) -> bool:
 
 
 def questions_on(db: Database, topic_id: int | None) -> list[tuple[str, Probe]]:
-    """Each question on the topic with its session, newest first."""
+    """Each question on the topic with its session, newest first. A disputed key teaches nothing."""
     rows = db.rows(
         """SELECT o.session_id, p.id FROM occurrences o JOIN probes p USING (seed_id)
-           WHERE o.topic_id = ? ORDER BY p.id DESC""",
+           WHERE o.topic_id = ? AND p.id NOT IN (SELECT probe_id FROM disputes)
+           ORDER BY p.id DESC""",
         topic_id,
     )
     return [(session, probe) for session, probe_id in rows if (probe := _probe(db, probe_id))]
