@@ -1,5 +1,6 @@
 """Capture never fails in silence, and does not nag."""
 
+import json
 import os
 import sys
 from datetime import timedelta
@@ -128,7 +129,8 @@ def test_each_record_of_a_sighting_counts(file, clock):
     spool = Path(paths.data_dir(), paths.SPOOL)
     see(file().stem)
     put(spool / f"{file().stem}.idle", "{}")
-    put(spool / "1798191488000000000-41.json", {"transcript_path": str(file())})
+    ended = {"transcript_path": str(file()), "ended_at": 0, "cwd": None, "headless": False}
+    put(spool / "1798191488000000000-41.json", json.dumps(ended))
     with open_database() as db:
         file(Session(session_id=add_session(db)).user("add a cache"))
     clock.advance(days=1)

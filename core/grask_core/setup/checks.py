@@ -10,7 +10,7 @@ from grask_core.setup import hook_entry, marker, plugin, settings_file
 from grask_core.setup.check import Check, Status
 from grask_core.text import counted, one_line
 
-__all__ = ["Check", "capture_is_wired", "capture_warnings", "hooks_off_warning", "run_checks"]
+__all__ = ["Check", "capture_is_wired", "capture_warnings", "run_checks"]
 
 
 def capture_is_wired() -> bool:
@@ -30,14 +30,6 @@ def capture_warnings() -> list[str]:
     if not marker.holds():
         found += [*_unwired(), *_unseen_sessions()]
     return [one_line(f"{check.detail} {check.fix}") for check in found]
-
-
-def hooks_off_warning() -> str | None:
-    path = settings_file.disabling_hooks()
-    return path and (
-        f"Hooks are switched off in {one_line(path)}. "
-        "Sessions that use that file are not read until you remove disableAllHooks from it."
-    )
 
 
 def _unwired() -> Iterator[Check]:

@@ -80,11 +80,9 @@ def _transcripts(since: datetime, until: datetime) -> Iterator[tuple[str, str]]:
 
 def _noted() -> set[str]:
     """The sessions that a hook has left a note of."""
-    sessions = set(notes.open_sessions(paths.data_dir()))
-    for note in notes.listing(paths.data_dir()):
-        with contextlib.suppress(OSError, ValueError, LookupError, TypeError), open(note) as file:
-            sessions.add(PurePath(json.load(file)["transcript_path"]).stem)
-    return sessions
+    ended = filter(None, map(notes.read, notes.listing(paths.data_dir())))
+    sessions = {PurePath(note.transcript_path).stem for note in ended}
+    return sessions | set(notes.open_sessions(paths.data_dir()))
 
 
 def _settled_at(db: Database, session: str) -> str:
