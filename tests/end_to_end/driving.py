@@ -55,7 +55,7 @@ def relays(field=None):
 
 
 def press_until(session, key, condition):
-    """The picker ignores a choice that comes just after it opens, or hard on other keys."""
+    """The picker and the inbox ignore a key that comes just as they open, or hard on another."""
     pressed_at = time.monotonic()
 
     def done():

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import time
 import venv
 import zipfile
 
@@ -11,6 +12,7 @@ import pytest
 
 from grask_core.setup import skill
 from grask_core.version import __version__
+from tests.end_to_end.driving import KEY_GAP_SECONDS
 from tests.setup.helpers import end_session, files_under, run, session_end_commands, skill_path
 from tests.support.fake_claude import QUESTION, FakeClaude
 from tests.support.places import ORIGINAL_ENVIRONMENT, REPOSITORY
@@ -70,8 +72,11 @@ def capture_a_question(commands, programs, monkeypatch):
 
 
 def press(terminal, key):
+    """Only a key that stands alone acts, so the next try waits."""
     terminal.send(key)
-    terminal.read(0.2)
+    quiet_until = time.monotonic() + KEY_GAP_SECONDS
+    while time.monotonic() < quiet_until:
+        terminal.read(0.1)
 
 
 def test_a_wheel_runs_the_loop_through_the_inbox(source, tmp_path, programs, monkeypatch):

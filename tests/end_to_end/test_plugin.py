@@ -67,7 +67,9 @@ def test_a_session_ends_and_the_next_one_asks_its_one_question(
 
 
 def test_an_objection_arrives_as_data(cli):
-    reject = runs("<<'GRASK_END'", ID=add_question(), REASON="\n ".join(OBJECTION))
+    reject = runs(
+        "--objection-stdin <<'GRASK_END'", ID=add_question(), REASON="\n ".join(OBJECTION)
+    )
     cli.api.script(runs("serve --json"), asks, reject, relays("display"))
     session = cli.session()
     session.send("/grask")
@@ -85,7 +87,10 @@ def test_an_objection_arrives_as_data(cli):
 def test_controls_leave_the_question_alone_and_erasing_asks_first(cli):
     add_question()
     session = cli.session()
-    for arguments, shown in (("doctor", "claude is logged in"), ("pause 2h", "paused until")):
+    for arguments, shown in (
+        ("doctor", "Sessions in this folder use an API key"),
+        ("pause 2h", "paused until"),
+    ):
         cli.api.script(runs("ARGUMENTS", ARGUMENTS=arguments), relays())
         session.send(f"/grask {arguments}")
         session.wait_for(shown)

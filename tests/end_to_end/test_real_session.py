@@ -2,13 +2,12 @@
 
 import json
 import sqlite3
-import time
 from contextlib import closing
 
 import pytest
 
-from grask_core import limits, paths
-from tests.end_to_end.driving import stages
+from grask_core import paths
+from tests.end_to_end.driving import press_until, stages
 from tests.support.fake_claude import ANSWER, DISTRACTORS, EXPLANATION, HYPOTHESIS, QUESTION
 from tests.support.mock_api import ApiError, Text, ToolUse
 from tests.support.waiting import wait_until
@@ -68,18 +67,10 @@ def test_a_session_ends_and_its_question_is_answered_in_the_inbox(real_cli):
         inbox.wait_for(text)
     assert not inbox.shows(EXPLANATION)
 
-    def picked():
-        if inbox.shows("Correct"):
-            return True
-        # The inbox drops a key that closely follows the question's arrival, or a dropped key.
-        time.sleep(limits.ARRIVAL_GUARD_SECONDS * 1.5)
-        inbox.press("abcd"[options.index(ANSWER)])
-        return False
-
-    wait_until(picked, inbox.screen)
+    press_until(inbox, "abcd"[options.index(ANSWER)], lambda: inbox.shows("Correct"))
     inbox.wait_for(EXPLANATION)
     assert not inbox.shows(HYPOTHESIS)
-    inbox.press("q")
+    press_until(inbox, "q", inbox.has_exited)
     assert inbox.wait_for_exit() == 0
     assert rows("SELECT outcome FROM asks") == [("passed",)]
     assert rows("SELECT answer FROM answers") == [(ANSWER,)]

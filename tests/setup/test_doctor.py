@@ -239,7 +239,7 @@ def test_failed_captures_are_a_note_until_they_keep_failing():
             described = {"session_id": add_session(db), "kind": "session", "stage": "triage"}
             capture_id = captures.enqueue(db, **described, progress=b"", paths=[], happened_at=now)
             found = outcomes.Findings("error", "the claude command failed")
-            outcomes.finish(db, captures.claim(db, capture_id, slot=0), found)
+            outcomes.finish(db, captures.begin(db, capture_id), found)
         assert_finding("captures", status, "the claude command failed", "grask.log")
 
 

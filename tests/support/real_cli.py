@@ -238,7 +238,10 @@ class Pane:
     def kill(self):
         """SIGKILL, which leaves the program no time to run a hook."""
         os.kill(int(self._tmux("display-message", "-p", "#{pane_pid}")), signal.SIGKILL)
-        wait_until(lambda: self._tmux("display-message", "-p", "#{pane_dead}").strip() == "1")
+        wait_until(self.has_exited)
+
+    def has_exited(self):
+        return self._tmux("display-message", "-p", "#{pane_dead}").strip() == "1"
 
     def exit(self):
         self.send("/exit")

@@ -15,7 +15,7 @@ from grask_core.storage import data_folders
 # Each folder, and the names that any release has given to files in it.
 _FOLDERS = {
     paths.SPOOL: r"\d{10,}-\d+\.(json|part)",
-    paths.LOCKS: r"calls|line-\w+|slot-\d+",
+    paths.LOCKS: r"calls|slot-\d+",
     paths.CALLS: r"tmp\w{8}",
 }
 
