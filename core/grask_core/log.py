@@ -30,12 +30,6 @@ def crash(doing: str, error: BaseException) -> None:
     note(f"{doing}: unexpected {type(error).__name__} at {places}")
 
 
-def erase() -> None:
-    for name in (paths.LOG, paths.OLD_LOG):
-        with contextlib.suppress(FileNotFoundError):
-            os.unlink(os.path.join(paths.data_dir(), name))
-
-
 def _rotate(path: str) -> None:
     with contextlib.suppress(FileNotFoundError):
         if os.path.getsize(path) < limits.LOG_BYTES:

@@ -98,3 +98,10 @@ def test_forget_covers_edits_and_later_ones_under_a_forgotten_turn(loop, read, g
     grask("forget", "--yes", *what.replace("session", session.session_id).split())
     session = edit(session.sdk_fork())
     assert read(edit(session.user("Add receipts."))) == ([1], [2])
+
+
+def test_a_pause_covers_a_session_with_no_turn_that_began_in_it(read, grask):
+    grask("pause")
+    session = Session().unlabelled("Implement the plan.", planContent="Plan")
+    grask("resume")
+    assert read(edit(session)) == Skip.NOTHING_NEW

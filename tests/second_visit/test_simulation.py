@@ -4,10 +4,13 @@ import shutil
 from collections import Counter, defaultdict
 from datetime import timedelta
 
+import pytest
+
 from grask_core import clock, limits
 from grask_core.delivery.inbox import Inbox
 from grask_core.storage import holds, schedule
-from grask_core.storage.database import Database, open_database
+from grask_core.storage.connection import Connection
+from grask_core.storage.database import open_database
 from grask_core.types import Question
 from tests.second_visit.developer import DISCARD, Developer
 from tests.support.questions import column, rows
@@ -97,14 +100,18 @@ class Simulation:
         return self.chance.choices(list(weights), list(weights.values()))[0]
 
 
+@pytest.mark.slow
 def test_half_a_year(home, clock, monkeypatch):
     monkeypatch.setattr(limits, "KNOWN_TOPICS", KNOWN_TOPICS)
     monkeypatch.setattr(limits, "EARLIER_QUESTIONS", EARLIER_QUESTIONS)
-    configure = Database._configure
-    # Waiting for the disk at each of some 10,000 commits would be most of the run.
-    monkeypatch.setattr(
-        Database, "_configure", lambda db: configure(db) or db.run("PRAGMA synchronous = OFF")
-    )
+    connect = Connection.__init__
+
+    def without_syncing(db, *arguments):
+        """Waiting for the disk at each of some 10,000 commits would be most of the run."""
+        connect(db, *arguments)
+        db.run("PRAGMA synchronous = OFF")
+
+    monkeypatch.setattr(Connection, "__init__", without_syncing)
     run = Simulation(Developer(home, clock, seed=6))
     run.run()
     check_that_everything_happened(run)

@@ -223,3 +223,10 @@ def test_model_text_is_cleaned_and_masked_before_it_is_kept(tmp_path):
     rig = Rig(tmp_path, probe=[draft(explanation=f"Keys \x1b[31mdiffer\x07, as {token} shows.")])
     rig.run()
     assert rig.work.probe.explanation == "Keys differ, as [masked] shows."
+
+
+def test_a_quote_that_would_be_masked_out_of_its_context_is_still_a_quote(tmp_path):
+    said = "password comes in as a var, so it is never in the state file"
+    found = moment(0, said, "explained_it_back")
+    rig = Rig(tmp_path, Session().user(f"One zone. {said}"), triage=[{"moments": [found]}])
+    assert (rig.run().verdict, rig.work.seed.quotes) == ("ask", (said,))

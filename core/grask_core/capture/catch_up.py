@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 from grask_core import clock, limits
 from grask_core.capture import intake, memory, routing, runner
-from grask_core.capture.finding import filed_transcripts as filed_transcripts
 from grask_core.capture.intake import Decision, Reading
 from grask_core.errors import GraskError, StorageError
 from grask_core.folders import Folders

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import re
 import zlib
 from typing import Callable, NamedTuple
 
@@ -27,6 +28,7 @@ _NO_CALL_MADE = (Failure.BUDGET, Failure.HELD, Failure.OTHER_ACCOUNT, Failure.OL
 _FINAL = (Failure.REFUSED, Failure.TOO_COSTLY, Failure.TOO_LONG)
 # These say nothing about how another request will fare.
 OWN_FAILURES = (*_FINAL, Failure.BAD_REPLY)
+_LIMIT_PASSED = re.compile(r"over [\d,]{1,12} (?:bytes of output|levels deep)$")
 
 OnCall = Callable[[Stage], None]
 
@@ -138,7 +140,9 @@ def metered(
             reply = claude(request._replace(most_usd=left))
         except CallFailed as failure:
             spend.settle(db, call_id, failure.cost_usd, failure.duration_ms, failure.kind)
-            log.note(f"a {request.stage} call failed: {FAILURES[failure.kind]}")
+            # The detail can quote the reply, so only a limit that was passed is taken from it.
+            limit = "".join(f" ({found})" for found in _LIMIT_PASSED.findall(failure.detail))
+            log.note(f"a {request.stage} call failed: {FAILURES[failure.kind]}{limit}")
             raise
         spend.settle(db, call_id, reply.cost_usd, reply.duration_ms, None)
         return reply

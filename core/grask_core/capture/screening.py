@@ -154,11 +154,12 @@ def _sort(db: Database, transcript: Transcript, at: str, live: bool, forgotten_a
             edits_read_until[turn.turn] = until
 
     new_edits, withheld_edits = array("i"), set()
-    first_edit_at = min((edit.landed_at or at for edit in transcript.edits), default=at)
     for edit, records in _on_record(db, transcript.edits):
         landed_at = edit.landed_at or at
         # Once a pause has begun, the agent may be answering a paste or a command, which is no turn.
-        asked_at = first_edit_at if edit.turn < 0 else transcript.turns[edit.turn].typed_at
+        asked_at = (
+            transcript.first_activity if edit.turn < 0 else transcript.turns[edit.turn].typed_at
+        )
         if edit.turn in withheld_turns or is_withheld(records, asked_at or landed_at, landed_at):
             withheld_edits.add(edit.edit)
         elif is_new(records, landed_at):

@@ -21,6 +21,7 @@ _TECHNICAL = re.compile(
     r"|\b[a-z_]*(?:key|token|user|line|arg|test|password)_?\d\b"  # A numbered variable.
     # A size, a time or a version.
     r"|^\d{1,4}-?[a-z]{1,5}$|\d{4}-\d\d-\d\d[\dTZ:.]*|1\d{12}|\bv?\d+(?:\.\d+)+"
+    r"|\b(?:alpha|beta|rc)\.\d{1,2}\b"
 )
 _MIXED = re.compile(r"\d|\w(?!![rs]$)[!@#$%^&*]+\w|\w!$|[b-df-hj-np-tv-xz]{7}")
 _STAND_IN = re.compile(

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import unicodedata
+from typing import Callable
 
 from grask_core import limits
 from grask_core.masking.secrets import mask
@@ -60,6 +61,16 @@ def copied(value: object) -> str:
     return _DISARMED_TAG.sub("<", "\n".join(line for line in lines if isinstance(line, str)))
 
 
+def quoted(value: object) -> str:
+    """A reply's string, to be looked for in text that is masked already.
+
+    Masking goes by context, so masking the quote again could hide a word that its source shows.
+    """
+    if not isinstance(value, str):
+        return ""
+    return printable(_DISARMED_TAG.sub("<", value)).strip()[: limits.FIELD_CHARS]
+
+
 def field(value: object, limit: int = limits.FIELD_CHARS) -> str:
     """A reply's string, fit to be stored and shown; empty if it is no string."""
     if not isinstance(value, str):
@@ -67,8 +78,8 @@ def field(value: object, limit: int = limits.FIELD_CHARS) -> str:
     return mask(printable(_DISARMED_TAG.sub("<", value))).strip()[:limit]
 
 
-def fields(value: object) -> list[str]:
-    return [text for text in map(field, value) if text] if isinstance(value, list) else []
+def strings_in(value: object, read: Callable[[object], str]) -> list[str]:
+    return list(filter(None, map(read, value))) if isinstance(value, list) else []
 
 
 def is_quoted_from(quote: str, source: str) -> bool:

@@ -14,11 +14,12 @@ from grask_core.stages.evidence import Excerpt, find_added_line
 from grask_core.stages.prompting import (
     excerpt_block,
     field,
-    fields,
     group,
     inline,
     instructions,
     is_quoted_from,
+    quoted,
+    strings_in,
 )
 from grask_core.states import Stage, Verdict
 from grask_core.text import one_line
@@ -57,7 +58,7 @@ def read_seed(
     """The seed, and a reason for each quote dropped. `typed` is all that the developer wrote."""
     if reply.get("decline"):
         return NoSeed(Verdict.DECLINED, field(reply["decline"]) or "no reason given"), []
-    claimed = fields(reply.get("quotes"))[: limits.SEED_QUOTES]
+    claimed = strings_in(reply.get("quotes"), quoted)[: limits.SEED_QUOTES]
     said = [quote for quote in claimed if any(is_quoted_from(quote, words) for words in typed)]
     quotes = [q for q in claimed if q in said or find_added_line(excerpt.hunks, q)]
     dropped = ["a quote is neither the developer's nor an added line"] * (
@@ -69,7 +70,9 @@ def read_seed(
     if language.word_count(hypothesis) < limits.HYPOTHESIS_WORDS:
         return NoSeed(Verdict.ERROR, "the hypothesis is too short to be a claim"), dropped
     files = {hunk.path for hunk in excerpt.hunks}
-    refs = [one_line(ref) for ref in fields(reply.get("refs")) if ref.split(":")[0] in files]
+    refs = [
+        one_line(ref) for ref in strings_in(reply.get("refs"), field) if ref.split(":")[0] in files
+    ]
     seed = Seed(
         turn=moment.turn,
         signal=moment.signal,

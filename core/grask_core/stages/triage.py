@@ -18,6 +18,7 @@ from grask_core.stages.prompting import (
     inline,
     instructions,
     is_quoted_from,
+    quoted,
 )
 from grask_core.states import Failure, Signal, Stage
 from grask_core.text import clip, one_line
@@ -75,7 +76,7 @@ def _as_moment(item: object, material: Material, known_topics: dict[int, str]) -
     turn, topic_id = _whole_number(item.get("turn")), _whole_number(item.get("topic_id"))
     moment = Moment(
         turn=-1 if turn is None else turn,
-        quote=field(item.get("quote")),
+        quote=quoted(item.get("quote")),
         signal=signal,
         topic=one_line(field(item.get("topic"), limits.TOPIC_CHARS)),
         shows=field(item.get("shows")),

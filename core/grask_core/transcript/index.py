@@ -40,7 +40,7 @@ class Index:
         self.folders: dict[str, None] = {}
         self.git_branch = ""
         self.session_ids: set[str] = set()
-        self.newest = NO_TIME
+        self.first = self.newest = NO_TIME
         self.turns, self.replies, self.tools = Turns(), Replies(), ToolLog(log)
         self._branches = Branches()
         self._queue = Queue(self.turns)
@@ -105,6 +105,7 @@ class Index:
                 self.git_branch = string(get("gitBranch"))
             time = seconds(record["timestamp"]) if "timestamp" in record else NO_TIME
             if time > self.newest:
+                self.first = self.first or time
                 self.newest = time
             if not self._saw_message:
                 self._note_format(record)

@@ -94,6 +94,7 @@ class Transcript:
         self.git_branch = text.well_formed(index.git_branch) or None
         self.folders = tuple(_distinct(folder for log in logs for folder in log.folders))
         self.cwd = self.folders[0] if self.folders else None
+        self.first_activity = _stamp(logs[0].first)
         self.last_activity = _stamp(max(log.newest for log in logs))
         as_written = index.tools.as_written
         self.files = _distinct(as_written.get(step.path, step.path) for step in self._history.edits)
