@@ -16,7 +16,6 @@ from grask_core.delivery.encounter import Encounter, Phase
 from grask_core.delivery.result import LETTERS, WRONG_COMMAND
 from grask_core.text import one_line
 from grask_tui.guard import ALONE_SECONDS, Guard, Role, Ruling
-from grask_tui.paint import LOW_ROWS, USUAL_ROWS
 from grask_tui.screens.base import InboxScreen
 from grask_tui.screens.question import QuestionScreen
 from grask_tui.widgets import AFTER_START_SECONDS
@@ -39,8 +38,6 @@ class InboxApp(App[None], inherit_bindings=False):
     CSS_PATH = "inbox.tcss"
     ENABLE_COMMAND_PALETTE = False
     ALLOW_SELECT = False
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (62, "-wide")]  # noqa: RUF012
-    VERTICAL_BREAKPOINTS = [(0, "-tiny"), (LOW_ROWS, "-low"), (USUAL_ROWS, "-usual"), (30, "-tall")]  # noqa: RUF012
     BINDINGS: ClassVar[list[BindingType]] = []
 
     theme: Reactive[str] = Reactive("ansi-dark")
@@ -117,8 +114,9 @@ class InboxApp(App[None], inherit_bindings=False):
         def check() -> None:
             from grask_core.setup.checks import capture_warnings
 
-            self._warnings = capture_warnings()
-            self.call_later(self.show)
+            warnings, self._warnings = self._warnings, capture_warnings()
+            if warnings != self._warnings:
+                self.call_later(self.show)
 
         if not self.encounter.example:
             self.run_worker(check, thread=True)

@@ -5,12 +5,11 @@ from __future__ import annotations
 from typing import ClassVar
 
 from textual.app import ComposeResult
-from textual.containers import HorizontalGroup, VerticalGroup, VerticalScroll
+from textual.containers import VerticalGroup, VerticalScroll
 from textual.content import Content
 from textual.geometry import Size
 from textual.reactive import reactive
 from textual.widget import Widget
-from textual.widgets import Static
 
 from grask_core import limits
 from grask_core.delivery import layout
@@ -20,57 +19,68 @@ from grask_core.types import Code
 from grask_tui.paint import title_of
 
 # Slow work, such as loading a lexer, waits until a key pressed during start-up has been taken.
-AFTER_START_SECONDS = 0.05
+AFTER_START_SECONDS = 0.1
 
 
 class Prose(Widget):
-    """Text in which only backticks mean anything. It breaks as the early paint does."""
+    """Text in which only backticks mean anything. It breaks as the early paint does.
 
-    COMPONENT_CLASSES: ClassVar[set[str]] = {"prose--code"}
+    It hangs beside its `label`, if it has one. A look is one of the screen's component classes.
+    """
+
     text = reactive("", layout=True)
+    label = reactive("")
+    TEXT_LOOK, CODE_LOOK = "", ".look--code"
 
-    def __init__(self, text: str = "", *, id: str | None = None, classes: str = "") -> None:
-        super().__init__(id=id, classes=classes)
+    def __init__(self, text: str = "", label: str = "", look: str = "", classes: str = "") -> None:
+        super().__init__(classes=classes)
         self.set_reactive(Prose.text, text)
+        self.set_reactive(Prose.label, label)
+        self._look = look and f".look--{look}"
+        self._indent = len(label) + 1 if label else 0
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        return len(self._rows(width)) if self.text else 0
+        return len(self._rows(width))
 
     def render(self) -> Content:
-        return Content("\n").join(self._rows(self.size.width))
+        rows = Content("\n" + " " * self._indent).join(self._rows(self.size.width))
+        return Content.assemble((self.label, self._look), " " if self.label else "", rows)
 
     def _rows(self, width: int) -> list[Content]:
         text = printable(self.text)
-        # Without colour, backticks are all that marks code. In a message, it is also bold.
-        is_bare = self.app.no_color and self.id != "message"
-        spans = [(text, False)] if is_bare else layout.pieces(text)
-        content = Content.assemble(*((span, ".prose--code" * code) for span, code in spans))
+        # Without colour, backticks are all that would mark code.
+        is_bare = self.app.no_color and self.CODE_LOOK == Prose.CODE_LOOK
+        pieces = [(text, False)] if is_bare else layout.pieces(text)
+        looks = self.TEXT_LOOK, self.CODE_LOOK
+        content = Content.assemble(*((piece, looks[is_code]) for piece, is_code in pieces))
         rows, end = [], 0
-        for row in layout.fill(content.plain, width):
+        for row in layout.fill(content.plain, width - self._indent):
             start = content.plain.index(row, end)
             end = start + len(row)
             rows.append(content[start:end] if row else Content())
         return rows
 
 
-class Item(HorizontalGroup):
-    """Text that hangs beside a label."""
-
-    def __init__(self, label: str, text: str, classes: str = "") -> None:
-        self.label = Static(label, markup=False, classes="label")
-        self.prose = Prose(text)
-        super().__init__(self.label, self.prose, classes=classes)
+class Heading(Prose):
+    TEXT_LOOK = CODE_LOOK = ".look--quiet"
 
 
-class Option(Item):
-    def __init__(self, index: int, text: str, mark: str = " ", classes: str = "") -> None:
-        super().__init__(f"{mark} {LETTERS[index]})", text, classes)
+class MessageLine(Prose):
+    """What stands in backticks here is something to press or type."""
+
+    CODE_LOOK = ".look--key"
+
+
+class Option(Prose):
+    def __init__(
+        self, index: int, text: str, mark: str = " ", look: str = "key", classes: str = ""
+    ) -> None:
+        super().__init__(text, f"{mark} {LETTERS[index]})", look, classes)
         self.index = index
 
     def highlight(self, on: bool) -> None:
-        if on != self.has_class("-highlight"):
-            self.set_class(on, "-highlight")
-            self.label.update(f"{'▌' if on else ' '} {LETTERS[self.index]})", layout=False)
+        self.set_class(on, "-highlight")
+        self.label = ("▌" if on else " ") + self.label[1:]
 
 
 class CodeBlock(Widget):
@@ -133,4 +143,4 @@ class Warnings(VerticalGroup):
 
     def compose(self) -> ComposeResult:
         for text in self.texts:
-            yield Item("!", text, "warning")
+            yield Prose(text, "!", "warn")

@@ -11,10 +11,13 @@ from textual.timer import Timer
 from textual.widgets import Footer
 
 from grask_core.delivery.encounter import Encounter
-from grask_tui.paint import BADGE, heading_of
-from grask_tui.widgets import Item, Page, Prose, Warnings
+from grask_tui.paint import BADGE, LOW_ROWS, USUAL_ROWS, heading_of
+from grask_tui.widgets import Heading, MessageLine, Page, Warnings
 
 MESSAGE_SECONDS = 6
+
+_WIDTHS = [(0, "-narrow"), (62, "-wide")]
+_HEIGHTS = [(0, "-tiny"), (LOW_ROWS, "-low"), (USUAL_ROWS, "-usual"), (30, "-tall")]
 
 LEAVE_AND_HELP = [
     Binding("q", "app.leave", "quit"),
@@ -25,6 +28,11 @@ LEAVE_AND_HELP = [
 
 class InboxScreen(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = ""
+    HORIZONTAL_BREAKPOINTS, VERTICAL_BREAKPOINTS = _WIDTHS, _HEIGHTS
+    COMPONENT_CLASSES: ClassVar[set[str]] = {
+        f"look--{look}"
+        for look in ("badge", "key", "code", "quiet", "label", "good", "bad", "warn")
+    }
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,k", "move(-1)", show=False, id="move"),
         Binding("down,j", "move(1)", show=False, id="move"),
@@ -39,15 +47,18 @@ class InboxScreen(Screen[None], inherit_bindings=False):
 
     def __init__(self, encounter: Encounter) -> None:
         super().__init__()
+        # Textual would set these only after a first frame, and then style everything again.
+        for size, steps in zip(self.app.size, (_WIDTHS, _HEIGHTS)):
+            self.add_class([name for least, name in steps if size >= least][-1], update=False)
         self.encounter = encounter
         self.page = Page()
         self.warnings = Warnings()
         self.message = ""
-        self._line = Prose(id="message")
+        self._line = MessageLine()
         self._fading: Timer | None = None
 
     def compose(self) -> ComposeResult:
-        yield Item(BADGE, self.heading(), "heading")
+        yield Heading(self.heading(), BADGE, "badge")
         yield from self.compose_body()
         yield self._line
         # Clicking a pane to focus it must not press a key.

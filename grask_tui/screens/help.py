@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from grask_tui.screens.base import InboxScreen
-from grask_tui.widgets import Item, Prose
+from grask_tui.widgets import Prose
 
 KEYS = {
     "A question": {
@@ -50,4 +50,4 @@ class HelpScreen(InboxScreen):
             for title, keys in KEYS.items():
                 yield Prose(title, classes="title")
                 for label, does in keys.items():
-                    yield Item(label, does, "key")
+                    yield Prose(does, label.ljust(9), "key")

@@ -21,7 +21,7 @@ from grask_core.setup import checks
 from grask_core.setup.check import Status
 from grask_core.types import Line
 from grask_tui.screens.base import LEAVE_AND_HELP, InboxScreen
-from grask_tui.widgets import Item, Prose
+from grask_tui.widgets import Prose
 
 _TRY_IT = (
     "For a question on your own work in about a minute:\n"
@@ -48,7 +48,7 @@ class Report(VerticalGroup):
             if kind in _PARAGRAPHS:
                 yield Prose(text, classes=kind)
             else:
-                yield Item(kind, text, "warning" if kind == "!" else "fact")
+                yield Prose(text, "!", "warn") if kind == "!" else _fact(kind, text)
 
 
 class Activity(VerticalGroup):
@@ -61,9 +61,9 @@ class Activity(VerticalGroup):
         if readings:
             yield Prose("Last readings", classes="title")
             yield Grid(*(cell for reading in readings for cell in _cells(reading)), id="readings")
-        yield Item("Today", f"${spent:.2f} spent of a ${cap:.2f} cap", "fact")
+        yield _fact("Today", f"${spent:.2f} spent of a ${cap:.2f} cap")
         if due:
-            yield Item("Due", f"A follow-up on {'; '.join(due)}, with a later session.", "fact")
+            yield _fact("Due", f"A follow-up on {'; '.join(due)}, with a later session.")
 
 
 class HomeScreen(InboxScreen):
@@ -174,6 +174,10 @@ class HomeScreen(InboxScreen):
         report([])
         # Leaving waits for the install, but not for checks that a slow `claude` can hold up.
         Thread(target=lambda: report(_failing()), daemon=True).start()
+
+
+def _fact(label: str, text: str) -> Prose:
+    return Prose(text, label.ljust(6), "label")
 
 
 def _cells(reading: Reading) -> list[Widget]:

@@ -35,11 +35,11 @@ class Review(VerticalGroup):
         with VerticalGroup(id="options"):
             for index, text in enumerate(question.options):
                 if index == result.key:
-                    yield Option(index, text, "→" if result.picked is None else "✓", "-key")
+                    yield Option(index, text, "→" if result.picked is None else "✓", "good")
                 elif index == result.picked:
-                    yield Option(index, text, "✗", "-missed")
+                    yield Option(index, text, "✗", "bad")
                 else:
-                    yield Option(index, text, classes="-other")
+                    yield Option(index, text, look="", classes="-other")
         for kind, text in result.lines:
             if kind not in ("picked", "answer", "topic"):
                 mark = {"✓": "-right", "✗": "-wrong"}.get(text[:1], "")
