@@ -108,7 +108,8 @@ class InboxApp(App[None], inherit_bindings=False):
                 self.guard.disturb()
             with self.batch_update():
                 await self.switch_screen(self._new_screen())
-        self.inbox_screen.update(self._warnings)
+        notice = self.encounter.notice
+        self.inbox_screen.update((*self._warnings, *([notice.note] if notice else [])))
 
     def check_capture(self) -> None:
         def check() -> None:
@@ -165,7 +166,7 @@ class InboxApp(App[None], inherit_bindings=False):
         elif self.reason_box:
             screen.say("Press Enter once more to store it.")
         elif key.isascii():
-            self._ignore("Typing ignored. Press one key alone.", is_text=key != "enter")
+            self._ignore("Typing ignored. Pause, then one key.", is_text=key != "enter")
         else:
             self._ignore(screen.OTHER_LAYOUT, is_text=True)
 
@@ -222,6 +223,10 @@ class InboxApp(App[None], inherit_bindings=False):
             self.reason_box.action_close()
         await self.show()
 
+    async def on_reason_box_closed(self) -> None:
+        self.inbox_screen.say("")
+        await self.show()
+
     def _ignore(self, why: str, is_text: bool) -> None:
         self.inbox_screen.ignoring(is_text)
         self.inbox_screen.say(why)
@@ -267,9 +272,10 @@ class InboxApp(App[None], inherit_bindings=False):
         self._behind, self.encounter = self.encounter, Encounter(example_inbox(), example=True)
         self.encounter.open()
 
-    def on_home_screen_installed(self) -> None:
+    async def on_home_screen_installed(self) -> None:
         self._warnings = []
         self.check_capture()
+        await self.show()
 
 
 def _name_of(event: events.Key) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
+from textual.message import Message
 from textual.widgets import Input
 
 from grask_core import limits
@@ -17,6 +18,9 @@ class ReasonBox(Input):
         Binding("escape", "close", "back"),
     ]
 
+    class Closed(Message):
+        pass
+
     def __init__(self, title: str) -> None:
         super().__init__(placeholder="a reason, if you like", max_length=limits.OBJECTION_CHARS)
         self.border_title = title
@@ -28,4 +32,5 @@ class ReasonBox(Input):
 
     def action_close(self) -> None:
         self.screen.set_focus(None)
+        self.screen.post_message(self.Closed())
         self.remove()

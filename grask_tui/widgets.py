@@ -64,6 +64,10 @@ class Prose(Widget):
 class Heading(Prose):
     TEXT_LOOK = CODE_LOOK = ".look--quiet"
 
+    def render(self) -> Content:
+        # Textual does not carry `reverse` over from a component class.
+        return super().render().stylize("reverse", 0, len(self.label))
+
 
 class MessageLine(Prose):
     """What stands in backticks here is something to press or type."""

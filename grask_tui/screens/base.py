@@ -30,8 +30,7 @@ class InboxScreen(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = ""
     HORIZONTAL_BREAKPOINTS, VERTICAL_BREAKPOINTS = _WIDTHS, _HEIGHTS
     COMPONENT_CLASSES: ClassVar[set[str]] = {
-        f"look--{look}"
-        for look in ("badge", "key", "code", "quiet", "label", "good", "bad", "warn")
+        f"look--{look}" for look in ("key", "code", "quiet", "label", "good", "bad", "warn")
     }
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("up,k", "move(-1)", show=False, id="move"),
@@ -58,7 +57,7 @@ class InboxScreen(Screen[None], inherit_bindings=False):
         self._fading: Timer | None = None
 
     def compose(self) -> ComposeResult:
-        yield Heading(self.heading(), BADGE, "badge")
+        yield Heading(self.heading(), BADGE, "key")
         yield from self.compose_body()
         yield self._line
         # Clicking a pane to focus it must not press a key.
@@ -76,10 +75,9 @@ class InboxScreen(Screen[None], inherit_bindings=False):
     def trouble(self) -> str:
         return self.encounter.refusal or self.encounter.problem
 
-    def update(self, warnings: list[str]) -> None:
+    def update(self, warnings: tuple[str, ...]) -> None:
         """Show the encounter as it now is."""
-        notice = self.encounter.notice
-        self.warnings.texts = (*warnings, *([notice.note] if notice else []))
+        self.warnings.texts = warnings
         self._show_message()
 
     def say(self, message: str) -> None:
@@ -116,5 +114,6 @@ class InboxScreen(Screen[None], inherit_bindings=False):
 
     def _show_message(self) -> None:
         trouble = self.trouble()
-        self._line.text = self.message or trouble or self.standing_message()
+        standing = "" if self.focused else self.standing_message()
+        self._line.text = self.message or trouble or standing
         self._line.set_class(bool(trouble and not self.message), "-trouble")

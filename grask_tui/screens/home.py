@@ -7,7 +7,8 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Grid, VerticalGroup
+from textual.containers import HorizontalGroup, VerticalGroup
+from textual.content import Content
 from textual.message import Message
 from textual.reactive import reactive
 from textual.widget import Widget
@@ -15,6 +16,7 @@ from textual.widgets import Static
 
 from grask_core import clock
 from grask_core.delivery.encounter import Encounter, Phase
+from grask_core.delivery.layout import cell_width
 from grask_core.delivery.overview import NOTHING_YET, Overview, Reading
 from grask_core.errors import GraskError
 from grask_core.setup import checks
@@ -24,17 +26,16 @@ from grask_tui.screens.base import LEAVE_AND_HELP, InboxScreen
 from grask_tui.widgets import Prose
 
 _TRY_IT = (
-    "For a question on your own work in about a minute:\n"
-    "`/grask now` in Claude Code, or\n`grask capture --now --go`"
+    "On your own work, in a minute:\n`/grask now` in Claude Code, or\n`grask capture --now --go`"
 )
-_WELCOME = (
-    Line("Reads", "Each Claude Code session, when it ends or after 30 idle minutes."),
-    Line(
-        "Sends",
-        "The code it shipped, with your words and the replies, secrets masked, through your own "
-        "`claude -p`, on your usage.",
-    ),
+_TITLE = Line("title", "One question about the code you ship.")
+_READS = Line("Reads", "Each Claude Code session, when it ends or after 30 idle minutes.")
+_SENDS = Line(
+    "Sends",
+    "The code a session shipped, with your words and the replies, secrets masked, through your "
+    "own `claude -p`, on your usage.",
 )
+_PROJECT_COLUMNS = 16
 _PARAGRAPHS = ("title", "note", "quiet", "verdict -right", "verdict -wrong")
 
 
@@ -44,23 +45,23 @@ class Report(VerticalGroup):
     lines: reactive[tuple[Line, ...]] = reactive((), recompose=True)
 
     def compose(self) -> ComposeResult:
-        for kind, text in self.lines:
+        for number, (kind, text) in enumerate(self.lines):
             if kind in _PARAGRAPHS:
-                yield Prose(text, classes=kind)
+                prose = Prose(text, classes=kind)
             else:
-                yield Prose(text, "!", "warn") if kind == "!" else _fact(kind, text)
+                prose = Prose(text, "!", "warn") if kind == "!" else _fact(kind, text)
+            yield prose.set_class(number > 0, "-later", update=False)
 
 
 class Activity(VerticalGroup):
-    overview: reactive[Overview | None] = reactive(None, recompose=True)
+    overview: reactive[Overview] = reactive(NOTHING_YET, recompose=True)
 
     def compose(self) -> ComposeResult:
-        if self.overview is None:
-            return
         readings, spent, cap, due = self.overview
         if readings:
             yield Prose("Last readings", classes="title")
-            yield Grid(*(cell for reading in readings for cell in _cells(reading)), id="readings")
+            width = min(max(cell_width(each.project) for each in readings), _PROJECT_COLUMNS)
+            yield VerticalGroup(*(_row(reading, width) for reading in readings), id="readings")
         yield _fact("Today", f"${spent:.2f} spent of a ${cap:.2f} cap")
         if due:
             yield _fact("Due", f"A follow-up on {'; '.join(due)}, with a later session.")
@@ -94,7 +95,6 @@ class HomeScreen(InboxScreen):
     def compose_body(self) -> ComposeResult:
         with self.page:
             yield self._report
-            yield self.warnings
             yield self._activity
 
     def standing_message(self) -> str:
@@ -109,20 +109,20 @@ class HomeScreen(InboxScreen):
         # A dispute made among the past answers is our own write, which changes no revision.
         self._overview_of = None
 
-    def update(self, warnings: list[str]) -> None:
+    def update(self, warnings: tuple[str, ...]) -> None:
         encounter, before = self.encounter, (self._wired, self.is_new)
         self._wired = checks.capture_is_wired()
         self._read_overview()
         self.is_new = encounter.note.reason == "never" and not self._overview.readings
         if before != (self._wired, self.is_new):
             self.refresh_bindings()
-        self._report.lines = (*self._installed, *self._lines())
+        # The files that an install wrote matter less than what to try next, so they come last.
+        lines = [*self._installed, *self._lines(warnings)]
+        self._report.lines = tuple(sorted(lines, key=lambda line: line.kind == "quiet"))
         is_known = encounter.phase is not Phase.UNKNOWN
-        self._activity.overview = self._overview if is_known and not self.is_new else None
+        self._activity.overview = self._overview
+        self._activity.display = is_known and not self.is_new
         super().update(warnings)
-        # On a first run, a hook that is missing is no fault, and `i` is on offer.
-        said = "`grask install`" if self.is_new else encounter.note.note
-        self.warnings.texts = tuple(t for t in self.warnings.texts if not (said and said in t))
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "install" or not (self._wired or self.installing)
@@ -134,17 +134,20 @@ class HomeScreen(InboxScreen):
     def on_home_screen_installed(self, message: Installed) -> None:
         self._installed, self.installing = message.report, False
         self.refresh_bindings()
-        self.action_page(-1000)
+        self.page.scroll_home(animate=False)
 
-    def _lines(self) -> list[Line]:
+    def _lines(self, warnings: tuple[str, ...]) -> list[Line]:
         if self.encounter.phase is Phase.UNKNOWN:
             return [Line("!", self.encounter.problem)]
-        note = [] if self.is_new else [Line("note", self.encounter.note.note)]
-        if self._wired and not self.is_new:
-            return note
-        first = "" if self._wired else "Press `i` to install the hook.\n"
-        title = Line("title", "One question about the code you ship.")
-        return [*(note or [title]), *_WELCOME, Line("Try", first + _TRY_IT)]
+        note = self.encounter.note.note
+        alerts = [Line("!", text) for text in warnings if text != note]
+        install = "" if self._wired else "Press `i` to install the hook.\n"
+        if not self.is_new:
+            offer = [_SENDS, Line("Fix", install.strip())] if install else []
+            return [*alerts, Line("note", note), *offer]
+        # On a first run, a hook that is missing is no fault, and `i` is on offer.
+        alerts = [line for line in alerts if not (install and "`grask install`" in line.text)]
+        return [_TITLE, _READS, _SENDS, Line("Try", install + _TRY_IT), *alerts]
 
     def _read_overview(self) -> None:
         """It reads every topic, so it waits for a write, or for the hour to change."""
@@ -180,15 +183,13 @@ def _fact(label: str, text: str) -> Prose:
     return Prose(text, label.ljust(6), "label")
 
 
-def _cells(reading: Reading) -> list[Widget]:
+def _row(reading: Reading, width: int) -> Widget:
     is_today = reading.at >= clock.start_of_today()
     when = clock.local(reading.at, "today  %H:%M" if is_today else "%b %d %H:%M")
-    return [
-        Static(when, classes="quiet"),
-        Static(reading.project, markup=False),
-        Static(f"${reading.cost_usd:.2f}", classes="quiet"),
-        Prose(reading.outcome),
-    ]
+    project = Content(reading.project).truncate(width, ellipsis=True, pad=True)
+    cost = f"${reading.cost_usd:.2f}"
+    facts = Content.assemble((when, ".look--quiet"), "  ", project, "  ", (cost, ".look--quiet"))
+    return HorizontalGroup(Static(facts), Prose(reading.outcome), classes="reading")
 
 
 def _failing() -> list[str]:

@@ -44,7 +44,7 @@ class PastScreen(ReviewScreen):
         with self.page:
             yield self.review
 
-    def update(self, warnings: list[str]) -> None:
+    def update(self, warnings: tuple[str, ...]) -> None:
         if self._revision != self.encounter.revision:
             self._load()
         super().update(warnings)

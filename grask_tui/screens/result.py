@@ -11,7 +11,6 @@ from textual.reactive import reactive
 
 from grask_core import limits
 from grask_core.delivery.encounter import Encounter
-from grask_core.delivery.result import location
 from grask_core.errors import GraskError
 from grask_core.states import Outcome
 from grask_core.types import Question, Result
@@ -29,6 +28,8 @@ class Review(VerticalGroup):
         if self.shown is None:
             return
         question, result = self.shown
+        # Where room is short, options that are neither the pick nor the key give way.
+        other = "quiet" if result.key is None else "quiet -other"
         if question.code:
             yield CodeBlock(question.code)
         yield Prose(question.stem, classes="stem")
@@ -39,7 +40,7 @@ class Review(VerticalGroup):
                 elif index == result.picked:
                     yield Option(index, text, "✗", "bad")
                 else:
-                    yield Option(index, text, look="", classes="-other")
+                    yield Option(index, text, look="", classes=other)
         for kind, text in result.lines:
             if kind not in ("picked", "answer", "topic"):
                 mark = {"✓": "-right", "✗": "-wrong"}.get(text[:1], "")
@@ -93,11 +94,7 @@ class ReviewScreen(InboxScreen):
             return
         self.app.copy_to_clipboard(prompt)
         in_tmux = " In tmux, prefix ] pastes it." if "tmux" in outside.copy(prompt) else ""
-        place = f" in {location(self.question.code)}" if self.question.code else ""
-        self.say(
-            "Copied a prompt for Claude Code: the question, its answer, and whether it matters"
-            f"{place}.{in_tmux}"
-        )
+        self.say(f"Copied a prompt for Claude Code: the question, its answer and place.{in_tmux}")
 
 
 class ResultScreen(ReviewScreen):
@@ -124,7 +121,7 @@ class ResultScreen(ReviewScreen):
     def on_resize(self) -> None:
         self.call_after_refresh(self._show_verdict)
 
-    def update(self, warnings: list[str]) -> None:
+    def update(self, warnings: tuple[str, ...]) -> None:
         if self.encounter.question and self.encounter.result:
             self.review.shown = self.encounter.question, self.encounter.result
         super().update(warnings)

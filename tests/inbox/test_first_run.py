@@ -14,7 +14,7 @@ async def test_what_is_sent_and_how_to_try_it_fit_a_small_pane():
         await user.wait_for("i install e example q quit ? keys")
         for words in (
             "when it ends or after 30 idle minutes",
-            "The code it shipped, with your words",
+            "The code a session shipped, with your words",
             "secrets masked, through your own claude -p",
             "/grask now",
             "grask capture --now --go",

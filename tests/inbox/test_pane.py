@@ -141,7 +141,7 @@ async def test_expiry_is_noticed_at_the_next_poll_and_said_before_moving_on(cloc
         add_question(stem="A newer one?")
         assert "carry on?" in await user.after_a_poll()
         clock.advance(seconds=0.1)
-        assert "This question expired" in await user.after_a_poll()
+        assert "That question expired" in await user.after_a_poll()
         clock.advance(seconds=limits.PARTING_SECONDS)
         assert "A newer one?" in await user.after_a_poll()
 

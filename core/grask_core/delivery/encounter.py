@@ -12,8 +12,8 @@ from grask_core.states import State
 from grask_core.types import Empty, Question, Result
 
 _PARTINGS = {
-    "answered": "This question was answered somewhere else, and that answer stands.",
-    "expired": f"This question expired unanswered after {limits.QUESTION_DAYS} days.",
+    "answered": "That question was answered somewhere else, and that answer stands.",
+    "expired": f"That question expired unanswered after {limits.QUESTION_DAYS} days.",
     "gone": "That question has been erased.",
 }
 
