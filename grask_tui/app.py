@@ -143,11 +143,13 @@ class InboxApp(App[None], inherit_bindings=False):
         elif isinstance(event, events.Paste):
             self.guard.stray()
             self._ignore("Paste ignored.", is_text=True)
-        else:
+        elif not isinstance(event, events.AppBlur):
+            # A side pane seldom has the focus, and Textual would stop keeping its footer true.
             await super().on_event(event)
 
     async def _judge(self, event: events.Key) -> None:
         if event.key == "ctrl+c" or self.return_code is not None:
+            self.guard.disturb()
             self.exit()
             return
         screen, key = self.inbox_screen, _name_of(event)

@@ -108,6 +108,7 @@ async def test_a_reason_is_edited_then_stored_by_an_enter_of_its_own():
     add_question()
     async with opened() as user:
         await user.press("w")
+        await user.click("retries")
         await user.type([*"not 日本x", "backspace", "\n"])
         assert "Press Enter once more" in user.text
         assert outcomes() == []
@@ -142,6 +143,14 @@ async def test_leaving_keeps_the_question_pending(keys):
     async with opened() as user:
         await user.press(*keys)
         assert user.has_left
+    assert outcomes() == []
+
+
+async def test_ctrl_c_takes_back_a_key_that_has_not_acted():
+    add_question()
+    async with opened() as user:
+        await user.type(["a", "ctrl+c"])
+        await user.wait(1)
     assert outcomes() == []
 
 

@@ -3,6 +3,7 @@
 import os
 
 import pytest
+from textual import events
 
 from grask_core import clock as real_clock
 from grask_core import limits, paths
@@ -23,11 +24,13 @@ def hold():
 
 async def test_an_empty_pane_notices_writing_and_then_the_question_by_itself():
     async with opened() as user:
+        user.app.post_message(events.AppBlur())
         assert "/grask now" in user.text
         add_reading("shop", 0, 0.02, None)
         await user.wait_for("Reading a session.")
         add_question()
         await user.wait_for("Why does it carry on?")
+        await user.wait_for("a-d pick")
 
 
 async def test_a_question_being_read_is_never_swapped_nor_is_its_result():

@@ -22,7 +22,7 @@ from tests.support.questions import add_question
 from tests.support.terminal import INBOX, Tmux
 
 SIZES = [(40, 20), (46, 40), (80, 24), (120, 40)]
-README_SIZE = (80, 20)
+README_SIZE = (80, 22)
 SETTLE_SECONDS = 0.7
 FENCED_STEM = """この関数は `list[int]` を返します。毎回、同じリストでしょうか。
 ```python
