@@ -1,10 +1,12 @@
 """Questions and readings of the usual shape, for tests and pictures."""
 
+import contextlib
 import json
-import os
+from pathlib import Path
 
-from grask_core import clock
+from grask_core import clock, files, paths
 from grask_core.delivery.inbox import Inbox
+from grask_core.storage.captures import CALLS, LOCKS
 from grask_core.storage.database import open_database
 from grask_core.types import Code
 from tests.support.questions import add_question, add_session
@@ -57,7 +59,6 @@ def add_reading(project, hours_ago, cost_usd, verdict, silence=None):
             turns="[]",
             paths="[]",
             state="finished" if verdict else "running",
-            pid=os.getpid(),
             stage="triage",
             attempts=0,
             verdict=verdict,
@@ -69,6 +70,16 @@ def add_reading(project, hours_ago, cost_usd, verdict, silence=None):
         )
         call = {"capture_id": capture_id, "stage": "triage", "estimated": False, "started_at": at}
         db.insert("calls", cost_usd=cost_usd, **call)
+
+
+@contextlib.contextmanager
+def a_reading_under_way():
+    lock = Path(paths.data_dir(), LOCKS, CALLS)
+    lock.parent.mkdir(parents=True, exist_ok=True)
+    with lock.open("w") as held:
+        files.lock(held.fileno(), wait=True)
+        add_reading("shop", 0, 0.02, None)
+        yield
 
 
 def answer_elsewhere(index=1, days_ago=0):

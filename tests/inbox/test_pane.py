@@ -10,7 +10,7 @@ from grask_core import limits, paths
 from grask_core.delivery.inbox import Inbox
 from grask_core.storage import holds
 from grask_core.storage.database import open_database
-from tests.inbox.samples import add_reading, answer_elsewhere
+from tests.inbox.samples import a_reading_under_way, answer_elsewhere
 from tests.inbox.user import opened
 from tests.support.questions import add_question, column, outcomes
 
@@ -26,8 +26,8 @@ async def test_an_empty_pane_notices_writing_and_then_the_question_by_itself():
     async with opened() as user:
         user.app.post_message(events.AppBlur())
         assert "/grask now" in user.text
-        add_reading("shop", 0, 0.02, None)
-        await user.wait_for("Reading a session.")
+        with a_reading_under_way():
+            await user.wait_for("Reading a session.")
         add_question()
         await user.wait_for("Why does it carry on?")
         await user.wait_for("a-d pick")
@@ -39,8 +39,8 @@ async def test_a_question_being_read_is_never_swapped_nor_is_its_result():
         add_question(stem="A newer one?")
         assert "carry on" in await user.after_a_poll()
         await user.press("b")
-        add_reading("shop", 0, 0.02, None)
-        assert "✓ Correct" in await user.after_a_poll()
+        with a_reading_under_way():
+            assert "✓ Correct" in await user.after_a_poll()
 
 
 async def test_after_an_answer_older_questions_wait_for_an_hour(clock):

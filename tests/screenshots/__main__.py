@@ -15,7 +15,7 @@ from pathlib import Path
 from grask_core.setup.install import install
 from grask_core.storage import holds
 from grask_core.storage.database import database_path, open_database
-from tests.inbox.samples import add_a_week, add_reading, add_typical, answer_elsewhere
+from tests.inbox.samples import a_reading_under_way, add_a_week, add_typical, answer_elsewhere
 from tests.screenshots.svg import PALETTES, as_svg
 from tests.support.places import REPOSITORY
 from tests.support.questions import add_question
@@ -40,10 +40,6 @@ def fenced():
 def pause():
     with open_database() as db:
         holds.pause(db, None)
-
-
-def reading():
-    add_reading("shop", 0, 0.02, None)
 
 
 def corrupt():
@@ -75,7 +71,7 @@ STATES = {
     "at-rest": ([install, add_a_week], [], "Last readings"),
     "hook-removed": ([add_a_week], [], "Capture is off"),
     "past": ([install, add_a_week], ["h"], "past answers"),
-    "reading": ([install, reading], [], "Reading"),
+    "reading": ([install, a_reading_under_way], [], "Reading"),
     "corrupt": ([install, corrupt], [], "corrupt"),
 }
 
@@ -91,9 +87,10 @@ def scratch_home():
 
 def captures(state, env):
     prepare, steps, expected = STATES[state]
-    with scratch_home():
+    with scratch_home(), contextlib.ExitStack() as lasting:
         for step in prepare:
-            step()
+            if isinstance(made := step(), contextlib.AbstractContextManager):
+                lasting.enter_context(made)
         with Tmux(INBOX, size=SIZES[-1], env=env) as tmux:
             tmux.wait_for("q quit")
             for step in steps:
