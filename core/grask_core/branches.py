@@ -6,9 +6,8 @@ import os
 import subprocess
 from collections.abc import Sequence
 
-# The most recently changed ones, local and remote.
-BRANCHES_SEARCHED = 200
-GIT_SECONDS = 20
+from grask_core import limits
+
 # Where `git stash -u` puts untracked files.
 _STASHED = b"refs/stash^3"
 
@@ -16,7 +15,11 @@ _STASHED = b"refs/stash^3"
 def files_on_any_branch(repository: str, files: Sequence[str]) -> set[str] | None:
     """Which of these paths from the top of the repository exist. None if git cannot tell."""
     files = [file for file in files if "\n" not in file]
-    listing = ("--sort=-committerdate", f"--count={BRANCHES_SEARCHED}", "--format=%(objectname)")
+    listing = (
+        "--sort=-committerdate",
+        f"--count={limits.BRANCHES_SEARCHED}",
+        "--format=%(objectname)",
+    )
     try:
         tips = {*_git(repository, ["for-each-ref", *listing, "refs/heads", "refs/remotes"])}
         asked = [(tip, file) for tip in (*tips, _STASHED) for file in files]
@@ -37,7 +40,7 @@ def _git(repository: str, words: list[str], given: bytes = b"") -> list[bytes]:
         env={**ours, "GIT_NO_LAZY_FETCH": "1"},
         cwd=os.sep,
         capture_output=True,
-        timeout=GIT_SECONDS,
+        timeout=limits.GIT_SECONDS,
         check=True,
     )
     return done.stdout.split(b"\n")[:-1]

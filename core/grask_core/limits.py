@@ -2,7 +2,6 @@
 
 # The queue
 QUESTION_DAYS = 7
-CAPTURE_STALE_MINUTES = 30
 EXPIRED_NOTICE_DAYS = 7
 PICKER_OPTIONS = 4
 STORED_OPTIONS = (2, 5)
@@ -14,9 +13,6 @@ DISCARD_CAPTURES = 50
 POLL_SECONDS = 0.5
 RECHECK_SECONDS = 5
 ARRIVAL_GUARD_SECONDS = 0.5
-TYPING_GAP_SECONDS = 0.3
-# This many characters that are no key are text, not a slip, and text has longer pauses in it.
-TEXT_CHARS = 2
 TEXT_PAUSE_SECONDS = 2.0
 # Input that follows a line this closely was pasted with it.
 PASTE_GAP_SECONDS = 0.05
@@ -27,16 +23,12 @@ PIPED_ATTEMPTS = 3
 PANE_COLUMNS = 46
 # How long a pane says that its question expired or was erased, before it moves on.
 PARTING_SECONDS = 5
-# Longer than the gap between the repeats of a held key, and shorter than a second tap takes.
-REPEAT_SECONDS = 0.12
-# More answers than this in one read of the terminal are a word, not a slip of the finger.
-ANSWERS_AT_ONCE = 2
-# From these sizes up there is room for side margins, a gap under the top rule, and spaced options.
-WIDE_COLUMNS = 60
-TALL_ROWS = 16
-ROOMY_ROWS = 32
-# On a screen this wide, the keys stay near the text instead of at the foot.
-CARD_COLUMNS = 100
+# A key counts once this long has passed with no other after it. Slow typing has gaps of 0.25 s.
+LONE_KEY_SECONDS = 0.4
+# Typing that was meant for somewhere else has ended at its Enter, or after a pause this long.
+STRAY_PAUSE_SECONDS = 2.0
+OVERVIEW_READINGS = 5
+OVERVIEW_FOLLOW_UPS = 3
 
 # Reading a transcript
 LINE_BYTES = 8_000_000
@@ -44,17 +36,33 @@ NESTING_DEPTH = 200
 TURN_CHARS = 12_000
 REPLY_CHARS = 4_000
 EXCHANGE_REPLIES = 6
-DIFF_CHARS = 3_000
-EXCHANGE_EDITS = 8
 MASK_MARGIN_CHARS = 600
-# A line longer than this has the middle of each long string cut out before it is parsed.
-WHOLE_LINE_BYTES = 1_000_000
-STRING_END_BYTES = 100_000
-LINE_VALUES = 400_000
 QUEUED_MESSAGES = 200
 PATH_CHARS = 500
-# How many of grask 0.1's sessions are opened in search of the one that a fork came from.
-PARENTS_TRIED = 3
+RECORD_TURNS = 256
+# Parsed, an empty object takes thirty times its length in memory.
+LINE_BRACKETS = 400_000
+SCRIPT_TOKENS = 5_000
+
+# Replaying a file's edits
+REMOVED_LINES = 2_000
+# This many known lines, seen together at another place, have moved and are no coincidence.
+MOVED_LINES = 3
+REPLAYED_STEPS = 500
+SHIPPED_CONTEXT_LINES = 40
+FILE_LINES = 20_000
+LAST_LINE_NUMBER = 1_000_000
+SHIPPED_LINES = 5_000
+SHIPPED_LINE_CHARS = 1_000
+# A private key is recognised by its first or last line, which may be this far from what is shown.
+MASK_MARGIN_LINES = 100
+
+# Exclusion
+# The most recently changed ones, local and remote.
+BRANCHES_SEARCHED = 200
+GIT_SECONDS = 20
+# How far below an excluded folder its repositories are looked for.
+REPOSITORY_DEPTH = 2
 
 # An open session
 IDLE_SECONDS = 1_800
@@ -76,12 +84,25 @@ CHILD_POLL_SECONDS = 0.05
 FAILURE_DETAIL_CHARS = 400
 # Only this much of each end of an error message is searched for its cause.
 FAILURE_SCAN_CHARS = 4_000
+CALL_EFFORT = "medium"
+# For one request, thinking included. The CLI continues a reply that is cut off, up to three times.
+CALL_OUTPUT_TOKENS = 16_000
+# For a model that takes no effort level, which could otherwise think until no room is left.
+CALL_THINKING_TOKENS = 12_000
+# A call makes no further request once it has cost this much.
+CALL_USD = 0.50
+# Each JSON error takes time in proportion to the whole text, so their number needs a bound.
+REPLY_DRAFTS = 200
 
 # Storage
 BUSY_SECONDS = 3.0
 WORKER_BUSY_SECONDS = 30.0
 LOG_BYTES = 1_000_000
 LOG_LINE_CHARS = 1_000
+ERASING_CACHE_KB = 50_000
+# A stored text has copied forgotten words if it shares this many characters in a row with them.
+COPIED_CHARS = 24
+PAGE_ROWS = 100
 
 # Triage
 TRIAGE_CHARS = 24_000
@@ -91,7 +112,6 @@ WHOLE_EXCHANGES = 100
 TRIAGE_TURN_CHARS = (120, 2_500)
 EARLIER_TURNS = 4
 EARLIER_TURN_CHARS = 300
-TRIAGE_NOTES_CHARS = 3_000
 LONG_REPLY_WORDS = 150
 MOMENTS = 12
 KNOWN_TOPICS = 200

@@ -11,7 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from grask_core.claude.call import CALL_USD, Claude
+from grask_core import limits
+from grask_core.claude.call import Claude
 from grask_core.errors import CallFailed
 from grask_core.limits import OLDEST_CLI
 from grask_core.types import Request
@@ -148,7 +149,7 @@ def test_a_call_is_bounded_by_the_ceiling_and_by_what_is_left(claude, left, cost
     claude.reply("probe", fake.raw(json.dumps(stop), status=1))
     error = failure(REQUEST._replace(most_usd=left))
     assert (error.kind, error.cost_usd) == (kind, cost)
-    assert float(value_of("--max-budget-usd", claude.calls[0])) == min(left or 9, CALL_USD)
+    assert float(value_of("--max-budget-usd", claude.calls[0])) == min(left or 9, limits.CALL_USD)
 
 
 def test_no_call_is_made_when_nothing_is_left(claude):

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from grask_core.claude.call import CALL_OUTPUT_TOKENS, CALL_THINKING_TOKENS, CALL_USD
+from grask_core import limits
 from tests.support.fake_claude import ANSWER
 from tests.support.mock_api import ApiError, Stop, Text, usage_limit
 
@@ -162,7 +162,7 @@ def test_the_users_settings_cannot_raise_the_bounds(real_cli):
     write_settings(real_cli, **LAVISH)
     call(real_cli, "ultrathink about this")
     (request,) = real_cli.api.requests
-    assert request.body["max_tokens"] == CALL_OUTPUT_TOKENS
+    assert request.body["max_tokens"] == limits.CALL_OUTPUT_TOKENS
     assert request.body["output_config"] == {"effort": "medium"}
     assert request.body["team"] == "payments"
     assert (request.tools, request.body.get("speed")) == ([], None)
@@ -171,10 +171,10 @@ def test_the_users_settings_cannot_raise_the_bounds(real_cli):
 def test_a_model_without_effort_levels_keeps_room_for_its_reply(real_cli):
     write_settings(real_cli, **LAVISH, model="claude-sonnet-4-5")
     call(real_cli)
-    assert real_cli.api.requests[0].body["thinking"]["budget_tokens"] == CALL_THINKING_TOKENS
+    assert real_cli.api.requests[0].body["thinking"]["budget_tokens"] == limits.CALL_THINKING_TOKENS
 
 
-CUT_OFF = [Text('{"question": '), Stop("max_tokens", CALL_OUTPUT_TOKENS)]
+CUT_OFF = [Text('{"question": '), Stop("max_tokens", limits.CALL_OUTPUT_TOKENS)]
 
 
 @pytest.mark.parametrize(
@@ -194,7 +194,7 @@ def test_a_call_that_goes_wrong_stops_early(real_cli, turn, most_usd, kind, requ
     real_cli.api.reply("probe", turn)
     failure = call(real_cli, most_usd=most_usd)
     assert (failure["kind"], len(real_cli.api.requests)) == (kind, requests)
-    assert failure["cost_usd"] < 2 * CALL_USD
+    assert failure["cost_usd"] < 2 * limits.CALL_USD
 
 
 def test_a_reply_that_was_paid_for_is_kept_though_it_passed_the_bound(real_cli):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from grask_core.transcript import shell
+from grask_core import limits
 from tests.support.transcripts import Session
 
 VAULT = "/home/dev/vault"
@@ -28,7 +28,7 @@ def reaches_the_vault(transcript):
         'echo "$(cat ../vault/pay.py)"',
         "python3 - <<'END'\nprint(open('../vault/pay.py').read())\nEND",
         "echo it's; cat ../vault/pay.py",
-        pytest.param("true;" * shell.SCRIPT_TOKENS + "cat ../vault/pay.py", id="huge"),
+        pytest.param("true;" * limits.SCRIPT_TOKENS + "cat ../vault/pay.py", id="huge"),
     ],
 )
 def test_a_shell_command_names_a_path(monkeypatch, read, command):

@@ -5,8 +5,7 @@ import hashlib
 
 import pytest
 
-from grask_core.transcript import shipped
-from grask_core.transcript.reader import REPLAYED_STEPS
+from grask_core import limits
 from tests.support.transcripts import Session
 
 CART = "/home/dev/shop/cart.py"
@@ -244,15 +243,15 @@ def test_secrets_are_masked_and_numbers_stay_true(read):
 
 
 def test_a_huge_file_is_bounded(read):
-    session = Session().edit(CART, "", "word " * 1_000 + "\n" + "}\n" * 2 * shipped.FILE_LINES)
+    session = Session().edit(CART, "", "word " * 1_000 + "\n" + "}\n" * 2 * limits.FILE_LINES)
     (run,) = lines_of(read(session))
-    assert len(run) == shipped.SHIPPED_LINES
-    assert run[0][1] == "word " * (shipped.SHIPPED_LINE_CHARS // 5) + " […]"
+    assert len(run) == limits.SHIPPED_LINES
+    assert run[0][1] == "word " * (limits.SHIPPED_LINE_CHARS // 5) + " […]"
 
 
 def test_an_edit_too_far_back_to_replay_stays_withheld(read):
     session = Session().edit(CART, "", "private()\ncount(0)\n")
-    for number in range(REPLAYED_STEPS):
+    for number in range(limits.REPLAYED_STEPS):
         session.edit(CART, f"count({number})", f"count({number + 1})")
-    last = (2, f"count({REPLAYED_STEPS})", REPLAYED_STEPS)
+    last = (2, f"count({limits.REPLAYED_STEPS})", limits.REPLAYED_STEPS)
     assert lines_of(read(session), withheld=[0]) == [[last]]

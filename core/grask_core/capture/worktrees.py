@@ -8,14 +8,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import product, starmap, takewhile
 
+from grask_core import limits
 from grask_core.errors import StorageError
 from grask_core.folders import Checkout, Disk, lineage, worktrees_of
 from grask_core.storage import exclusions
 from grask_core.storage.controls import Kind, digest
 from grask_core.storage.database import Database
 
-# How far below an excluded folder its repositories are looked for.
-REPOSITORY_DEPTH = 2
 # A path of which only this much exists was never on this machine.
 _ROOTS = ("/", "/home", "/Users")
 
@@ -69,7 +68,7 @@ class Worktrees:
         found = self._controls.lookup(Kind.CHECKOUT, gone)
         return [(gone[top], repository) for top, repository in found.items()]
 
-    def _within(self, folder: str, depth: int = REPOSITORY_DEPTH) -> set[str]:
+    def _within(self, folder: str, depth: int = limits.REPOSITORY_DEPTH) -> set[str]:
         """The repository that the folder is in, and those in it."""
         tops = [folder]
         for levels in range(1, depth + 1):

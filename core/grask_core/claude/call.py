@@ -18,14 +18,6 @@ from grask_core.states import Failure
 from grask_core.text import well_formed
 from grask_core.types import Reply, Request
 
-CALL_EFFORT = "medium"
-# For one request, thinking included. The CLI continues a reply that is cut off, up to three times.
-CALL_OUTPUT_TOKENS = 16_000
-# For a model that takes no effort level, which could otherwise think until no room is left.
-CALL_THINKING_TOKENS = 12_000
-# A call makes no further request once it has cost this much.
-CALL_USD = 0.50
-
 # A CLI that lacks one of these exits before it reads the prompt.
 _FLAGS = (
     *("-p", "--output-format", "json"),
@@ -47,8 +39,8 @@ _SWITCHES = {
     "CLAUDE_CODE_DISABLE_REFUSAL_RETRY": "1",
     "CLAUDE_CODE_RETRY_WATCHDOG": "0",
     "CLAUDE_CODE_MAX_RETRIES": str(limits.CALL_RETRIES),
-    "CLAUDE_CODE_EFFORT_LEVEL": CALL_EFFORT,
-    "CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(CALL_OUTPUT_TOKENS),
+    "CLAUDE_CODE_EFFORT_LEVEL": limits.CALL_EFFORT,
+    "CLAUDE_CODE_MAX_OUTPUT_TOKENS": str(limits.CALL_OUTPUT_TOKENS),
 }
 _THINKING = "MAX_THINKING_TOKENS"
 _EXTRA_BODY = "CLAUDE_CODE_EXTRA_BODY"
@@ -76,7 +68,9 @@ class Claude:
         self._route = route or of_shell(os.curdir)
 
     def __call__(self, request: Request) -> Reply:
-        most_usd = CALL_USD if request.most_usd is None else min(request.most_usd, CALL_USD)
+        most_usd = (
+            limits.CALL_USD if request.most_usd is None else min(request.most_usd, limits.CALL_USD)
+        )
         if most_usd <= 0:
             raise CallFailed(Failure.BUDGET, "nothing is left of today's budget", 0.0)
         if self._route.hidden or self._route.has_changed():
@@ -91,7 +85,10 @@ class Claude:
         except CallFailed as failure:
             failure.duration_ms = _milliseconds_since(started)
             # The CLI does not know whether its budget was the day's remainder or our own ceiling.
-            if failure.kind == Failure.BUDGET and max(most_usd, failure.cost_usd or 0) >= CALL_USD:
+            if (
+                failure.kind == Failure.BUDGET
+                and max(most_usd, failure.cost_usd or 0) >= limits.CALL_USD
+            ):
                 failure.kind = Failure.TOO_COSTLY
             raise
         return Reply(data, cost, _milliseconds_since(started))
@@ -120,7 +117,9 @@ class Claude:
 
 def _within_bounds(inherited: dict[str, str]) -> dict[str, str]:
     """A gateway may need thinking off, or fields of its own. Neither may raise our bounds."""
-    switches = {_THINKING: "0" if inherited.get(_THINKING) == "0" else str(CALL_THINKING_TOKENS)}
+    switches = {
+        _THINKING: "0" if inherited.get(_THINKING) == "0" else str(limits.CALL_THINKING_TOKENS)
+    }
     try:
         fields: dict[str, Any] = dict(json.loads(inherited.get(_EXTRA_BODY, "")))
     except (ValueError, TypeError, RecursionError):

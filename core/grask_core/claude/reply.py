@@ -14,9 +14,6 @@ from typing import Any, Callable
 from grask_core import limits
 from grask_core.text import well_formed
 
-# Each JSON error takes time in proportion to the whole text, so their number needs a bound.
-REPLY_DRAFTS = 200
-
 TOO_DEEP = f"the JSON is nested over {limits.NESTING_DEPTH} levels deep"
 
 _THINKING = "think|thinking|thoughts?|reasoning|reflection|analysis|scratchpad|draft"
@@ -39,8 +36,8 @@ def final_object(text: str, restore: Callable[[str], str]) -> dict[str, Any]:
             last, objects = None, 0
             continue
         objects += 1
-        if objects > REPLY_DRAFTS:
-            raise ValueError(f"the reply holds over {REPLY_DRAFTS} JSON objects")
+        if objects > limits.REPLY_DRAFTS:
+            raise ValueError(f"the reply holds over {limits.REPLY_DRAFTS} JSON objects")
         try:
             data, position = _DECODER.raw_decode(text, part.start())
             last = data, part.start(), position

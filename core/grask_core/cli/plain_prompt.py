@@ -20,10 +20,6 @@ from grask_core.errors import AlreadyAnswered, QuestionGone, StorageError
 from grask_core.states import Outcome
 from grask_core.types import Empty, Question, Result
 
-# A key counts once this long has passed with no other after it. Slow typing has gaps of 0.25 s.
-LONE_KEY_SECONDS = 0.4
-# Typing that was meant for somewhere else has ended at its Enter, or after a pause this long.
-STRAY_PAUSE_SECONDS = 2.0
 _KEY_BYTES = 4_096
 
 
@@ -156,7 +152,7 @@ def _read_key(prompt: str) -> str:
         _await_typing()
         typed = _typed_within(terminal, 0)
         while typed and not typed.endswith(("\n", "\x04")):
-            seconds = LONE_KEY_SECONDS if len(typed) == 1 else STRAY_PAUSE_SECONDS
+            seconds = limits.LONE_KEY_SECONDS if len(typed) == 1 else limits.STRAY_PAUSE_SECONDS
             if not (more := _typed_within(terminal, seconds)):
                 break
             typed += more

@@ -17,9 +17,6 @@ from grask_core.storage import reports, schedule, spend, topics
 from grask_core.storage.database import Database
 from grask_core.text import folder_name, one_line
 
-OVERVIEW_READINGS = 5
-OVERVIEW_FOLLOW_UPS = 3
-
 _SILENCES: dict[str, str] = {
     Silence.NOTHING_TO_ASK: "nothing worth asking",
     Silence.ENOUGH_WAITING: "enough questions were waiting",
@@ -68,7 +65,7 @@ def overview_of(db: Database) -> Overview:
 
 def _readings(db: Database) -> tuple[Reading, ...]:
     """A follow-up that took a reading's place is shown as what came of that reading."""
-    rows = reports.last_readings(db, 2 * OVERVIEW_READINGS)
+    rows = reports.last_readings(db, 2 * limits.OVERVIEW_READINGS)
     ids = {row["id"] for row in rows}
     stand_ins = {row["in_place_of"]: row for row in rows if row["in_place_of"] in ids}
     readings = []
@@ -78,7 +75,7 @@ def _readings(db: Database) -> tuple[Reading, ...]:
             cost = row["cost_usd"] + (stand_in["cost_usd"] if stand_in else 0)
             project = folder_name(str(row["cwd"] or ""))
             readings.append(Reading(row["created_at"], project, _outcome(stand_in or row), cost))
-    return tuple(readings[:OVERVIEW_READINGS])
+    return tuple(readings[: limits.OVERVIEW_READINGS])
 
 
 def _outcome(capture: Row) -> str:
@@ -97,5 +94,5 @@ def _outcome(capture: Row) -> str:
 def _due(db: Database) -> tuple[str, ...]:
     now = clock.stamp()
     planned = follow_ups.scheduled(db, schedule.standings(db))
-    due = islice(takewhile(lambda topic: topic[1] <= now, planned), OVERVIEW_FOLLOW_UPS)
+    due = islice(takewhile(lambda topic: topic[1] <= now, planned), limits.OVERVIEW_FOLLOW_UPS)
     return tuple(one_line(topics.name_of(db, topic_id)) for topic_id, _ in due)

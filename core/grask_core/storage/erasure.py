@@ -13,7 +13,7 @@ from collections.abc import Collection, Iterable
 from sqlite3 import Row
 from typing import Any
 
-from grask_core import clock
+from grask_core import clock, limits
 from grask_core.errors import StorageError
 from grask_core.folders import lineage
 from grask_core.states import CaptureKind, CaptureState, Verdict
@@ -28,7 +28,6 @@ from grask_core.storage.controls import (
     digest,
 )
 
-ERASING_CACHE_KB = 50_000
 # What a muted topic is called once every wording of it is erased.
 FORGOTTEN_TOPIC = "(a forgotten topic)"
 
@@ -83,7 +82,7 @@ def erase(
     with db.transaction():
         db.run("PRAGMA defer_foreign_keys = ON")
         # With the usual cache, the same pages would be read and written many times.
-        db.run(f"PRAGMA cache_size = -{ERASING_CACHE_KB}")
+        db.run(f"PRAGMA cache_size = -{limits.ERASING_CACHE_KB}")
         _retire_question_ids(db, controls)
         of_sessions = "WHERE session_id IN (?*)"
         _erase_seeds(db, _ids(db.among(f"SELECT id FROM seeds {of_sessions}", sessions)))

@@ -7,15 +7,13 @@ from collections.abc import Collection
 from sqlite3 import Row
 from typing import NamedTuple
 
+from grask_core import limits
 from grask_core.errors import GraskError
 from grask_core.storage.connection import Connection
 from grask_core.storage.controls import Controls, Kind
 from grask_core.text import fold
 from grask_core.transcript.reader import Transcript, open_transcript
 from grask_core.types import EditMark, TurnMark
-
-# A stored text has copied forgotten words if it shares this many characters in a row with them.
-COPIED_CHARS = 24
 
 
 class Remains(NamedTuple):
@@ -28,7 +26,9 @@ class Remains(NamedTuple):
 
     def copies(self, text: str) -> bool:
         text = fold(text)
-        runs = (text[at : at + COPIED_CHARS] for at in range(len(text) - COPIED_CHARS + 1))
+        runs = (
+            text[at : at + limits.COPIED_CHARS] for at in range(len(text) - limits.COPIED_CHARS + 1)
+        )
         return any(run in self.forgotten_words and run not in self.own for run in runs)
 
     def owns(self, text: str) -> bool:

@@ -13,8 +13,6 @@ from grask_core.storage.database import Database
 from grask_core.text import printable, well_formed
 from grask_core.types import Code, Probe
 
-PAGE_ROWS = 100
-
 _HAPPENED_AT = "coalesce(s.happened_at, s.created_at, p.created_at)"
 _COLUMNS = f"""p.id, p.question, p.options, p.correct_idx, p.explanation, p.reasons, p.unchecked,
     p.follow_up, p.code, p.created_at, s.topic, s.refs, s.session_id, n.cwd,
@@ -120,8 +118,8 @@ def answer_to(db: Database, probe_id: int) -> StoredAnswer | None:
 def settled(db: Database) -> Iterator[StoredAnswer]:
     """Every answer, newest first, fetched a page at a time."""
     newest_first = db.column("SELECT probe_id FROM asks ORDER BY asked_at DESC, id DESC")
-    for start in range(0, len(newest_first), PAGE_ROWS):
-        page = newest_first[start : start + PAGE_ROWS]
+    for start in range(0, len(newest_first), limits.PAGE_ROWS):
+        page = newest_first[start : start + limits.PAGE_ROWS]
         rows = db.rows(
             f"""{_SETTLED} AND a.probe_id IN ({",".join("?" * len(page))})
                 ORDER BY a.asked_at DESC, a.id DESC""",

@@ -11,9 +11,6 @@ from grask_core import limits
 
 # In place of an edit's number, for a line that must not be shown even as context.
 HIDDEN = -1
-REMOVED_LINES = 2_000
-# This many known lines, seen together at another place, have moved and are no coincidence.
-MOVED_LINES = 3
 
 
 class Line(NamedTuple):
@@ -130,12 +127,13 @@ class KnownFile:
             return False
         known = {_bare(line.text) for line in filter(None, self._numbered)}
         bare = list(map(_bare, texts))
-        if len(known.intersection(bare)) < MOVED_LINES:
+        if len(known.intersection(bare)) < limits.MOVED_LINES:
             return False
         pairs = _matches(_bare_lines(self._numbered), bare, from_the_ends=False)
         starts = Counter(was - at for at, was in pairs.items() if _is_telling(bare[at]))
         return any(
-            count >= MOVED_LINES and self._fits(max(old_start, 0), texts[max(-old_start, 0) :])
+            count >= limits.MOVED_LINES
+            and self._fits(max(old_start, 0), texts[max(-old_start, 0) :])
             for old_start, count in starts.most_common(1)
         )
 
@@ -183,7 +181,7 @@ class KnownFile:
             for at, line in enumerate(old)
             if line and line.edit is None and at not in kept
         ]
-        del self._removed[:-REMOVED_LINES]
+        del self._removed[: -limits.REMOVED_LINES]
         return [Line(text, edits.get(at, edit)) for at, text in enumerate(texts)]
 
 

@@ -14,7 +14,6 @@ from typing import NamedTuple
 from grask_core.transcript.records import NO_TIME, Record, mapping, string
 
 CANCELLED = -1
-RECORD_TURNS = 256
 # Enough text to tell two messages of one millisecond apart, without hashing all of a huge one.
 _SAMPLE_CHARS = 200
 _DIGEST_BYTES = 8

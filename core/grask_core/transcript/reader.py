@@ -30,8 +30,6 @@ from grask_core.transcript.known_file import HIDDEN, KnownFile
 from grask_core.transcript.records import Record, seconds
 from grask_core.types import EditMark, Exchange, ShippedLine, TurnMark
 
-REPLAYED_STEPS = 500
-
 _UNBROKEN = "".join(map(chr, range(ord("!"), ord("~") + 1)))
 _Mark = TypeVar("_Mark")
 
@@ -164,9 +162,9 @@ class Transcript:
         if is_secret_file(path):
             return []
         file, steps = KnownFile(), self._history.of(path)
-        if any(edit in withheld for _, edit in steps[:-REPLAYED_STEPS]):
+        if any(edit in withheld for _, edit in steps[: -limits.REPLAYED_STEPS]):
             file.hide_unexplained()
-        for step, edit in steps[-REPLAYED_STEPS:]:
+        for step, edit in steps[-limits.REPLAYED_STEPS :]:
             call, result = (self._load(offset, step.log) for offset in (step.call, step.result))
             credited = HIDDEN if edit is None or edit in withheld else edit
             shipped.replay(file, step, *tools.details(step, call, result), credited)

@@ -14,13 +14,10 @@ from typing import Any, BinaryIO
 from grask_core import clock, limits
 from grask_core.errors import GraskError
 
-# Parsed, an empty object takes thirty times its length in memory.
-LINE_BRACKETS = 400_000
-
 UNPARSEABLE = "cut or not a JSON object"
 TOO_LONG = f"longer than {limits.LINE_BYTES:,} bytes"
 TOO_DEEP = f"nested deeper than {limits.NESTING_DEPTH} levels"
-TOO_MANY_BRACKETS = f"more than {LINE_BRACKETS:,} opening brackets"
+TOO_MANY_BRACKETS = f"more than {limits.LINE_BRACKETS:,} opening brackets"
 NO_TIME = 0.0
 
 Record = dict[str, Any]
@@ -101,7 +98,7 @@ def _parse(line: bytes) -> Record | None:
         raise _Skipped(TOO_LONG)
     # Deleting brackets is several times quicker than counting them.
     brackets = len(line) - len(line.replace(b"{", b"").replace(b"[", b""))
-    if brackets > LINE_BRACKETS:
+    if brackets > limits.LINE_BRACKETS:
         raise _Skipped(TOO_MANY_BRACKETS)
     text = line.decode("utf-8", "replace").lstrip(_PADDING)
     if not text:

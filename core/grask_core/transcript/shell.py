@@ -9,7 +9,7 @@ from enum import Enum
 from itertools import dropwhile
 from typing import NamedTuple
 
-SCRIPT_TOKENS = 5_000
+from grask_core import limits
 
 # Most of a command is plain words, which are matched several at once for speed.
 _TOKEN = re.compile(
@@ -81,7 +81,7 @@ def commands(script: str, folder: str) -> Iterator[Command]:
     heredoc, is_literal, redirect = None, False, ""
     at = after_heredocs = 0
     script += "\n"
-    for _ in range(SCRIPT_TOKENS):
+    for _ in range(limits.SCRIPT_TOKENS):
         token = _TOKEN.match(script, at)
         if not token:
             return

@@ -20,14 +20,6 @@ from grask_core.transcript.shell import Effect
 from grask_core.transcript.tools import Step
 from grask_core.types import ShippedLine
 
-CONTEXT_LINES = 40
-FILE_LINES = 20_000
-LAST_LINE_NUMBER = 1_000_000
-SHIPPED_LINES = 5_000
-SHIPPED_LINE_CHARS = 1_000
-# A private key is recognised by its first or last line, which may be this far from what is shown.
-MASK_MARGIN_LINES = 100
-
 _NUMBERED_LINE = re.compile(r"^ *(\d{1,6})[\t→](.*)", re.MULTILINE)
 _LEADING_TABS = re.compile(r"^\t+")
 _LEADING_PAIRS = re.compile(r"^(?:  )+")
@@ -49,7 +41,11 @@ def _see(file: KnownFile, outcome: Record) -> None:
     """The result of a Read, or the snippet by which Claude Code reports an outside change."""
     read = mapping(outcome.get("file"))
     lines, start = _first_lines(string(read.get("content"))), _position(read.get("startLine"))
-    if start == 0 and read.get("numLines") == read.get("totalLines") and len(lines) < FILE_LINES:
+    if (
+        start == 0
+        and read.get("numLines") == read.get("totalLines")
+        and len(lines) < limits.FILE_LINES
+    ):
         file.see_whole(lines)
     elif start is not None:
         file.see_part(start, lines)
@@ -77,7 +73,7 @@ def _apply_edit(file: KnownFile, arguments: Record, outcome: Record, edit: int) 
     original = outcome.get("originalFile", outcome.get("originalFileContents"))
     if outcome.get("type") == "create":
         file.see_whole([])
-    elif type(original) is str and original.count("\n") < FILE_LINES:
+    elif type(original) is str and original.count("\n") < limits.FILE_LINES:
         file.see_whole(split_lines(original))
     # The outcome comes first, since the developer can amend an edit before approving it.
     content = outcome.get("content", arguments.get("content"))
@@ -114,11 +110,11 @@ def _lose_track(file: KnownFile, edit: int) -> None:
 
 
 def _first_lines(content: str) -> list[str]:
-    return split_lines("\n".join(content.split("\n", FILE_LINES)[:FILE_LINES]))
+    return split_lines("\n".join(content.split("\n", limits.FILE_LINES)[: limits.FILE_LINES]))
 
 
 def _position(line_number: object) -> int | None:
-    if type(line_number) is float and 0 <= line_number <= LAST_LINE_NUMBER:
+    if type(line_number) is float and 0 <= line_number <= limits.LAST_LINE_NUMBER:
         return max(int(line_number) - 1, 0)
     return None
 
@@ -174,15 +170,17 @@ def _apply_hunk(file: KnownFile, start: int, lines: list[str], edit: int) -> Non
 def shown(file: KnownFile) -> list[tuple[ShippedLine, ...]]:
     """The lines that edits wrote and those around them, as they may leave this package."""
     runs: list[tuple[ShippedLine, ...]] = []
-    room = SHIPPED_LINES
+    room = limits.SHIPPED_LINES
     for first, lines in file.runs():
         for span in _spans(lines):
             span = span[:room]
             if not span:
                 return runs
             room -= len(span)
-            start = max(span.start - MASK_MARGIN_LINES, 0)
-            masked = _masked([line.text for line in lines[start : span.stop + MASK_MARGIN_LINES]])
+            start = max(span.start - limits.MASK_MARGIN_LINES, 0)
+            masked = _masked(
+                [line.text for line in lines[start : span.stop + limits.MASK_MARGIN_LINES]]
+            )
             runs.append(
                 tuple(
                     ShippedLine(first and first + at, masked[at - start], lines[at].edit)
@@ -201,7 +199,10 @@ def _spans(lines: list[Line]) -> Iterator[range]:
         written = [at for at, line in enumerate(piece, floor) if line.edit is not None]
         span = range(0)
         for at in () if is_hidden else written:
-            start, stop = max(at - CONTEXT_LINES, floor), min(at + CONTEXT_LINES + 1, ceiling)
+            start, stop = (
+                max(at - limits.SHIPPED_CONTEXT_LINES, floor),
+                min(at + limits.SHIPPED_CONTEXT_LINES + 1, ceiling),
+            )
             if span and start > span.stop:
                 yield span
                 span = range(0)
@@ -213,11 +214,13 @@ def _spans(lines: list[Line]) -> Iterator[range]:
 
 def _masked(lines: list[str]) -> list[str]:
     """The lines are masked together, since a secret can span several, and only then clipped."""
-    longest = SHIPPED_LINE_CHARS + limits.MASK_MARGIN_CHARS
+    longest = limits.SHIPPED_LINE_CHARS + limits.MASK_MARGIN_CHARS
     plain = [printable(line[:longest]).replace("\n", " ") for line in lines]
     masked = mask("\n".join(plain)).split("\n")
     return [
-        f"{line[:SHIPPED_LINE_CHARS]}{text.GAP.rstrip()}" if len(raw) > SHIPPED_LINE_CHARS else line
+        f"{line[: limits.SHIPPED_LINE_CHARS]}{text.GAP.rstrip()}"
+        if len(raw) > limits.SHIPPED_LINE_CHARS
+        else line
         for raw, line in zip(lines, masked)
     ]
 
