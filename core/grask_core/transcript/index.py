@@ -6,11 +6,11 @@ from array import array
 from collections import Counter
 from typing import BinaryIO, NamedTuple
 
+from grask_core import limits
 from grask_core.transcript import authorship, records
 from grask_core.transcript.branches import PASSIVE, PROMPT, WORK, Branches, Kind
 from grask_core.transcript.marks import (
     CANCELLED,
-    RECORD_TURNS,
     Marks,
     Name,
     Replies,
@@ -154,7 +154,7 @@ class Index:
         self.tools.results(results, record, (offset, node, time))
         if authorship.is_plain_output(record, body):
             return
-        for part, words in enumerate(authorship.developer_turns(record)[:RECORD_TURNS]):
+        for part, words in enumerate(authorship.developer_turns(record)[: limits.RECORD_TURNS]):
             self.turns.add(offset, node, part, time, Name.of(record, offset), words)
 
     def _prompt(self, record: Record, body: object, offset: int, time: float) -> None:
