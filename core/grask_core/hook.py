@@ -12,6 +12,10 @@ import time
 
 from grask_core import paths
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 _PAYLOAD_BYTES = 1_000_000
 _USAGE = """usage: grask-hook < PAYLOAD
 
@@ -41,17 +45,15 @@ def _hand_over(raw: bytes) -> None:
     if os.path.exists(paths.uninstalled_marker()):
         return
     _put_standard_library_first()
-    import json
-
     from grask_core.claude import program
 
-    payload = json.loads(raw.decode("utf-8-sig", "surrogateescape"))
+    payload = _from_json(raw.decode("utf-8-sig", "surrogateescape"))
     if not payload["transcript_path"]:
         raise ValueError
     transcript = os.path.abspath(os.path.expanduser(payload["transcript_path"]))
     entrypoint = os.environ.get("CLAUDE_CODE_ENTRYPOINT", "")
     cwd = payload.get("cwd") if isinstance(payload.get("cwd"), str) else None
-    note = {
+    note: dict[str, object] = {
         "transcript_path": transcript,
         "cwd": cwd,
         "project": os.environ.get("CLAUDE_PROJECT_DIR") or cwd,
@@ -67,12 +69,37 @@ def _hand_over(raw: bytes) -> None:
     # A session has one idle note. Replacing or deleting it sends away the process that waits on it.
     idle_note = os.path.join(spool, os.path.basename(transcript).removesuffix(".jsonl") + ".idle")
     path = idle_note if is_open else os.path.join(spool, f"{time.time_ns()}-{os.getpid()}.json")
-    held = _leave_note(path, json.dumps(note))
+    held = _leave_note(path, _as_json(note))
     if not is_open and os.path.lexists(idle_note):
         os.unlink(idle_note)
     # Claude Code may leave as soon as this returns, and only its live process says where it is.
     program.remember()
     detach("begin", path, held, -1 if is_open else _kept_open(transcript), home=home)
+
+
+def _from_json(text: str) -> Any:
+    """Importing `json` would take a third of the hook's time, so its C parser is called alone."""
+    from _json import make_scanner
+
+    class Options:
+        strict, object_hook, object_pairs_hook = True, None, None
+        parse_int = parse_float = parse_constant = float
+
+    try:
+        return make_scanner(Options)(text.lstrip(), 0)[0]  # type: ignore[arg-type]
+    # Without `json` loaded, the parser has no exception of its own to raise.
+    except (StopIteration, SystemError):
+        raise ValueError from None
+
+
+def _as_json(fields: dict[str, object]) -> str:
+    from _json import encode_basestring_ascii as quoted
+
+    def written(value: object) -> str:
+        return quoted(value) if isinstance(value, str) else str(value).lower()
+
+    given = (f'"{name}": {written(value)}' for name, value in fields.items() if value is not None)
+    return f"{{{', '.join(given)}}}"
 
 
 def _put_standard_library_first() -> None:

@@ -95,6 +95,8 @@ CALL_USD = 0.50
 REPLY_DRAFTS = 200
 
 # Storage
+# How many of a project's sessions say which route one that no hook saw may have taken.
+PROJECT_SESSIONS = 20
 BUSY_SECONDS = 3.0
 WORKER_BUSY_SECONDS = 30.0
 LOG_BYTES = 1_000_000

@@ -102,6 +102,16 @@ def test_a_catch_up_leaves_out_another_config_folders_sessions(loop, home):
     assert loop.model.requests == []
 
 
+def test_a_catch_up_takes_an_unseen_session_to_have_gone_its_projects_usual_way(loop, use):
+    loop.end(quiet())
+    path = asking(WORK_WORDS).write(loop.data)
+    use("personal")
+    assert "another account" in loop.grask("capture", path, "--go").out
+    assert "Halvorsen" not in loop.model.sent
+    use("work")
+    assert "a question is waiting" in loop.grask("capture", path, "--go").out
+
+
 def test_no_credential_is_stored(loop, use):
     defer_at_work(loop)
     loop.leave_note(quiet())

@@ -17,10 +17,13 @@ def for_command(
 ) -> Route | None:
     """The route that the user's shell gives in the session's project, unless it took another."""
     route = routes.of_shell(project)
+    # A hook may not have been shown the credential, and then only the user can supply it.
+    own = {route.id, route.hidden_id}
     if recorded := recorded_route(db, session_id):
-        # A hook may not have been shown the credential, and then only the user can supply it.
-        return route if recorded[0] in (route.id, route.hidden_id) else None
-    return None if _is_filed_elsewhere(transcript_path) else route
+        return route if recorded[0] in own else None
+    # No hook saw it, so it is taken to have gone one of the ways that its project's others did.
+    usual = sightings.routes_in(db, project)
+    return None if _is_filed_elsewhere(transcript_path) or (usual and not usual & own) else route
 
 
 def recorded_route(db: Database, session_id: str) -> tuple[str, str] | None:

@@ -5,7 +5,7 @@ Only a hash of the session's id is kept, so an excluded or forgotten session lea
 
 from __future__ import annotations
 
-from grask_core import clock
+from grask_core import clock, limits
 from grask_core.storage import turns
 from grask_core.storage.database import Database
 
@@ -44,3 +44,12 @@ def place_of(db: Database, session_id: str) -> tuple[str, str | None]:
     """A stored session's transcript, and the folder that it began in."""
     row = db.row("SELECT transcript_path, cwd FROM sessions WHERE session_id = ?", session_id)
     return ("", None) if row is None else (row["transcript_path"], row["cwd"])
+
+
+def routes_in(db: Database, project: str | None) -> set[str]:
+    """The routes that the latest sessions in this folder took."""
+    latest = db.column(
+        "SELECT session_id FROM sessions WHERE cwd = ? ORDER BY triaged_at DESC LIMIT ?",
+        *(project, limits.PROJECT_SESSIONS),
+    )
+    return {route[0] for session_id in latest if (route := route_of(db, session_id))}
