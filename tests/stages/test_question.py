@@ -230,3 +230,10 @@ def test_a_quote_that_would_be_masked_out_of_its_context_is_still_a_quote(tmp_pa
     found = moment(0, said, "explained_it_back")
     rig = Rig(tmp_path, Session().user(f"One zone. {said}"), triage=[{"moments": [found]}])
     assert (rig.run().verdict, rig.work.seed.quotes) == ("ask", (said,))
+
+
+def test_a_name_that_the_model_puts_near_a_word_for_a_credential_stays(tmp_path):
+    written = "The token goes to Okta2Go, which doesn't pass `onSaved` or set DB_PW=%s."
+    rig = Rig(tmp_path, probe=[draft(explanation=written % "Kx7mq2Lw")])
+    rig.run()
+    assert rig.work.probe.explanation == written % "[masked]"

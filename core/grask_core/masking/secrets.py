@@ -9,7 +9,7 @@ from grask_core.masking.formats import secrets_by_form, secrets_by_place
 from grask_core.masking.named import secrets_by_name
 from grask_core.masking.shapes import MASK, Span
 
-__all__ = ["MASK", "is_secret_file", "mask"]
+__all__ = ["MASK", "is_secret_file", "mask", "mask_reply"]
 
 # Masking one secret can uncover the edge of its neighbour.
 _PASSES = 8
@@ -17,6 +17,7 @@ _PASSES = 8
 _REPEATED_VALUES = 64
 # These are passwords too, but elsewhere in the text they nearly always mean something else.
 _DEFAULT_PASSWORDS = ("password", "secret", "postgres", "example", "default", "rabbitmq")
+_ASSIGNED = re.compile(r"""(?:= ?["']?|: ?["'])$""")
 # The part of a line after its indent and a diff's sign.
 _LINE_CONTENT = re.compile(
     r"((?<=\n)[+-](?!----[A-Z])[ \t]*)?\S[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]*"
@@ -45,16 +46,26 @@ def mask(text: str) -> str:
     return _hidden(text)
 
 
+def mask_reply(text: str) -> str:
+    """For what a model wrote from masked text, where a word near "key" or "pass" is just a word."""
+    return _masked_once(text, guessing=False)
+
+
 def is_secret_file(path: str) -> bool:
     """Whether the file's name says that its content is secret, as with `.env` or a key."""
     ending = "/".join(path[-600:].replace("\\", "/").lower().split("/")[-2:])
     return _SECRET_FILE.search(ending) is not None
 
 
-def _masked_once(text: str) -> str:
+def _masked_once(text: str, guessing: bool = True) -> str:
     # This one capital grows when it is lowered, which would shift every place after it.
     lowered = text.replace("İ", "i").lower()
-    spans = [*secrets_by_place(text, lowered), *secrets_by_name(text, lowered)]
+    spans = [*secrets_by_place(text, lowered)]
+    spans += (
+        (start, end)
+        for start, end in secrets_by_name(text, lowered)
+        if guessing or _ASSIGNED.search(text, max(start - 4, 0), start)
+    )
     spans += [*_repeats(text, spans), *secrets_by_form(text)]
     merged: list[Span] = []
     for start, end in sorted(spans):

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from grask_core import limits
-from grask_core.masking.secrets import mask
+from grask_core.masking.secrets import mask, mask_reply
 from grask_core.stages.evidence import Excerpt, Quote, Speaker, find_shipped_lines
 from grask_core.stages.prompting import block, copied, excerpt_block, field, inline, instructions
 from grask_core.states import Angle, Signal, Stage
@@ -80,7 +80,7 @@ def _faults_of(code: Code | None) -> list[str]:
 
 def feedback_on(reply: dict[str, Any], reasons: Sequence[str]) -> str:
     written = {name: reply.get(name) for name in ("code", "question", "answer", "distractors")}
-    quoted = clip(mask(json.dumps(written, ensure_ascii=False)), 2 * limits.FIELD_CHARS)
+    quoted = clip(mask_reply(json.dumps(written, ensure_ascii=False)), 2 * limits.FIELD_CHARS)
     return (
         f"{block('rejected', quoted)}\nThat attempt was rejected: {'; '.join(reasons)}. Fix this."
     )

@@ -8,7 +8,7 @@ import unicodedata
 from typing import Callable
 
 from grask_core import limits
-from grask_core.masking.secrets import mask
+from grask_core.masking.secrets import mask_reply
 from grask_core.stages.evidence import Excerpt, Hunk
 from grask_core.text import fold, printable
 
@@ -75,7 +75,7 @@ def field(value: object, limit: int = limits.FIELD_CHARS) -> str:
     """A reply's string, fit to be stored and shown; empty if it is no string."""
     if not isinstance(value, str):
         return ""
-    return mask(printable(_DISARMED_TAG.sub("<", value))).strip()[:limit]
+    return mask_reply(printable(_DISARMED_TAG.sub("<", value))).strip()[:limit]
 
 
 def strings_in(value: object, read: Callable[[object], str]) -> list[str]:
