@@ -50,7 +50,7 @@ def test_an_idle_session_is_read_while_it_stays_open(cli):
 
 
 def test_a_killed_session_is_read(cli):
-    open_session(cli, idle_seconds=4).kill()
+    open_session(cli, idle_seconds=6).kill()
     assert stages(cli) == []
     wait_for_question(cli)
     wait_until(lambda: not notes.open_sessions(paths.data_dir()))
