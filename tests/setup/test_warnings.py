@@ -10,7 +10,8 @@ import pytest
 
 from grask_core import paths
 from grask_core.setup.checks import capture_warnings, run_checks
-from grask_core.storage import exclusions, holds, sightings, turns
+from grask_core.storage import erasure, exclusions, holds, sightings
+from grask_core.storage.controls import EVERYTHING
 from grask_core.storage.database import database_path, open_database
 from tests.setup.helpers import put, run, settings_path
 from tests.support.questions import add_session
@@ -149,12 +150,12 @@ def test_a_session_is_unseen_again_only_once_more_is_said_in_it(file, clock):
     assert only_warning().startswith("1 recent session went")
 
 
-@pytest.mark.parametrize("forgotten", [turns.EVERYTHING, "/home/dev", "/home/dev/shop", "one"])
+@pytest.mark.parametrize("forgotten", [EVERYTHING, "/home/dev", "/home/dev/shop", "one"])
 def test_what_was_forgotten_is_left_out(file, clock, forgotten):
     file(Session(session_id="one").user("add a cache"))
     clock.advance(hours=2)
     with open_database() as db:
-        turns.mark_forgotten(db, forgotten)
+        erasure.record(db.controls, [forgotten], [])
     assert capture_warnings() == []
 
 

@@ -10,7 +10,7 @@ from grask_core import clock, files, paths
 from grask_core.setup import plugin
 from grask_core.storage import notes
 
-# A process that waits on a note looks at it at least this often.
+# Long enough for a process that waits on a note to see that it has gone.
 DISMISSAL_SECONDS = 3
 _TEXT = b"grask captures nothing while this file exists. `grask install` or `resume` deletes it.\n"
 

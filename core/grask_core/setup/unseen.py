@@ -15,6 +15,7 @@ from typing import Any
 from grask_core import clock, paths
 from grask_core.folders import Folders
 from grask_core.storage import exclusions, holds, notes, sightings, turns
+from grask_core.storage.controls import EVERYTHING
 from grask_core.storage.database import Database, database_path
 
 UNSEEN_DAYS = 7
@@ -90,7 +91,7 @@ def _settled_at(db: Database, session: str) -> str:
     read = db.value("SELECT triaged_at FROM sessions WHERE session_id = ?", session)
     seen = filter(None, map(clock.parse, (read, sightings.seen_at(db, session))))
     times = [clock.stamp(moment + timedelta(minutes=LATE_WRITE_MINUTES)) for moment in seen]
-    return max([*times, turns.forgotten_at(db, [turns.EVERYTHING, session]) or ""])
+    return max([*times, turns.forgotten_at(db, [EVERYTHING, session]) or ""])
 
 
 def _last_exchange(path: str) -> dict[str, Any] | None:
