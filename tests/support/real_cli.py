@@ -230,7 +230,8 @@ class Pane:
 
         def status():
             # tmux can miss the signal that a pane ended. Any other child's exit makes it look.
-            self._cli.tmux("run-shell", "true")
+            # It can miss that one too, so nothing waits for it.
+            self._cli.tmux("run-shell", "-b", "true")
             return self._tmux("display-message", "-p", "#{pane_dead_status}").strip()
 
         return int(wait_until(status, self.screen))
