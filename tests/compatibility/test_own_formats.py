@@ -5,7 +5,8 @@ import pytest
 from grask_core import paths
 from grask_core.claude import route
 from grask_core.cli.main import main
-from grask_core.storage.database import FORMAT, IN_MEMORY, Database, open_database
+from grask_core.storage.connection import IN_MEMORY
+from grask_core.storage.database import FORMAT, Database, open_database
 from tests.compatibility.files import assert_rows_kept, create, every_row, reply_to
 from tests.compatibility.make_fixture import DUMPS
 from tests.support.loop import Loop

@@ -13,7 +13,7 @@ from grask_core.stages import material
 from grask_core.stages.material import Material
 from grask_core.stages.work import Work
 from grask_core.states import CaptureKind, HoldReason, Skip, Stage, Trigger, Verdict
-from grask_core.storage import captures, holds, sightings, turns
+from grask_core.storage import captures, holds, sightings
 from grask_core.storage.database import Database
 from grask_core.text import well_formed
 from grask_core.transcript.reader import Transcript
@@ -155,7 +155,7 @@ def _record_skip(
         and reading.is_from_a_hook
         and not screened.withheld_turns
         and not captures.has_session(db, transcript.session_id)
-        and not turns.forgotten_at(db, [transcript.session_id])
+        and not db.controls.forgotten_at([transcript.session_id])
     ):
         _mark(db, transcript, reading, Verdict.SILENT)
 

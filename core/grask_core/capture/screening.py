@@ -91,7 +91,7 @@ def screen(
             )
             return Screened(Skip.EXCLUDED, at, doubt=doubt)
     above = {folder for path in worked_in for folder in lineage(path)}
-    forgotten_at = turns.forgotten_at(db, [EVERYTHING, transcript.session_id, *above])
+    forgotten_at = db.controls.forgotten_at([EVERYTHING, transcript.session_id, *above])
     return _sort(db, transcript, at, live, forgotten_at or "")._replace(
         paths=_storable(paths, folders), worked_in=_storable(worked_in, folders)
     )

@@ -162,7 +162,7 @@ def _project(db: Database, path: str, transcripts: dict[str, str]) -> Target:
         elif any(p in project.names or is_inside(p.rpartition(os.sep)[0] or p) for p in others):
             target.by_id.add(session_id)
     target.sessions.update(target.by_id)
-    is_known = target.sessions or os.path.exists(path) or turns.forgotten_at(db, [path])
+    is_known = target.sessions or os.path.exists(path) or db.controls.forgotten_at([path])
     if not (is_known or any(map(is_filed_there, filed_transcripts()))):
         raise GraskError(f"{path} does not exist, and no session ran there.")
     return target
@@ -175,7 +175,7 @@ def _one_session(db: Database, given: str, known: dict[str, str]) -> tuple[str, 
         return name, os.path.abspath(given)
     # A session that no hook has seen is only on disk.
     transcript = known.get(name) or min(filed_transcripts(name), default="")
-    if transcript or turns.forgotten_at(db, [name]):
+    if transcript or db.controls.forgotten_at([name]):
         return name, transcript
     matches = [each for each in known if len(name) >= _SHORTEST_PREFIX and each.startswith(name)]
     if len(matches) > 1:

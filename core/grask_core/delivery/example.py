@@ -8,7 +8,7 @@ from grask_core import clock
 from grask_core.delivery.inbox import Inbox
 from grask_core.states import Signal, Verdict
 from grask_core.storage import topics
-from grask_core.storage.database import IN_MEMORY
+from grask_core.storage.connection import IN_MEMORY
 from grask_core.types import Code
 
 _TOPIC = "thread pool timeouts"

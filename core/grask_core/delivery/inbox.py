@@ -13,7 +13,8 @@ from grask_core.delivery.result import LETTERS, as_question, grade, result_of
 from grask_core.errors import GraskError, QuestionGone, StorageError
 from grask_core.states import Outcome
 from grask_core.storage import captures, holds, notes, questions
-from grask_core.storage.database import IN_MEMORY, Database, database_path
+from grask_core.storage.connection import IN_MEMORY
+from grask_core.storage.database import Database, database_path
 from grask_core.text import printable
 from grask_core.types import Empty, Question, Result
 

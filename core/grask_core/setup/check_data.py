@@ -19,7 +19,7 @@ from grask_core.text import counted, one_line
 _VERDICTS: dict[str, str] = {
     Verdict.ASK: "gave a question",
     Verdict.SILENT: "had nothing to ask",
-    Verdict.DECLINED: Verdict.DECLINED,
+    Verdict.DECLINED: "declined",
     Verdict.UNVERIFIED: "failed verification",
     Verdict.ERROR: "failed",
 }

@@ -9,7 +9,7 @@ from grask_core.storage import holds, questions, schedule
 from grask_core.storage.database import Database
 
 # The outcomes after which the key has been shown.
-KEY_SHOWN = (Outcome.PASSED, Outcome.FAILED, Outcome.SKIPPED)
+_KEY_SHOWN = (Outcome.PASSED, Outcome.FAILED, Outcome.SKIPPED)
 
 
 def record(
@@ -77,5 +77,5 @@ def dispute(db: Database, probe_id: int, reason: str | None) -> None:
 def _require_key_shown(db: Database, probe_id: int, action: str) -> None:
     if questions.find(db, probe_id) is None:
         raise QuestionGone(f"There is no question {probe_id}.")
-    if questions.outcome_of(db, probe_id) not in KEY_SHOWN:
+    if questions.outcome_of(db, probe_id) not in _KEY_SHOWN:
         raise GraskError(f"Question {probe_id} can be {action} only after a pick or a skip.")

@@ -12,7 +12,8 @@ from grask_core import clock, files, limits
 from grask_core.paths import CALLS, LOCKS
 from grask_core.states import CaptureKind, CaptureState, Failure, Signal, Stage, Trigger, Verdict
 from grask_core.storage import notes
-from grask_core.storage.database import IN_MEMORY, Database
+from grask_core.storage.connection import IN_MEMORY
+from grask_core.storage.database import Database
 from grask_core.storage.questions import strings
 
 _OPEN = "FROM captures INDEXED BY captures_open WHERE state <> 'finished'"

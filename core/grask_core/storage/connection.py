@@ -135,7 +135,7 @@ class Connection:
         self._connection.close()
 
     def is_damaged(self) -> bool:
-        """SQLite hands over a damaged value without complaint, which then looks like a bug."""
+        """SQLite's own check does not notice a value of the wrong type."""
         if self.value("PRAGMA integrity_check(1)") != "ok":
             return True
         stored_as = {"TEXT": "'text'", "INTEGER": "'integer'", "REAL": "'real', 'integer'"}

@@ -6,11 +6,13 @@ Linked data folders each have such a file. A change goes to all of them, and the
 
 from __future__ import annotations
 
+import json
 import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from itertools import chain
 from sqlite3 import Row
+from typing import Any
 
 from grask_core.errors import StorageError
 from grask_core.states import State
@@ -74,8 +76,9 @@ class Controls:
         wanted = list(keys)
         return _latest(f.among(f"{_OF_KIND} AND key IN (?*)", wanted, kind) for f in self.files)
 
-    def get(self, kind: Kind, key: str) -> str | None:
-        return self.lookup(kind, [key]).get(key)
+    def setting(self, name: str, default: Any = None) -> Any:
+        stored = self.lookup(Kind.SETTING, [name]).get(name)
+        return default if stored is None else json.loads(stored)
 
     def put(self, kind: Kind, keys: Iterable[str], value: str | None) -> None:
         """None removes the entries, in a way that an older copy in a linked file cannot undo."""

@@ -13,7 +13,7 @@ def explain(path: str, error: Exception) -> str:
     # Python 3.9 gives no text at all when it cannot decode SQLite's.
     if isinstance(error, UnicodeDecodeError) or not said or "malformed database schema" in said:
         said = "malformed database schema"
-    elif "unable to open" in said and not all(map(is_writable, (path, os.path.dirname(path)))):
+    elif "unable to open" in said and not all(map(_is_writable, (path, os.path.dirname(path)))):
         said = "read-only"
     elif "i/o" in said and _has_no_room(os.path.dirname(path)):
         said = "full"
@@ -48,5 +48,5 @@ def _has_no_room(folder: str) -> bool:
         return False
 
 
-def is_writable(path: str) -> bool:
+def _is_writable(path: str) -> bool:
     return os.access(path, os.R_OK | os.W_OK)

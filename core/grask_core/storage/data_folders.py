@@ -9,7 +9,7 @@ from contextlib import suppress
 from grask_core import paths
 
 # Of the files directly in a data folder, these are ours.
-FILE_NAMES = (
+_FILE_NAMES = (
     *(paths.DATABASE + suffix for suffix in ("", "-wal", "-shm", "-journal", paths.SET_UP_SUFFIX)),
     *(paths.CONTROLS + suffix for suffix in ("", "-journal")),
     paths.LOG,
@@ -57,7 +57,7 @@ def our_files(folder: str) -> list[str]:
     """The path of every file of ours that can be directly in a data folder."""
     spare = spare_controls(folder)
     drafts = [spare[0], f"{spare[0]}.part"] if spare else []
-    return [*(os.path.join(folder, name) for name in FILE_NAMES), *drafts]
+    return [*(os.path.join(folder, name) for name in _FILE_NAMES), *drafts]
 
 
 def spare_controls(folder: str) -> tuple[str, dict[str, list[tuple[str, ...]]]] | None:
@@ -76,7 +76,7 @@ def spare_controls(folder: str) -> tuple[str, dict[str, list[tuple[str, ...]]]] 
 
 def close_to_others(folder: str) -> None:
     """Give our files their right modes. The folder may be the user's, and keeps its own."""
-    for name in FILE_NAMES:
+    for name in _FILE_NAMES:
         path = os.path.join(folder, name)
         with suppress(OSError):
             # grask 0.1 left its files open to all.

@@ -1,15 +1,15 @@
-"""Opening the user's database: in the current format, with its controls, and true to them."""
+"""Opening the user's database: migrated, with its controls, and without what was forgotten."""
 
 from __future__ import annotations
 
 import os
 from contextlib import suppress
+from typing import Any
 
 from grask_core import limits, paths
 from grask_core.errors import StorageError
-from grask_core.storage import damage, data_folders
-from grask_core.storage.connection import IN_MEMORY as IN_MEMORY
-from grask_core.storage.connection import Connection
+from grask_core.storage import damage, data_folders, settings
+from grask_core.storage.connection import IN_MEMORY, Connection
 from grask_core.storage.controls import LAST_FORGET, LAST_QUESTION, Controls, Kind
 
 # The number of steps in migrations.py, which stays unloaded while a file is current.
@@ -19,7 +19,8 @@ FORMAT = 3
 class Database(Connection):
     """`linked` are the databases of the user's other data folders that could be opened.
 
-    `unreachable` says what is wrong with each of the rest.
+    `unreachable` says what is wrong with each of the rest. A linked database is given the
+    `controls` of the one that opens it.
     """
 
     def __init__(
@@ -33,7 +34,8 @@ class Database(Connection):
         self.unreachable: list[str] = []
         self._opened: list[Connection] = []
         if path != IN_MEMORY:
-            _check_files(path)
+            _refuse_an_emptied_file(path)
+            data_folders.close_to_others(os.path.dirname(path))
         super().__init__(path, busy_seconds)
         try:
             self._refuse_a_later_format()
@@ -49,9 +51,15 @@ class Database(Connection):
     def next_question_id(self) -> int:
         """An id that no question has had, even an erased one. Call it inside the transaction."""
         highest = self.value("SELECT max(id) FROM probes") or 0
-        fresh = 1 + max(highest, int(self.controls.get(Kind.SETTING, LAST_QUESTION) or 0))
+        fresh: int = 1 + max(highest, self.controls.setting(LAST_QUESTION, 0))
         self.controls.put(Kind.SETTING, [LAST_QUESTION], str(fresh))
-        return int(fresh)
+        return fresh
+
+    def set_control(self, kind: Kind, key: str, value: str | None) -> None:
+        """Store what the user has set. From then on, nothing opens without the controls."""
+        with self.transaction():
+            settings.write(self, settings.HAS_CONTROLS, True)
+            self.controls.put(kind, [key], value)
 
     def revision(self) -> int:
         return super().revision() + sum(file.revision() for file in self.controls.files)
@@ -66,6 +74,7 @@ class Database(Connection):
 
     def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
         try:
+            # A damaged value raises one of these far from the file, where it looks like a bug.
             if isinstance(error, (AttributeError, LookupError, TypeError, ValueError)):
                 for file in filter(Connection.is_damaged, (self, *self._opened)):
                     sign = "a stored value is damaged"
@@ -73,14 +82,12 @@ class Database(Connection):
         finally:
             self.close()
 
-    def _setting(self, name: str) -> str | None:
-        if self.value("PRAGMA user_version") < 2:
-            return None
-        value: str | None = self.value("SELECT value FROM settings WHERE name = ?", name)
-        return value
+    def _setting(self, name: str) -> Any:
+        """For use before the migrations have run. Format 2 added the table of settings."""
+        return settings.read(self, name) if self.value("PRAGMA user_version") >= 2 else None
 
     def _refuse_a_later_format(self) -> None:
-        if int(self._setting("min_format") or 0) > FORMAT:
+        if (self._setting(settings.MIN_FORMAT) or 0) > FORMAT:
             raise StorageError(
                 f"{self.path} needs a newer version of grask-tui. Upgrade grask-tui and its "
                 "plugin; the file has not been changed."
@@ -89,10 +96,11 @@ class Database(Connection):
     def _open_controls(self, linked_folders: list[str]) -> Controls:
         folders = [os.path.dirname(self.path), *linked_folders]
         files = [os.path.join(folder, paths.CONTROLS) for folder in folders]
-        if self._setting("has_controls") and not os.path.exists(files[0]):
+        if self._setting(settings.HAS_CONTROLS) and not os.path.exists(files[0]):
             raise StorageError(
-                f"{files[0]}, which holds your pauses, exclusions and budget, is missing. "
-                "Restore it, or make it anew with `touch` and set them again."
+                f"{files[0]} is missing. It holds your pauses, exclusions and budget, and the "
+                f"record of what you forgot. Copy it from where {paths.DATABASE} came from, or "
+                "make an empty one with `touch` and set them again."
             )
         controls = Controls([IN_MEMORY] if self.path == IN_MEMORY else files, self._busy_seconds)
         self._opened += controls.files
@@ -112,7 +120,7 @@ class Database(Connection):
             if self.path != IN_MEMORY:
                 with suppress(OSError):
                     os.close(paths.open_private(self.path + paths.SET_UP_SUFFIX, os.O_WRONLY))
-        if self._setting(LAST_FORGET) != self.controls.get(Kind.SETTING, LAST_FORGET):
+        if settings.read(self, LAST_FORGET) != self.controls.setting(LAST_FORGET):
             from grask_core.storage import erasure
 
             erasure.catch_up(self, self.controls)
@@ -140,10 +148,9 @@ def _linked_folders(path: str) -> list[str]:
     return data_folders.linked_to(os.path.dirname(path))
 
 
-def _check_files(path: str) -> None:
+def _refuse_an_emptied_file(path: str) -> None:
     if not os.path.exists(path):
         with suppress(OSError):
             os.unlink(path + paths.SET_UP_SUFFIX)
     elif os.path.exists(path + paths.SET_UP_SUFFIX) and not os.path.getsize(path):
         raise StorageError(damage.corrupt(path, "it is empty"))
-    data_folders.close_to_others(os.path.dirname(path))

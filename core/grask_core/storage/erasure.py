@@ -17,7 +17,7 @@ from grask_core import clock, limits
 from grask_core.errors import StorageError
 from grask_core.folders import lineage
 from grask_core.states import CaptureKind, CaptureState, Verdict
-from grask_core.storage import forks
+from grask_core.storage import forks, settings
 from grask_core.storage.connection import Connection
 from grask_core.storage.controls import (
     EVERYTHING,
@@ -31,7 +31,6 @@ from grask_core.storage.controls import (
 # What a muted topic is called once every wording of it is erased.
 FORGOTTEN_TOPIC = "(a forgotten topic)"
 
-_SETTING = "SELECT value FROM settings WHERE name = ?"
 _PROBES = "SELECT id FROM probes WHERE seed_id IN (?*)"
 _ERASING_SEEDS = (
     f"DELETE FROM answers WHERE ask_id IN (SELECT id FROM asks WHERE probe_id IN ({_PROBES}))",
@@ -90,19 +89,19 @@ def erase(
         captures = _ids(db.among(f"SELECT id FROM captures {of_sessions}", sessions))
         _erase_captures(db, captures)
         db.among(f"DELETE FROM sessions {of_sessions}", sessions)
-        cleansed = _cleanse_forks(db, controls, list(marks))
+        with_copies = _erase_copies(db, controls, list(marks))
         _erase_old_judgements(db)
         _erase_topic_names(db)
         _rewind_quiet_week(db)
-        _write_setting(db, LAST_FORGET, controls.get(Kind.SETTING, LAST_FORGET))
-    return cleansed
+        settings.write(db, LAST_FORGET, controls.setting(LAST_FORGET))
+    return with_copies
 
 
 def catch_up(db: Connection, controls: Controls) -> None:
     """Erase whatever was forgotten after this database had stored it."""
     with db.transaction():
         # The write lock may have been held by the very command that was erasing it.
-        if db.value(_SETTING, LAST_FORGET) == controls.get(Kind.SETTING, LAST_FORGET):
+        if settings.read(db, LAST_FORGET) == controls.setting(LAST_FORGET):
             return
         forgotten = controls.listing(Kind.FORGOTTEN)
         last_read = db.rows(
@@ -118,8 +117,8 @@ def catch_up(db: Connection, controls: Controls) -> None:
                 sessions.append(session_id)
         withheld = controls.listing(Kind.WITHHELD_MARK)
         marks = [name for name, why in withheld.items() if why == Kind.FORGOTTEN]
-        cleansed = erase(db, controls, sessions, marks)
-    if sessions or cleansed:
+        with_copies = erase(db, controls, sessions, marks)
+    if sessions or with_copies:
         # The rows are gone. Any old page that a reader keeps alive goes with the next forget.
         with db.without_waiting():
             scrub(db)
@@ -140,7 +139,7 @@ def empty_wal_if_idle(db: Connection) -> None:
 
 def _retire_question_ids(db: Connection, controls: Controls) -> None:
     highest = db.value("SELECT max(id) FROM probes") or 0
-    if highest > int(controls.get(Kind.SETTING, LAST_QUESTION) or 0):
+    if highest > controls.setting(LAST_QUESTION, 0):
         controls.put(Kind.SETTING, [LAST_QUESTION], str(highest))
 
 
@@ -156,7 +155,7 @@ def _erase_captures(db: Connection, captures: list[int]) -> None:
 
 
 def _erase_occurrences(db: Connection, column: str, values: Collection[object]) -> None:
-    """A muted topic's leave the digest of their wording, by which the mute still knows it."""
+    """An occurrence of a muted topic is blanked instead. The mute matches its wording's digest."""
     for occurrence_id, folded in db.among(
         f"""SELECT o.id, o.folded FROM occurrences o CROSS JOIN topics t ON t.id = o.topic_id
             WHERE t.muted AND o.{column} IN (?*)""",
@@ -167,7 +166,8 @@ def _erase_occurrences(db: Connection, column: str, values: Collection[object]) 
     db.among(f"DELETE FROM occurrences WHERE session_id <> '' AND {column} IN (?*)", values)
 
 
-def _cleanse_forks(db: Connection, controls: Controls, marks: list[str]) -> list[str]:
+def _erase_copies(db: Connection, controls: Controls, marks: list[str]) -> list[str]:
+    """Erase what the sessions that stay hold of these turns and edits. Returns those sessions."""
     holders = set(_ids(db.among("SELECT capture_id FROM turns WHERE identity IN (?*)", marks)))
     db.among("UPDATE turns SET withheld = 1, capture_id = NULL WHERE identity IN (?*)", marks)
     touched = forks.touched_captures(db, holders)
@@ -191,11 +191,13 @@ def _cleanse_forks(db: Connection, controls: Controls, marks: list[str]) -> list
             unchosen = "SELECT id FROM occurrences WHERE session_id = ? AND seed_id IS NULL"
             _erase_occurrences(db, "id", db.column(unchosen, session_id))
         if seed_id is not None:
-            _cleanse_seed(db, seed_id, remains[session_id], capture_id in holders)
+            _erase_copies_in_seed(db, seed_id, remains[session_id], capture_id in holders)
     return list(transcripts)
 
 
-def _cleanse_seed(db: Connection, seed_id: int, fork: forks.Remains, is_holder: bool) -> None:
+def _erase_copies_in_seed(
+    db: Connection, seed_id: int, fork: forks.Remains, is_holder: bool
+) -> None:
     if forks.is_written_from_forgotten(db, seed_id, fork, is_holder):
         _erase_seeds(db, [seed_id])
         _erase_occurrences(db, "seed_id", [seed_id])
@@ -243,23 +245,17 @@ def _erase_topic_names(db: Connection) -> None:
             folded = f"{folded} {topic_id}"
         db.update("topics", topic_id, name=wording, folded=folded)
         db.run(
-            "UPDATE captures SET topic = ? WHERE state <> 'finished' AND topic = ?", folded, erased
+            "UPDATE captures SET topic = ? WHERE state <> ? AND topic = ?",
+            *(folded, CaptureState.FINISHED, erased),
         )
 
 
 def _rewind_quiet_week(db: Connection) -> None:
     """SQLite reuses the ids of erased answers, so the quiet week may not count on them."""
-    if stored := db.value(_SETTING, "quiet"):
-        quiet = json.loads(stored)
-        for mark in {"after_ask", "began_after_ask"} & set(quiet):
-            quiet[mark] = min(quiet[mark], db.value("SELECT max(id) FROM asks") or 0)
-        _write_setting(db, "quiet", json.dumps(quiet))
-
-
-def _write_setting(db: Connection, name: str, value: str | None) -> None:
-    db.run("DELETE FROM settings WHERE name = ?", name)
-    if value is not None:
-        db.insert("settings", name=name, value=value)
+    if quiet := settings.read(db, settings.QUIET_WEEK):
+        for name in {"after_ask", "began_after_ask"} & set(quiet):
+            quiet[name] = min(quiet[name], db.value("SELECT max(id) FROM asks") or 0)
+        settings.write(db, settings.QUIET_WEEK, quiet)
 
 
 def _ids(rows: Iterable[Row]) -> list[Any]:

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from grask_core.errors import StorageError
 from grask_core.folders import Checkout, Folders
-from grask_core.storage import captures, settings, turns
+from grask_core.storage import captures, turns
 from grask_core.storage.controls import YES, Kind, digest
 from grask_core.storage.database import Database
 from grask_core.text import well_formed
@@ -28,7 +28,7 @@ def ignored_folders(db: Database) -> list[str]:
 
 
 def add(db: Database, folder: str) -> None:
-    settings.set_control(db, Kind.EXCLUSION, folder, YES)
+    db.set_control(Kind.EXCLUSION, folder, YES)
 
 
 def lift(db: Database, folder: str) -> bool:
@@ -37,7 +37,7 @@ def lift(db: Database, folder: str) -> bool:
     names = excluded.disk.every_name(folder)
     by_command = {folder, os.path.realpath(folder)} & set(listing(db))
     for entry in by_command:
-        settings.set_control(db, Kind.EXCLUSION, entry, None)
+        db.set_control(Kind.EXCLUSION, entry, None)
     by_file = [] if any(map(has_ignore_file, names)) else list(excluded.ignored_among(names))
     db.controls.put(Kind.IGNORE_FILE, map(digest, by_file), None)
     db.controls.put(Kind.BRANCHES_OVERRULED, map(excluded.key_in_repository, by_file), YES)

@@ -6,13 +6,14 @@ from contextlib import suppress
 
 from grask_core import limits
 from grask_core.errors import GraskError
+from grask_core.storage import settings
 from grask_core.storage.connection import Connection
 from grask_core.text import fold, one_line
 
 # Format 2 could share a file with grask 0.1, so its sessions are those that have no capture.
 _ITS_SESSION = """NOT EXISTS (SELECT 1 FROM captures c
     WHERE c.session_id = sessions.session_id AND c.kind = 'session')"""
-# A row of ours with no capture is silent and has no cost. An error with a seed got past triage.
+# A silent session that cost nothing never reached a model. One with a seed did, even if it failed.
 _WAS_READ = """(verdict IN ('ask', 'declined', 'unverified')
     OR (verdict = 'silent' AND cost_usd > 0)
     OR EXISTS (SELECT 1 FROM seeds s WHERE s.session_id = sessions.session_id))"""
@@ -69,10 +70,6 @@ def _give_topics(db: Connection) -> None:
 
 
 def _count_answers_as_visits(db: Connection) -> None:
-    visited = db.value("SELECT value FROM settings WHERE name = 'visited_through_probe'")
-    answered = db.value("SELECT max(probe_id) FROM asks WHERE outcome <> 'error'")
-    if (answered or 0) > int(visited or 0):
-        db.run(
-            "INSERT OR REPLACE INTO settings (name, value) VALUES ('visited_through_probe', ?)",
-            str(answered),
-        )
+    answered = db.value("SELECT max(probe_id) FROM asks WHERE outcome <> 'error'") or 0
+    if answered > settings.read(db, settings.LAST_VISITED_QUESTION, 0):
+        settings.write(db, settings.LAST_VISITED_QUESTION, answered)

@@ -9,6 +9,7 @@ from grask_core.states import HoldReason, Outcome
 from grask_core.storage import questions, settings
 from grask_core.storage.controls import UNTIL_RESUMED, Kind
 from grask_core.storage.database import Database
+from grask_core.storage.settings import LAST_VISITED_QUESTION, QUIET_WEEK
 
 
 class Hold(NamedTuple):
@@ -38,7 +39,7 @@ def pause(db: Database, until: str | None) -> None:
     now = clock.stamp()
     # The new pause starts before the old one ends, so that no reading slips between them.
     replaced = _pauses_over(db, now).keys() - {now}
-    settings.set_control(db, Kind.PAUSE, now, until or UNTIL_RESUMED)
+    db.set_control(Kind.PAUSE, now, until or UNTIL_RESUMED)
     db.controls.put(Kind.PAUSE, replaced, now)
 
 
@@ -46,7 +47,7 @@ def resume(db: Database) -> None:
     now = clock.stamp()
     with db.transaction():
         if quiet_week(db):
-            settings.write(db, "quiet", {"after_ask": _last_id(db, "asks")})
+            settings.write(db, QUIET_WEEK, {"after_ask": _last_id(db, "asks")})
         note_visit(db)
         every = db.controls.listing(Kind.PAUSE).items()
         db.controls.put(Kind.PAUSE, [start for start, end in every if _lasts_past(end, now)], now)
@@ -62,7 +63,7 @@ def _lasts_past(end: str, moment: str) -> bool:
 
 
 def quiet_week(db: Database) -> Hold | None:
-    until = settings.read(db, "quiet", {}).get("until")
+    until = settings.read(db, QUIET_WEEK, {}).get("until")
     return Hold(HoldReason.QUIET, until) if until and until > clock.stamp() else None
 
 
@@ -71,14 +72,14 @@ def review_skips(db: Database) -> None:
 
     Skips up to `after_ask` are used up: they began a week, or fell in one.
     """
-    quiet = settings.read(db, "quiet", {})
+    quiet = settings.read(db, QUIET_WEEK, {})
     if quiet_week(db):
         worth = "SELECT 1 FROM votes WHERE probe_id = ? AND worth"
         if not any(db.row(worth, probe_id) for probe_id in quiet.get("skipped", ())):
-            settings.write(db, "quiet", {**quiet, "after_ask": _last_id(db, "asks")})
+            settings.write(db, QUIET_WEEK, {**quiet, "after_ask": _last_id(db, "asks")})
             return
         quiet = {"after_ask": quiet.get("began_after_ask", 0)}
-        settings.write(db, "quiet", quiet)
+        settings.write(db, QUIET_WEEK, quiet)
     latest = db.rows(
         """SELECT a.probe_id, a.outcome, a.asked_at, v.worth
            FROM asks a LEFT JOIN votes v USING (probe_id)
@@ -95,15 +96,15 @@ def review_skips(db: Database) -> None:
             "began_after_ask": quiet.get("after_ask", 0),
             "after_ask": _last_id(db, "asks"),
         }
-        settings.write(db, "quiet", week)
+        settings.write(db, QUIET_WEEK, week)
 
 
 def note_visit(db: Database) -> None:
-    if _last_id(db, "probes") != settings.read(db, "visited_through_probe", 0):
+    if _last_id(db, "probes") != settings.read(db, LAST_VISITED_QUESTION, 0):
         with db.transaction():
             if _is_away(db):
                 settings.write(db, "returned_at", clock.stamp())
-            settings.write(db, "visited_through_probe", _last_id(db, "probes"))
+            settings.write(db, LAST_VISITED_QUESTION, _last_id(db, "probes"))
 
 
 def returned_at(db: Database) -> str:
@@ -112,7 +113,7 @@ def returned_at(db: Database) -> str:
 
 
 def _is_away(db: Database) -> bool:
-    seen_through = settings.read(db, "visited_through_probe", 0)
+    seen_through = settings.read(db, LAST_VISITED_QUESTION, 0)
     return questions.expired_after(db, seen_through, limits.UNSEEN_BEFORE_AWAY)
 
 

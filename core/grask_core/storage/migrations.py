@@ -1,19 +1,14 @@
 """The schema, as an append-only list of steps.
 
 A step that older releases could not work with sets `min_format` in `settings`, and they then
-refuse the file.
+refuse the file. Steps spell out stored values, so that no later renaming can alter them.
 """
 
 from __future__ import annotations
 
-import json
-import os
-from contextlib import suppress
-
-from grask_core import clock
-from grask_core.storage import data_folders, grask_0_1, upgrade_work
-from grask_core.storage.connection import IN_MEMORY, Connection
-from grask_core.storage.controls import BUDGET, LAST_FORGET, UNTIL_RESUMED, YES, Controls, Kind
+from grask_core.storage import format_2, grask_0_1, settings
+from grask_core.storage.connection import Connection
+from grask_core.storage.controls import Controls
 
 
 def migrate(db: Connection, controls: Controls) -> None:
@@ -154,51 +149,10 @@ def _code_disputes_and_routes(db: Connection, controls: Controls) -> None:
         CREATE INDEX IF NOT EXISTS turns_by_capture ON turns(capture_id)
         """,
     )
-    # Format 2 kept no record of edits. Those that its last reading of a session found were read.
-    db.run(
-        """UPDATE turns SET edits_read_until = coalesce(
-               (SELECT max(later.created_at) FROM captures c JOIN captures later USING (session_id)
-                WHERE c.id = turns.capture_id AND later.kind = 'session'), ?)""",
-        clock.stamp(),
-    )
-    _move_controls_out(db, controls)
+    format_2.take_over(db, controls)
     grask_0_1.take_over(db)
-    upgrade_work.upgrade(db)
-    db.run("DELETE FROM settings WHERE name IN ('open_topics', 'open_seeds')")
     # Older releases know nothing of routes, and would finish a capture on the wrong account.
-    db.run("INSERT OR REPLACE INTO settings (name, value) VALUES ('min_format', '3')")
-
-
-def _move_controls_out(db: Connection, controls: Controls) -> None:
-    """Nothing here replaces a control that is already out, since this file may be an old backup."""
-    spare = None if db.path == IN_MEMORY else data_folders.spare_controls(os.path.dirname(db.path))
-    # For the same reason the spare copy goes first.
-    copied = spare[1] if spare else {"pauses": [], "exclusions": [], "settings": []}
-    pauses = [*copied["pauses"], *db.rows("SELECT started_at, ends_at FROM pauses")]
-    folders = [*copied["exclusions"], *db.rows("SELECT path FROM exclusions")]
-    budgets = [*copied["settings"], *db.rows("SELECT name, value FROM settings")]
-    ignored = db.value("SELECT value FROM settings WHERE name = 'ignored_folders'")
-    controls.add(Kind.PAUSE, ((start, end or UNTIL_RESUMED) for start, end in pauses))
-    controls.add(Kind.EXCLUSION, ((folder, YES) for (folder,) in folders))
-    controls.add(Kind.SETTING, ((name, usd) for name, usd in budgets if name == BUDGET))
-    controls.add(Kind.IGNORE_FILE, ((name, "") for name in json.loads(ignored or "[]")))
-    for kind, query in (
-        (Kind.EXCLUDED_MARK, "SELECT identity, folder FROM excluded_turns"),
-        (Kind.WITHHELD_MARK, f"SELECT identity, '{YES}' FROM turns WHERE withheld"),
-        (Kind.FORGOTTEN, "SELECT digest, forgotten_at FROM forgotten"),
-    ):
-        controls.add(kind, ((key, value) for key, value in db.rows(query)))
-    if db.row("SELECT 1 FROM forgotten"):
-        # Format 2 left forgotten words in forks, and this has them erased.
-        controls.add(Kind.SETTING, [(LAST_FORGET, "0")])
-    if pauses or folders:
-        db.insert("settings", name="has_controls", value="true")
-    db.run("DELETE FROM settings WHERE name IN (?, 'ignored_folders')", BUDGET)
-    for table in ("pauses", "exclusions", "excluded_turns", "forgotten"):
-        db.run(f"DROP TABLE {table}")
-    if spare:
-        with suppress(OSError):
-            os.unlink(spare[0])
+    settings.write(db, settings.MIN_FORMAT, 3)
 
 
 STEPS = (_tables_of_grask_0_1, _captures_topics_and_controls, _code_disputes_and_routes)

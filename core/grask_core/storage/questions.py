@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from grask_core import clock, limits
 from grask_core.states import Outcome, Trigger, Verdict
+from grask_core.storage.connection import batches
 from grask_core.storage.database import Database
 from grask_core.text import printable, well_formed
 from grask_core.types import Code, Probe
@@ -24,7 +25,7 @@ _SETTLED = f"""SELECT {_COLUMNS}, a.outcome, a.asked_at, a.objection, v.worth,
     FROM asks a CROSS JOIN probes p ON p.id = a.probe_id {_SESSION_OF_PROBE}
     LEFT JOIN votes v ON v.probe_id = p.id LEFT JOIN disputes d ON d.probe_id = p.id
     WHERE a.outcome <> '{Outcome.ERROR}'"""
-# `closed` only keeps answered rows out of the index. `asks` decides.
+# A row in `asks` is what makes a question answered. `closed` only keeps it out of an index.
 # A question whose key is unchecked is never served, so it neither waits nor expires unseen.
 _UNANSWERED = """
     p.closed IS NULL AND p.options IS NOT NULL AND NOT coalesce(p.unchecked, 0)
@@ -118,14 +119,9 @@ def answer_to(db: Database, probe_id: int) -> StoredAnswer | None:
 def settled(db: Database) -> Iterator[StoredAnswer]:
     """Every answer, newest first, fetched a page at a time."""
     newest_first = db.column("SELECT probe_id FROM asks ORDER BY asked_at DESC, id DESC")
-    for start in range(0, len(newest_first), limits.PAGE_ROWS):
-        page = newest_first[start : start + limits.PAGE_ROWS]
-        rows = db.rows(
-            f"""{_SETTLED} AND a.probe_id IN ({",".join("?" * len(page))})
-                ORDER BY a.asked_at DESC, a.id DESC""",
-            *page,
-        )
-        yield from map(_answer, rows)
+    query = f"{_SETTLED} AND a.probe_id IN (?*) ORDER BY a.asked_at DESC, a.id DESC"
+    for page in batches(newest_first, limits.PAGE_ROWS):
+        yield from map(_answer, db.among(query, page))
 
 
 def outcome_of(db: Database, probe_id: int) -> str | None:
@@ -133,7 +129,7 @@ def outcome_of(db: Database, probe_id: int) -> str | None:
     return outcome
 
 
-def latest_session(db: Database, verdict: str) -> str:
+def latest_session(db: Database, verdict: Verdict) -> str:
     """When a session last got this verdict; empty if none ever did."""
     return db.value("SELECT max(triaged_at) FROM sessions WHERE verdict = ?", verdict) or ""
 
@@ -142,8 +138,8 @@ def latest_discard(db: Database) -> str:
     """When the verifier last threw a question away. A follow-up's leaves no mark on a session."""
     of_a_capture = db.value(
         """SELECT max(updated_at) FROM captures
-           WHERE id > (SELECT max(id) FROM captures) - ? AND verdict = 'unverified'""",
-        limits.DISCARD_CAPTURES,
+           WHERE id > (SELECT max(id) FROM captures) - ? AND verdict = ?""",
+        *(limits.DISCARD_CAPTURES, Verdict.UNVERIFIED),
     )
     return max(latest_session(db, Verdict.UNVERIFIED), of_a_capture or "")
 
@@ -164,7 +160,7 @@ def expired_lately(db: Database) -> bool:
     if written is None:
         return False
     answered = db.value(
-        "SELECT asked_at FROM asks WHERE outcome <> 'error' ORDER BY id DESC LIMIT 1"
+        "SELECT asked_at FROM asks WHERE outcome <> ? ORDER BY id DESC LIMIT 1", Outcome.ERROR
     )
     return (answered or "") <= clock.later(written, limits.QUESTION_DAYS)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from sqlite3 import Row
 from typing import Any
 
-from grask_core.states import Outcome, Signal, Verdict
+from grask_core.states import CaptureKind, CaptureState, Outcome, Signal, Verdict
 from grask_core.storage import schedule, spend
 from grask_core.storage.database import Database
 
@@ -39,9 +39,9 @@ def stats(db: Database, scheduled_topics: int) -> dict[str, Any]:
 
 def last_finished(db: Database, count: int) -> list[Row]:
     return db.rows(
-        """SELECT verdict, detail, updated_at FROM captures WHERE state = 'finished'
+        """SELECT verdict, detail, updated_at FROM captures WHERE state = ?
            ORDER BY id DESC LIMIT ?""",
-        count,
+        *(CaptureState.FINISHED, count),
     )
 
 
@@ -63,7 +63,9 @@ def usual_cost(db: Database, triage_only: bool) -> tuple[float, int] | None:
     if not sessions:
         return None
     # A catch-up writes no follow-ups, so what those cost says nothing about it.
-    follow_ups = db.value("SELECT total(cost_usd) FROM captures WHERE kind = 'follow_up'")
+    follow_ups = db.value(
+        "SELECT total(cost_usd) FROM captures WHERE kind = ?", CaptureKind.FOLLOW_UP
+    )
     return (triage if triage_only else _stored_spend(db) - follow_ups) / sessions, sessions
 
 
@@ -77,10 +79,11 @@ def _stored_spend(db: Database) -> float:
 
 
 def _total_spend(db: Database) -> float:
-    """What the five tables record, which covers grask 0.1, and the calls that they do not."""
+    """What sessions, seeds and questions cost, plus the calls of unfinished and erased captures."""
     elsewhere = db.value(
         """SELECT total(l.cost_usd) FROM calls l LEFT JOIN captures c ON c.id = l.capture_id
-           WHERE c.state IS NOT 'finished'"""
+           WHERE c.state IS NOT ?""",
+        CaptureState.FINISHED,
     )
     return _stored_spend(db) + float(elsewhere)
 
@@ -99,13 +102,15 @@ def _votes(db: Database, signal: str | None = None) -> dict[str, int]:
 
 
 def _discards(db: Database) -> int:
+    """grask 0.1 made no captures, and recorded a discarded question on its session."""
     return int(
         db.value(
-            """SELECT (SELECT count(*) FROM captures WHERE verdict = 'unverified')
-               + (SELECT count(*) FROM sessions n WHERE (verdict = 'unverified'
-                  OR verdict = 'ask' AND discard_reason IS NOT NULL) AND NOT EXISTS
-                  (SELECT 1 FROM captures c WHERE c.session_id = n.session_id
-                   AND kind = 'session'))"""
+            """SELECT (SELECT count(*) FROM captures WHERE verdict = ?1)
+               + (SELECT count(*) FROM sessions n
+                  WHERE (verdict = ?1 OR verdict = ?2 AND discard_reason IS NOT NULL)
+                  AND NOT EXISTS (SELECT 1 FROM captures c
+                                  WHERE c.session_id = n.session_id AND kind = ?3))""",
+            *(Verdict.UNVERIFIED, Verdict.ASK, CaptureKind.SESSION),
         )
     )
 

@@ -11,7 +11,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from grask_core import clock, limits
-from grask_core.states import Angle, Outcome
+from grask_core.states import Angle, CaptureKind, Outcome, Verdict
 from grask_core.storage.database import Database
 
 DISPUTED = "disputed"
@@ -116,14 +116,14 @@ def visits_by_topic(db: Database, only: Collection[int] | None = None) -> dict[i
 def standings(db: Database, only: Collection[int] | None = None) -> dict[int, Standing]:
     """The standing of each topic that has had a question. A muted topic is never due."""
     failures = defaultdict(list)
-    # A follow-up that lapsed behind a pause, the budget or an outage cost nothing: no attempt.
+    # A follow-up that lapsed behind a pause, the budget or an outage does not count as an attempt.
     for topic_id, time in db.rows(
         f"""SELECT o.topic_id, c.updated_at FROM occurrences o
             CROSS JOIN captures c ON c.session_id = o.session_id AND c.seed_id = o.seed_id
-            WHERE {_among("o.topic_id", only)} AND c.kind = 'follow_up'
-            AND c.verdict IN ('error', 'unverified')
+            WHERE {_among("o.topic_id", only)} AND c.kind = ? AND c.verdict IN (?, ?)
             AND EXISTS (SELECT 1 FROM calls l WHERE l.capture_id = c.id
-                        AND (l.failure IS NULL OR l.cost_usd > 0 OR c.faults))"""
+                        AND (l.failure IS NULL OR l.cost_usd > 0 OR c.faults))""",
+        *(CaptureKind.FOLLOW_UP, Verdict.ERROR, Verdict.UNVERIFIED),
     ):
         failures[topic_id].append(time)
     muted = set(db.column(f"SELECT id FROM topics WHERE muted AND {_among('id', only)}"))
@@ -143,7 +143,8 @@ def last_answers(db: Database) -> dict[int, tuple[str, str]]:
     rows = db.rows(
         f"""SELECT o.topic_id, {COUNTS_AS}, max(a.asked_at) FROM occurrences o
            JOIN probes p USING (seed_id) JOIN asks a ON a.probe_id = p.id
-           WHERE a.outcome <> 'error' GROUP BY o.topic_id"""
+           WHERE a.outcome <> ? GROUP BY o.topic_id""",
+        Outcome.ERROR,
     )
     return {topic_id: (outcome, answered_at) for topic_id, outcome, answered_at in rows}
 

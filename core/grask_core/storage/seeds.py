@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from grask_core import clock, limits
-from grask_core.states import Failure
+from grask_core.states import CaptureKind, Failure
 from grask_core.storage import questions
 from grask_core.storage.database import Database
 from grask_core.types import Probe, Seed
@@ -47,9 +47,10 @@ def without_a_question(db: Database) -> list[int]:
         """SELECT id FROM seeds s WHERE created_at >= ?
            AND NOT EXISTS (SELECT 1 FROM probes p WHERE p.seed_id = s.id)
            AND (SELECT count(*) FROM captures c WHERE c.session_id = s.session_id
-                AND c.seed_id = s.id AND c.kind = 'retry') < ?
+                AND c.seed_id = s.id AND c.kind = ?) < ?
            ORDER BY id DESC""",
         clock.ago(days=limits.QUESTION_DAYS),
+        CaptureKind.RETRY,
         limits.SEED_RETRIES,
     )
 

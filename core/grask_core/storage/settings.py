@@ -1,4 +1,4 @@
-"""Named values that commands change, stored as JSON. The budget is among the controls."""
+"""Named values in the database, stored as JSON. What the user switches off is in controls.py."""
 
 from __future__ import annotations
 
@@ -6,15 +6,18 @@ import json
 from typing import Any
 
 from grask_core.errors import StorageError
-from grask_core.storage.controls import BUDGET, Kind
-from grask_core.storage.database import Database
+from grask_core.storage.connection import Connection
+
+# The oldest format whose programs can still work with the file.
+MIN_FORMAT = "min_format"
+# Set once the controls hold something that must not be lost.
+HAS_CONTROLS = "has_controls"
+QUIET_WEEK = "quiet"
+LAST_VISITED_QUESTION = "visited_through_probe"
 
 
-def read(db: Database, name: str, default: Any = None) -> Any:
-    if name == BUDGET:
-        stored = db.controls.get(Kind.SETTING, name)
-    else:
-        stored = db.value("SELECT value FROM settings WHERE name = ?", name)
+def read(db: Connection, name: str, default: Any = None) -> Any:
+    stored = db.value("SELECT value FROM settings WHERE name = ?", name)
     try:
         return default if stored is None else json.loads(stored)
     except ValueError:
@@ -23,16 +26,5 @@ def read(db: Database, name: str, default: Any = None) -> Any:
         ) from None
 
 
-def write(db: Database, name: str, value: object) -> None:
-    stored = json.dumps(value)
-    if name == BUDGET:
-        set_control(db, Kind.SETTING, name, stored)
-    else:
-        db.run("INSERT OR REPLACE INTO settings (name, value) VALUES (?, ?)", name, stored)
-
-
-def set_control(db: Database, kind: Kind, key: str, value: str | None) -> None:
-    """Store what the user has set, and have the database refuse to go on without that file."""
-    with db.transaction():
-        write(db, "has_controls", True)
-        db.controls.put(kind, [key], value)
+def write(db: Connection, name: str, value: object) -> None:
+    db.run("INSERT OR REPLACE INTO settings (name, value) VALUES (?, ?)", name, json.dumps(value))

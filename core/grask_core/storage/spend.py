@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from grask_core import clock, limits
-from grask_core.storage import settings
+from grask_core.storage.controls import BUDGET, Kind
 from grask_core.storage.database import Database
 
 
@@ -21,11 +21,11 @@ class Bill:
 
 
 def daily_cap(db: Database) -> float:
-    return float(settings.read(db, "daily_budget_usd", limits.DAILY_BUDGET_USD))
+    return float(db.controls.setting(BUDGET, limits.DAILY_BUDGET_USD))
 
 
 def set_daily_cap(db: Database, usd: float) -> None:
-    settings.write(db, "daily_budget_usd", usd)
+    db.set_control(Kind.SETTING, BUDGET, str(usd))
 
 
 def spent_today(db: Database) -> float:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from grask_core import limits
 from grask_core.errors import GraskError, QuestionGone
+from grask_core.states import CaptureState
 from grask_core.storage import schedule, settings
 from grask_core.storage.controls import digest
 from grask_core.storage.database import Database
@@ -54,10 +55,10 @@ def identify(db: Database, wording: str, claimed_id: int | None = None) -> int |
     while claimed_id and (kept := settings.read(db, f"topic_{claimed_id}_merged_into")):
         claimed_id = kept
     claimed: int | None = db.value("SELECT id FROM topics WHERE id = ?", claimed_id)
-    return claimed or _worded(db, fold(wording)) or _headed(db, fold(wording))
+    return claimed or _by_wording(db, fold(wording)) or _by_heading(db, fold(wording))
 
 
-def _worded(db: Database, folded: str) -> int | None:
+def _by_wording(db: Database, folded: str) -> int | None:
     """Of a muted topic's wordings, `forget` leaves digests, so that the mute outlives it."""
     found: int | None = db.value("SELECT id FROM topics WHERE folded = ?", folded) or db.value(
         "SELECT topic_id FROM occurrences WHERE folded IN (?, ?) ORDER BY id DESC LIMIT 1",
@@ -66,8 +67,8 @@ def _worded(db: Database, folded: str) -> int | None:
     return found
 
 
-def _headed(db: Database, folded: str) -> int | None:
-    """Stage 2 can reword a topic, and its wording heads the question, so that is a name too."""
+def _by_heading(db: Database, folded: str) -> int | None:
+    """A seed can reword its topic. That wording heads the question, so it is a name too."""
     # SQLite folds ASCII only. Text with anything else in it is compared here.
     rows = db.rows(
         """SELECT o.topic_id, s.topic FROM seeds s CROSS JOIN occurrences o ON o.seed_id = s.id
@@ -156,8 +157,8 @@ def merge(db: Database, kept: int, absorbed: Sequence[int]) -> None:
                 set_muted(db, kept, True)
             db.run("UPDATE occurrences SET topic_id = ? WHERE topic_id = ?", kept, topic_id)
             db.run(
-                "UPDATE captures SET topic = ? WHERE state <> 'finished' AND topic = ?",
-                *(folded_name(db, kept), folded_name(db, topic_id)),
+                "UPDATE captures SET topic = ? WHERE state <> ? AND topic = ?",
+                *(folded_name(db, kept), CaptureState.FINISHED, folded_name(db, topic_id)),
             )
             db.run("DELETE FROM topics WHERE id = ?", topic_id)
             settings.write(db, f"topic_{topic_id}_merged_into", kept)

@@ -8,11 +8,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from grask_core import clock
 from grask_core.states import Stage, Verdict
-from grask_core.storage.controls import EVERYTHING as EVERYTHING
-from grask_core.storage.controls import YES, Kind
-from grask_core.storage.controls import digest as digest
+from grask_core.storage.controls import YES, Kind, digest
 from grask_core.storage.database import Database
 from grask_core.types import EditMark, TurnMark
 
@@ -93,12 +90,3 @@ def put_back_as_excluded(db: Database, capture_id: int, folder: str) -> None:
 def lift_exclusion(db: Database, folders: Iterable[str]) -> None:
     lifted, marks = set(map(digest, folders)), db.controls.listing(Kind.EXCLUDED_MARK)
     db.controls.put(Kind.EXCLUDED_MARK, (name for name in marks if marks[name] in lifted), None)
-
-
-def mark_forgotten(db: Database, *names: str) -> None:
-    """Each name is a session's id, a project's path or EVERYTHING."""
-    db.controls.put(Kind.FORGOTTEN, map(digest, names), clock.stamp())
-
-
-def forgotten_at(db: Database, names: Iterable[str]) -> str | None:
-    return db.controls.forgotten_at(names)

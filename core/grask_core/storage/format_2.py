@@ -1,4 +1,4 @@
-"""From format 2 to 3: excerpts and saved progress get typed evidence, and unchecked keys a check.
+"""Taking over what format 2 stored: controls, excerpts, saved progress and unchecked questions.
 
 It writes format 3's JSON by hand, so that a later change to the stages cannot alter this step.
 """
@@ -7,12 +7,15 @@ from __future__ import annotations
 
 import contextlib
 import json
+import os
 import re
 import zlib
 from typing import Any
 
 from grask_core import clock, limits
-from grask_core.storage.connection import Connection
+from grask_core.storage import data_folders, settings
+from grask_core.storage.connection import IN_MEMORY, Connection
+from grask_core.storage.controls import BUDGET, LAST_FORGET, UNTIL_RESUMED, YES, Controls, Kind
 
 _PASSAGE = re.compile(r'<(developer|agent|edit) n="(\d+)">\n(.*?)\n</\1>', re.DOTALL)
 # Format 2 stored these by position.
@@ -21,7 +24,58 @@ _SEED = ("turn", "signal", "topic", "hypothesis", "quotes", "refs", "decision")
 _PROBE = ("stem", "options", "key", "explanation", "reasons")
 
 
-def upgrade(db: Connection) -> None:
+def take_over(db: Connection, controls: Controls) -> None:
+    _count_edits_as_read(db)
+    _move_controls_out(db, controls)
+    _convert_saved_work(db)
+    _queue_checks(db)
+
+
+def _count_edits_as_read(db: Connection) -> None:
+    """Format 2 kept no record of edits. Its last reading of a session took those before it."""
+    db.run(
+        """UPDATE turns SET edits_read_until = coalesce(
+               (SELECT max(later.created_at) FROM captures c JOIN captures later USING (session_id)
+                WHERE c.id = turns.capture_id AND later.kind = 'session'), ?)""",
+        clock.stamp(),
+    )
+
+
+def _move_controls_out(db: Connection, controls: Controls) -> None:
+    """Nothing here replaces a control that is already out, since this file may be an old backup."""
+    spare = None if db.path == IN_MEMORY else data_folders.spare_controls(os.path.dirname(db.path))
+    # For the same reason the spare copy goes first.
+    copied = spare[1] if spare else {"pauses": [], "exclusions": [], "settings": []}
+    pauses = [*copied["pauses"], *db.rows("SELECT started_at, ends_at FROM pauses")]
+    folders = [*copied["exclusions"], *db.rows("SELECT path FROM exclusions")]
+    budgets = [*copied["settings"], *db.rows("SELECT name, value FROM settings")]
+    controls.add(Kind.PAUSE, ((start, end or UNTIL_RESUMED) for start, end in pauses))
+    controls.add(Kind.EXCLUSION, ((folder, YES) for (folder,) in folders))
+    controls.add(Kind.SETTING, ((name, usd) for name, usd in budgets if name == BUDGET))
+    controls.add(
+        Kind.IGNORE_FILE, ((name, "") for name in settings.read(db, "ignored_folders", []))
+    )
+    for kind, query in (
+        (Kind.EXCLUDED_MARK, "SELECT identity, folder FROM excluded_turns"),
+        (Kind.WITHHELD_MARK, f"SELECT identity, '{YES}' FROM turns WHERE withheld"),
+        (Kind.FORGOTTEN, "SELECT digest, forgotten_at FROM forgotten"),
+    ):
+        controls.add(kind, ((key, value) for key, value in db.rows(query)))
+    if db.row("SELECT 1 FROM forgotten"):
+        # Format 2 left forgotten words in forks. This makes the opening that follows erase them.
+        controls.add(Kind.SETTING, [(LAST_FORGET, "0")])
+    if pauses or folders:
+        settings.write(db, settings.HAS_CONTROLS, True)
+    obsolete = (BUDGET, "ignored_folders", "open_topics", "open_seeds")
+    db.among("DELETE FROM settings WHERE name IN (?*)", obsolete)
+    for table in ("pauses", "exclusions", "excluded_turns", "forgotten"):
+        db.run(f"DROP TABLE {table}")
+    if spare:
+        with contextlib.suppress(OSError):
+            os.unlink(spare[0])
+
+
+def _convert_saved_work(db: Connection) -> None:
     for seed_id, text in db.rows("SELECT id, excerpt FROM seeds WHERE excerpt <> ''"):
         db.update("seeds", seed_id, excerpt=json.dumps(_excerpt(text), ensure_ascii=False))
     for capture_id, kind, progress in db.rows(
@@ -38,7 +92,6 @@ def upgrade(db: Connection) -> None:
                 progress=_packed(_work(saved)),
                 trigger=trigger if kind == "session" else None,
             )
-    _queue_checks(db)
 
 
 def _work(saved: dict[str, Any]) -> dict[str, Any]:
