@@ -1,9 +1,13 @@
 """A user whose shells have different values of CLAUDE_CONFIG_DIR, or none."""
 
 import itertools
+import shutil
 
 import pytest
 
+from grask_core.storage.controls import EVERYTHING, digest
+from tests.compatibility.files import create
+from tests.compatibility.make_fixture import DUMPS
 from tests.safety.helpers import count
 from tests.support.loop import ALL_STAGES, asking, quiet
 
@@ -75,11 +79,24 @@ def test_controls_are_set_and_undone_from_any(loop, clock, use, folders, one, ot
     assert loop.end(asking()) == ALL_STAGES
 
 
-def test_a_folder_that_is_made_later_obeys_earlier_controls(loop, use):
+def test_a_folder_that_is_made_later_obeys_earlier_controls_and_keeps_them(loop, use, home):
     use("work")
     loop.grask("exclude", "/home/dev/shop")
     use("plain")
     assert loop.end(asking()) == []
+    shutil.rmtree(home / "work")
+    assert loop.end(asking(OTHER)) == []
+
+
+def test_a_forget_from_before_folders_were_linked_erases_nothing_in_another(loop, use):
+    use("work")
+    loop.end(asking())
+    use("plain")
+    forget_all = f"INSERT INTO forgotten VALUES ('{digest(EVERYTHING)}', '2026-12-25T09:00:01');"
+    create((DUMPS / "2.sql").read_text(encoding="utf-8") + forget_all)
+    loop.grask("stats")
+    use("work")
+    assert count("probes") == 1
 
 
 @pytest.mark.parametrize("what", ["session", "--project /home/dev/shop", "--all"])
@@ -93,6 +110,11 @@ def test_forget_reaches_every_folder(loop, use, folders, what):
     stored = b"".join(path.read_bytes() for path in folders["work"].rglob("*") if path.is_file())
     assert b"Halvorsen" not in stored
     assert session.session_id.encode() not in stored
+
+
+def test_forget_says_which_folders_it_would_erase_from(loop, folders):
+    asked = loop.grask("forget", "--all", stdin="n\n", terminal=True).out
+    assert all(str(folder) in asked for folder in folders.values())
 
 
 def test_each_keeps_its_history_and_nothing_is_read_twice(loop, use, folders):

@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 
@@ -338,3 +339,69 @@ def test_a_deleted_folder_is_doubted_only_while_nothing_speaks_for_it(loop, proj
     assert "may have been a worktree's copy of the excluded" in loop.log()
     scratch.mkdir()
     assert loop.end(session) == ALL_STAGES
+
+
+@pytest.mark.parametrize("then", [[], ["commit -am open"]], ids=["uncommitted", "committed"])
+def test_deleting_a_committed_file_lifts_it_though_other_branches_are_behind(loop, project, then):
+    commit_ignore_file(project, project / "src")
+    git(project, "checkout -b behind", "commit --allow-empty -m more", "checkout guarded")
+    session = asking(cwd=project / "src")
+    assert loop.end(session) == []
+    (project / "src" / ".graskignore").unlink()
+    git(project, *then)
+    assert loop.end(session) == ALL_STAGES
+
+
+@pytest.mark.parametrize("why", ["added again", "no commit yet", "folder deleted", "worktree"])
+def test_a_file_that_is_absent_for_another_reason_still_holds(loop, project, tmp_path, why):
+    folder = project / "src"
+    (folder / "a.py").touch()
+    commit_ignore_file(project, folder)
+    if why == "added again":
+        git(project, "rm src/.graskignore", "commit -m open", "branch open")
+        git(project, "revert --no-edit HEAD", "checkout open")
+    elif why == "no commit yet":
+        git(project, "checkout --orphan fresh", "rm -f src/.graskignore")
+    elif why == "folder deleted":
+        shutil.rmtree(folder)
+    else:
+        git(project, f"worktree add {tmp_path / 'feature'} old", "rm src/.graskignore")
+        folder = tmp_path / "feature" / "src"
+        folder.mkdir()
+    assert loop.end(asking(PRIVATE, folder)) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "called"),
+    [
+        ("ls ..", ["triage"]),
+        ("cd ~ && ls", ["triage"]),
+        ("ls ../*.py ../sh*", ["triage"]),
+        ("git commit -m client", ["triage"]),
+        ("cat ../cli*/src/a.py", []),
+    ],
+)
+def test_a_command_next_door_counts_if_it_names_the_folder(loop, project, command, called):
+    loop.grask("exclude", project)
+    assert loop.end(quiet(cwd=project.parent / "shop").shell(command)) == called
+
+
+@pytest.mark.parametrize("has_worktree", [False, True])
+def test_a_repository_that_has_lost_no_worktree_since_casts_no_doubt(
+    loop, clock, project, tmp_path, has_worktree
+):
+    git(project, "init")
+    listed_in = project / ".git"
+    if has_worktree:
+        worktree_of(project, tmp_path / "feature")
+        listed_in /= "worktrees"
+    loop.grask("exclude", project)
+    os.utime(listed_in, (clock.time.timestamp() - 3_600,) * 2)
+    assert loop.end(asking(cwd=tmp_path / "scratch")) == ALL_STAGES
+
+
+def test_a_worktree_that_was_deleted_without_git_is_still_doubted(loop, clock, project, tmp_path):
+    shutil.rmtree(worktree_of(project, tmp_path / "feature"))
+    (project / ".graskignore").touch()
+    os.utime(project / ".git" / "worktrees", (clock.time.timestamp() - 3_600,) * 2)
+    assert loop.end(asking(PRIVATE, tmp_path / "feature")) == []

@@ -123,6 +123,19 @@ def test_nothing_is_sent_without_the_controls(loop, fault):
     assert loop.end(quiet()) == ["triage"]
 
 
+def test_a_database_that_is_copied_without_what_it_forgot_is_refused(loop, home, monkeypatch):
+    loop.write(asking(PRIVATE))
+    loop.grask("forget", "--all", "--yes")
+    copy = home / "copy"
+    copy.mkdir()
+    original = loop.data
+    monkeypatch.setenv("GRASK_HOME", str(copy))
+    shutil.copy(original / paths.DATABASE, copy)
+    assert "Copy it from where" in loop.grask("capture", "--recent", 1, "--go").err
+    shutil.copy(original / paths.CONTROLS, copy)
+    assert loop.grask("stats").code == 0
+
+
 @pytest.mark.skipif(not Path(data_folders.MOUNTS).exists(), reason="there is no table of mounts")
 @pytest.mark.parametrize("moved_there", [False, True])
 def test_on_nfs_everything_works_without_wal(loop, home, tmp_path, monkeypatch, moved_there):

@@ -70,21 +70,23 @@ def screen(
     worktrees = Worktrees(db, excluded.disk)
     worktrees.note(folders)
 
-    def names(paths: list[str]) -> list[str]:
+    def every_name(paths: list[str]) -> list[str]:
         """Links and worktrees are resolved now, as they may be gone when this is next checked."""
         every = [*paths, *worktrees.former_names(paths)]
         return list(dict.fromkeys(chain.from_iterable(map(excluded.disk.every_name, every))))
 
-    worked_in = names([*folders, *edited])
-    paths = [*worked_in, *names(list(transcript.looked_at))]
-    # Named with a file in it, a folder that this branch lacks is still taken for a folder.
+    worked_in = every_name([*folders, *edited])
+    paths = [*worked_in, *every_name(list(transcript.looked_at))]
+    # With a path inside it, even a folder that this branch lacks is looked for on the others.
     folder = excluded.holding([*(os.path.join(each, IGNORE_FILE) for each in folders), *paths])
     if folder or _was_excluded(db, transcript, paths):
         return Screened(Skip.EXCLUDED, at, excluded_folder=folder)
-    if not (transcript.turns or transcript.edits) or _is_no_persons(transcript):
+    if not (transcript.turns or transcript.edits) or _is_automated(transcript):
         return Screened(Skip.EMPTY, at)
-    for gone in _checkouts(transcript, folders, edited):
-        if suspect := excluded.holding(worktrees.possible_names(gone, paths)):
+    for gone in _possible_checkouts(transcript, folders, edited):
+        if suspect := excluded.holding(
+            worktrees.possible_names(gone, paths, transcript.first_activity)
+        ):
             doubt = (
                 f"{gone} is gone, and may have been a worktree's copy of the excluded {suspect}; "
                 "if it was not, make that folder again and catch up"
@@ -92,7 +94,7 @@ def screen(
             return Screened(Skip.EXCLUDED, at, doubt=doubt)
     above = {folder for path in worked_in for folder in lineage(path)}
     forgotten_at = db.controls.forgotten_at([EVERYTHING, transcript.session_id, *above])
-    return _sort(db, transcript, at, live, forgotten_at or "")._replace(
+    return _sort(db, transcript, at, live, forgotten_at)._replace(
         paths=_storable(paths, folders), worked_in=_storable(worked_in, folders)
     )
 
@@ -200,13 +202,13 @@ def _was_excluded(db: Database, transcript: Transcript, paths: Sequence[str]) ->
     return bool(recorded) and not recorded.issubset(visible)
 
 
-def _is_no_persons(transcript: Transcript) -> bool:
+def _is_automated(transcript: Transcript) -> bool:
     """Old CLIs saved our own prompts as transcripts, with nothing to say that nobody typed them."""
     ours = os.path.join(data_dir(), CALLS)
     return transcript.is_scripted or transcript.cwd in (ours, os.path.realpath(ours))
 
 
-def _checkouts(transcript: Transcript, folders: list[str], edited: list[str]) -> list[str]:
+def _possible_checkouts(transcript: Transcript, folders: list[str], edited: list[str]) -> list[str]:
     """The folders that may have been checkouts. One that it only passed through does not count."""
     if not transcript.git_branch:
         return []

@@ -1,4 +1,4 @@
-"""Telling whose worktree a deleted folder was. Git keeps no trace of one that it has removed."""
+"""Telling whose worktree a deleted folder was. Git keeps no name of one that it has removed."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import product, starmap, takewhile
 
-from grask_core import limits
+from grask_core import clock, limits
 from grask_core.errors import StorageError
 from grask_core.folders import Checkout, Disk, lineage, worktrees_of
 from grask_core.storage import exclusions
@@ -17,6 +17,8 @@ from grask_core.storage.database import Database
 
 # A path of which only this much exists was never on this machine.
 _ROOTS = ("/", "/home", "/Users")
+# A disk's times can be rounded, or come from another machine's clock.
+_COARSE_CLOCK_SECONDS = 60
 
 
 class Worktrees:
@@ -42,10 +44,11 @@ class Worktrees:
                 if name in repositories:
                     yield from Checkout(top, repositories[name]).other_names(path)
 
-    def possible_names(self, folder: str, paths: Sequence[str]) -> Iterator[str]:
+    def possible_names(self, folder: str, paths: Sequence[str], began: str | None) -> Iterator[str]:
         """What the paths in a deleted folder are called if it was in a worktree.
 
         It may have belonged to the repository around it, one beside it, or an excluded one.
+        `began` is when its session did, at which time it still existed.
         """
         gone = list(takewhile(lambda each: not os.path.exists(each), lineage(folder)))
         standing = os.path.dirname(gone[-1]) if gone else os.sep
@@ -57,6 +60,8 @@ class Worktrees:
         repositories.update(each for each in self._excluded if each.startswith(top))
         if seen := self._once_in(folder):
             repositories = {each for each in repositories if _name(each) == seen[0][1]}
+        else:
+            repositories = {each for each in repositories if _may_have_lost_one(each, began)}
         for checkout in starmap(Checkout, product(gone, sorted(repositories))):
             for path in paths:
                 if checkout.top in lineage(path):
@@ -75,6 +80,16 @@ class Worktrees:
             found = glob.glob(os.path.join(glob.escape(folder), *"*" * levels, ".git"))
             tops += map(os.path.dirname, found)
         return {checkout.repository for top in tops for checkout in self._disk.checkouts(top)}
+
+
+def _may_have_lost_one(repository: str, since: str | None) -> bool:
+    """Git still lists a deleted worktree, or else changed the list's folder to drop it."""
+    if not all(os.path.exists(worktree.top) for worktree in worktrees_of(repository)):
+        return True
+    # The list's folder goes with its last entry, which changes the folder above.
+    listed_in = next(filter(os.path.exists, lineage(os.path.join(repository, "worktrees"))))
+    start = clock.parse(since)
+    return start is None or os.path.getmtime(listed_in) > start.timestamp() - _COARSE_CLOCK_SECONDS
 
 
 def _name(repository: str) -> str:

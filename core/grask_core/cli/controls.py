@@ -6,7 +6,7 @@ import os
 import re
 from argparse import ArgumentParser, ArgumentTypeError
 
-from grask_core import clock, limits
+from grask_core import clock, limits, paths
 from grask_core.capture.worktrees import Worktrees
 from grask_core.delivery.reasons import describe_hold
 from grask_core.errors import GraskError
@@ -52,7 +52,9 @@ def resume(parser: ArgumentParser, argv: list[str]) -> int:
         was_held = holds.current(db)
         holds.resume(db)
     was_uninstalled = marker.holds()
-    marker.remove()
+    # On a read-only disk, even deleting a file that is not there fails.
+    if os.path.exists(paths.uninstalled_marker()):
+        marker.remove()
     print("Capture is on again." if was_held or was_uninstalled else "Capture was already on.")
     if was_held and was_held.reason != HoldReason.PAUSED:
         print("`grask capture --recent 7` lists the sessions that ended meanwhile.")
@@ -130,9 +132,8 @@ def _in_days(duration: str) -> float:
     """0 if it is not a duration."""
     text = duration.lower()
     parts = re.findall(_AMOUNT, text)
-    if not re.fullmatch(f"(?:{_AMOUNT}){{1,3}}", text) or any(
-        u not in _UNIT_DAYS for _, u in parts
-    ):
+    has_known_units = all(unit in _UNIT_DAYS for _, unit in parts)
+    if not (has_known_units and re.fullmatch(f"(?:{_AMOUNT}){{1,3}}", text)):
         return 0
     return sum(float(amount) * _UNIT_DAYS[unit] for amount, unit in parts)
 

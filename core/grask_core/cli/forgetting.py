@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import functools
 import os
 import re
 import shlex
@@ -28,7 +27,8 @@ _SHORTEST_PREFIX = 4
 class Target(NamedTuple):
     """What to erase. `names` are projects or EVERYTHING, which cover sessions not yet stored.
 
-    `by_id` are the sessions whose forks `names` may not cover.
+    `by_id` are the sessions that began elsewhere. A fork of one may never touch those projects, so
+    their turns go on record one by one. `arguments` would run the command again.
     """
 
     sessions: set[str]
@@ -56,11 +56,10 @@ def forget(parser: ArgumentParser, argv: list[str]) -> int:
         elif args.project:
             target = _project(db, os.path.abspath(os.path.expanduser(args.project)), transcripts)
         else:
-            name, transcripts[name] = _one_session(
-                db, args.session or args.named_session, transcripts
-            )
+            name, path = _one_session(db, args.session or args.named_session, transcripts)
+            transcripts[name] = path
             target = Target({name}, [], {name}, [name])
-        if target.names and not (args.yes or _confirmed(len(target.sessions))):
+        if target.names and not (args.yes or _confirmed(db, len(target.sessions))):
             print("Nothing was erased.")
             return 1
         forks = _erase(db, target, transcripts)
@@ -140,26 +139,26 @@ def _project(db: Database, path: str, transcripts: dict[str, str]) -> Target:
         for session_id, stored in erasure.places_worked_in(file).items():
             places.setdefault(session_id, []).extend(stored)
 
-    @functools.cache
-    def is_inside(folder: str) -> bool:
-        return project.holding([folder]) is not None
-
     def is_filed_there(transcript: str) -> bool:
         """This is all that is known of a session that has no folder on record."""
         filed_under = (re.sub("[^A-Za-z0-9]", "-", name) for name in project.names)
         return os.path.basename(os.path.dirname(transcript)) in filed_under
 
+    # Stored paths have their links resolved, so only their folders need a look at the disk.
+    folder_of = {place: os.path.dirname(place) for place in set().union(*places.values())}
+    folders = {*folder_of.values(), *(stored[0] for stored in places.values() if stored)}
+    inside = {*project.names, *(folder for folder in folders if project.holding([folder]))}
+    inside.update(place for place, folder in folder_of.items() if folder in inside)
+
     target = Target(set(), list(project.names), set(), ["--project", path, "--yes"])
     for session_id, transcript in transcripts.items():
-        if not places.get(session_id):
+        worked_in = places.get(session_id)
+        if not worked_in:
             if is_filed_there(transcript):
                 target.by_id.add(session_id)
-            continue
-        cwd, *others = places[session_id]
-        if is_inside(cwd):
+        elif worked_in[0] in inside:
             target.sessions.add(session_id)
-        # Stored paths have their links resolved, so looking at each one's folder is enough.
-        elif any(p in project.names or is_inside(p.rpartition(os.sep)[0] or p) for p in others):
+        elif not inside.isdisjoint(worked_in):
             target.by_id.add(session_id)
     target.sessions.update(target.by_id)
     is_known = target.sessions or os.path.exists(path) or db.controls.forgotten_at([path])
@@ -188,8 +187,10 @@ def _one_session(db: Database, given: str, known: dict[str, str]) -> tuple[str, 
     return matches[0], known[matches[0]]
 
 
-def _confirmed(count: int) -> bool:
+def _confirmed(db: Database, count: int) -> bool:
     sessions = f"{counted(count, 'session')}, with every question and answer"
+    if db.linked:
+        sessions += f", from {' and '.join(os.path.dirname(file.path) for file in _files(db))}"
     if not (sys.stdin and sys.stdin.isatty()):
         raise GraskError(f"Nothing was erased. With no terminal, add --yes to erase {sessions}.")
     print(f"Erase {sessions}? [y/N] ", end="", flush=True)

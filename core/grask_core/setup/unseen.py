@@ -59,7 +59,7 @@ def _unseen(db: Database | None) -> Iterator[str]:
         if excluded.first_of(places) or any(map(exclusions.has_ignore_file, places)):
             continue
         if db:
-            settled = max(settled, db.controls.forgotten_at(places) or "")
+            settled = max(settled, db.controls.forgotten_at(places))
         # Renaming or reopening a session changes its file and adds nothing to read.
         spoken = clock.parse(last.get("timestamp"))
         if min(changed, clock.stamp(spoken)) > settled:
@@ -91,7 +91,7 @@ def _settled_at(db: Database, session: str) -> str:
     read = db.value("SELECT triaged_at FROM sessions WHERE session_id = ?", session)
     seen = filter(None, map(clock.parse, (read, sightings.seen_at(db, session))))
     times = [clock.stamp(moment + timedelta(minutes=LATE_WRITE_MINUTES)) for moment in seen]
-    return max([*times, db.controls.forgotten_at([EVERYTHING, session]) or ""])
+    return max([*times, db.controls.forgotten_at([EVERYTHING, session])])
 
 
 def _last_exchange(path: str) -> dict[str, Any] | None:

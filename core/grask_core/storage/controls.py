@@ -41,9 +41,10 @@ class Kind(State):
     BRANCHES_OVERRULED = "branches_overruled"  # the digest of a place in a repository: YES
     CHECKOUT = "checkout"  # the digest of its top folder: the digest of its repository
     EXCLUDED_MARK = "excluded_mark"  # a mark: the digest of the folder that kept it unread
-    WITHHELD_MARK = "withheld_mark"  # a mark: YES, or FORGOTTEN if it was forgotten by name
+    WITHHELD_MARK = "withheld_mark"  # a mark: YES, or FORGOTTEN if stored forks must lose it too
     FORGOTTEN = "forgotten"  # the digest of a session's id, a folder or EVERYTHING: when
     SETTING = "setting"  # its name: JSON
+    COPIED_FILE = "copied_file"  # the digest of a linked file whose entries were copied here: YES
 
 
 def digest(name: str) -> str:
@@ -65,12 +66,15 @@ class Controls:
                        kind TEXT NOT NULL, key TEXT NOT NULL, value TEXT, changed INTEGER NOT NULL,
                        PRIMARY KEY (kind, key)) WITHOUT ROWID"""
                 )
+            self._copy_linked_files()
         except BaseException:
             self.close()
             raise
 
-    def listing(self, kind: Kind) -> dict[str, str]:
-        return _latest(file.rows(_OF_KIND, kind) for file in self.files)
+    def listing(self, kind: Kind, only_put: bool = False) -> dict[str, str]:
+        """`only_put` leaves out the entries that came from `add`, such as those of format 2."""
+        query = f"{_OF_KIND} AND changed > 0" if only_put else _OF_KIND
+        return _latest(file.rows(query, kind) for file in self.files)
 
     def lookup(self, kind: Kind, keys: Iterable[str]) -> dict[str, str]:
         wanted = list(keys)
@@ -79,6 +83,10 @@ class Controls:
     def setting(self, name: str, default: Any = None) -> Any:
         stored = self.lookup(Kind.SETTING, [name]).get(name)
         return default if stored is None else json.loads(stored)
+
+    def forgotten_at(self, names: Iterable[str]) -> str:
+        """When any of these sessions or folders was last forgotten; empty if none ever was."""
+        return max(self.lookup(Kind.FORGOTTEN, map(digest, names)).values(), default="")
 
     def put(self, kind: Kind, keys: Iterable[str], value: str | None) -> None:
         """None removes the entries, in a way that an older copy in a linked file cannot undo."""
@@ -90,10 +98,6 @@ class Controls:
             ((kind, key, value, time.time_ns()) for key in keys),
         )
 
-    def forgotten_at(self, names: Iterable[str]) -> str | None:
-        """The latest time at which any of these sessions or folders was forgotten."""
-        return max(self.lookup(Kind.FORGOTTEN, map(digest, names)).values(), default=None)
-
     def add(self, kind: Kind, entries: Iterable[tuple[str, str]]) -> None:
         """Store the entries that are not there yet. Any `put` of the same key outranks them."""
         self._write(
@@ -104,6 +108,23 @@ class Controls:
     def close(self) -> None:
         for file in self.files:
             file.close()
+
+    def _copy_linked_files(self) -> None:
+        """What was set before two folders were linked must survive the deleting of either."""
+        own, *linked = self.files
+        for file in linked:
+            copied = (Kind.COPIED_FILE, digest(file.path))
+            if not own.row(f"{_OF_KIND} AND key = ?", *copied):
+                rows = file.rows("SELECT kind, key, value, changed FROM controls")
+                # If this fails, the entries still hold from where they are, and it is tried again.
+                with suppress(StorageError):
+                    own.run_for_each(
+                        """INSERT INTO controls (kind, key, value, changed) VALUES (?, ?, ?, ?)
+                           ON CONFLICT (kind, key) DO UPDATE
+                           SET value = excluded.value, changed = excluded.changed
+                           WHERE excluded.changed > changed""",
+                        [*map(tuple, rows), (*copied, YES, 0)],
+                    )
 
     def _write(self, sql: str, rows: Iterable[tuple[object, ...]]) -> None:
         own, *linked = self.files

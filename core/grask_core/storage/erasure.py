@@ -55,7 +55,7 @@ def marks_of(db: Connection, sessions: Iterable[str]) -> list[str]:
 
 
 def places_worked_in(db: Connection) -> dict[str, list[str]]:
-    """For each session, the folders that it ran in and the files that it edited."""
+    """For each session, the folders that it ran in, starting with its first, and its edits."""
     places = {
         session_id: [cwd] if cwd else []
         for session_id, cwd in db.rows("SELECT session_id, cwd FROM sessions")
@@ -94,6 +94,7 @@ def erase(
         _erase_topic_names(db)
         _rewind_quiet_week(db)
         settings.write(db, LAST_FORGET, controls.setting(LAST_FORGET))
+        settings.write(db, settings.HAS_CONTROLS, True)
     return with_copies
 
 
@@ -103,7 +104,8 @@ def catch_up(db: Connection, controls: Controls) -> None:
         # The write lock may have been held by the very command that was erasing it.
         if settings.read(db, LAST_FORGET) == controls.setting(LAST_FORGET):
             return
-        forgotten = controls.listing(Kind.FORGOTTEN)
+        # In format 2, `forget` meant one data folder, so what it recorded erases nothing elsewhere.
+        forgotten = controls.listing(Kind.FORGOTTEN, only_put=True)
         last_read = db.rows(
             """SELECT session_id, coalesce((SELECT max(created_at) FROM captures c
                WHERE c.session_id = n.session_id AND kind = ?), triaged_at) FROM sessions n""",

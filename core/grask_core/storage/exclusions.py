@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import os
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from fnmatch import fnmatchcase
+from itertools import product
 
 from grask_core.errors import StorageError
 from grask_core.folders import Checkout, Folders
@@ -15,6 +18,7 @@ from grask_core.storage.database import Database
 from grask_core.text import well_formed
 
 IGNORE_FILE = ".graskignore"
+_PATTERN = re.compile(r"\w.*[*?\[]")
 
 
 def listing(db: Database) -> list[str]:
@@ -62,6 +66,7 @@ class Excluded(Folders):
 
     def holding(self, paths: Iterable[str]) -> str | None:
         places = self.around(paths)
+        places += self._matching(places)
         return self.first_of(places) or next(self.ignored_among(places), None)
 
     def has_session(self, session_id: str) -> bool:
@@ -73,7 +78,7 @@ class Excluded(Folders):
     def ignored_among(self, places: list[str]) -> Iterator[str]:
         """Those that have a `.graskignore`, here or on any branch."""
         fresh = [place for place in places if place not in self._ignored]
-        # The rest are files, or words from a command. Each would cost a look at every branch.
+        # Only folders are looked for on branches. Most places are files, or words from a command.
         parents = set(map(os.path.dirname, places))
         on_a_branch = self._on_a_branch([p for p in fresh if p in parents or os.path.isdir(p)])
         for place in fresh:
@@ -81,15 +86,29 @@ class Excluded(Folders):
         return filter(self._ignored.get, places)
 
     def key_in_repository(self, place: str) -> str:
+        """A digest that is the same for this place in every checkout."""
         checkout = next(self.disk.checkouts(place), None)
         return digest(checkout.name_in_repository(place) if checkout else place)
+
+    def _matching(self, places: list[str]) -> list[str]:
+        """The excluded folders that a shell pattern names, as `../cli*` does `../client`.
+
+        A name that begins with a wildcard is a search of everything, and singles out nothing.
+        """
+        patterns = [place for place in places if _PATTERN.match(os.path.basename(place))]
+        known = [*self.names, *filter(None, self._once_ignored.values())]
+        return [
+            folder
+            for folder, pattern in product(known, patterns)
+            if folder.count(os.sep) == pattern.count(os.sep) and fnmatchcase(folder, pattern)
+        ]
 
     def _is_ignored(self, place: str, on_a_branch: bool | None) -> bool:
         """Seeing that the file is gone lifts an exclusion. Being unable to look does not."""
         name, is_here = digest(place), has_ignore_file(place)
         was_ignored = name in self._once_ignored
-        is_hidden = was_ignored and (on_a_branch is None or not os.path.isdir(place))
-        ignored = bool(is_here or on_a_branch or is_hidden)
+        cannot_look = was_ignored and (on_a_branch is None or not os.path.isdir(place))
+        ignored = bool(is_here or on_a_branch or cannot_look)
         # What is noted here only serves later decisions, and must not fail this one.
         with suppress(StorageError):
             if ignored != was_ignored:
@@ -114,9 +133,9 @@ class Excluded(Folders):
         verdicts: dict[str, bool | None] = {}
         for checkout, by_file in wanted.items():
             # The inbox comes here too, and starts sooner without `subprocess`.
-            from grask_core.branches import files_on_any_branch
+            from grask_core.branches import files_on_other_branches
 
-            found = files_on_any_branch(checkout.repository, list(by_file))
+            found = files_on_other_branches(checkout.top, list(by_file))
             for file, place in by_file.items():
                 verdicts[place] = None if found is None else file in found
         return verdicts

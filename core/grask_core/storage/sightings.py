@@ -6,7 +6,7 @@ Only a hash of the session's id is kept, so an excluded or forgotten session lea
 from __future__ import annotations
 
 from grask_core import clock, limits
-from grask_core.storage import turns
+from grask_core.storage.controls import digest
 from grask_core.storage.database import Database
 
 
@@ -15,14 +15,14 @@ def record(db: Database, session_id: str, route: str | None, route_name: str | N
         """INSERT INTO sightings (session, route, route_name, seen_at) VALUES (?, ?, ?, ?)
            ON CONFLICT (session) DO UPDATE SET route = coalesce(excluded.route, route),
            route_name = coalesce(excluded.route_name, route_name), seen_at = excluded.seen_at""",
-        *(turns.digest(session_id), route, route_name, clock.stamp()),
+        *(digest(session_id), route, route_name, clock.stamp()),
     )
 
 
 def seen_at(db: Database, session_id: str) -> str | None:
     """When a hook or a catch-up last dealt with the session, whatever came of that."""
     found: str | None = db.value(
-        "SELECT seen_at FROM sightings WHERE session = ?", turns.digest(session_id)
+        "SELECT seen_at FROM sightings WHERE session = ?", digest(session_id)
     )
     return found
 
@@ -31,7 +31,7 @@ def route_of(db: Database, session_id: str) -> tuple[str, str] | None:
     """The route's fingerprint, and its name for people."""
     row = db.row(
         "SELECT route, route_name FROM sightings WHERE session = ? AND route IS NOT NULL",
-        turns.digest(session_id),
+        digest(session_id),
     )
     return None if row is None else (row["route"], row["route_name"])
 
