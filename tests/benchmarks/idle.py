@@ -51,7 +51,11 @@ def idle(root, seconds):
         panes["result"].wait_for("quit")
         panes["result"].send("b")
         panes["result"].wait_for("Correct")
-        time.sleep(SETTLE_SECONDS)
+        # A pane cannot finish drawing until what it has written so far is read.
+        for _ in range(SETTLE_SECONDS):
+            time.sleep(1)
+            for pane in panes.values():
+                drain(pane)
         before = {name: (drain(pane), *usage(pane)) for name, pane in panes.items()}
         time.sleep(seconds)
         after = {name: (drain(pane), *usage(pane)) for name, pane in panes.items()}

@@ -191,6 +191,18 @@ def test_a_closed_terminal_ends_the_process(controlling):
     assert outcomes() == []
 
 
+def test_a_terminal_that_sends_another_encoding_is_told_so():
+    add_question()
+    with Pty(INBOX) as terminal:
+        wait_for_textual(terminal)
+        terminal.send("ça".encode("latin-1"))
+        assert terminal.wait_for_exit() == 1
+        assert b"needs a terminal that sends UTF" in terminal.output
+        assert b"Traceback" not in terminal.output
+        assert is_restored(terminal)
+    assert outcomes() == []
+
+
 def test_any_script_survives_the_c_locale():
     add_question(stem="なぜ続くのですか？", options=["はい \udcb2", "いいえ"])
     ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
