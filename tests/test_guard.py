@@ -7,7 +7,8 @@ import sys
 import pytest
 
 from grask_core import paths
-from grask_core.claude.call import Claude, find_claude
+from grask_core.claude import program
+from grask_core.claude.call import Claude
 from grask_core.errors import CallFailed
 from grask_core.types import Request
 from tests.support.places import REPOSITORY
@@ -35,7 +36,7 @@ def test_nothing_is_inherited_from_the_shell():
 
 
 def test_an_unscripted_model_call_meets_a_claude_that_refuses(programs):
-    assert find_claude() == str(programs / "claude")
+    assert program.find() == str(programs / "claude")
     with pytest.raises(CallFailed) as failure:
         Claude()(Request("triage", "system", "prompt"))
     assert "tests may not run a real claude" in failure.value.detail

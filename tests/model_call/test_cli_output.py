@@ -5,10 +5,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grask_core import limits
+from grask_core.claude.call import Claude
 from grask_core.claude.child import Output
 from grask_core.claude.output import read_reply
 from grask_core.errors import FAILURES, CallFailed
-from tests.support.fake_claude import result_record
+from grask_core.states import Stage
+from grask_core.types import Request
+from tests.support.fake_claude import FakeClaude, result_record, saying
 
 DATA = {"topic": 'braces } and "quotes" in text', "refs": ["a.py:3"]}
 TEXT = json.dumps(DATA)
@@ -19,7 +22,7 @@ def printed(**fields):
 
 
 def read(stdout, stderr="", status=0):
-    return read_reply(Output(status, stdout, stderr))
+    return read_reply(Output(status, stdout, stderr), must_end_text=False)
 
 
 def failure(stdout, stderr="", status=0):
@@ -48,6 +51,8 @@ DRAFT = json.dumps({"topic": "a draft, and a longer one " * 5})
         f"Given {{x}}, my answer is {TEXT}.",
         f'The code builds {{"line": line}}, so:\n```\n{json.dumps(DATA, indent=2)}\n```\n',
         f"<think>{DRAFT}</think>{TEXT}",
+        f"Since `{{}}` is truthy: {TEXT}",
+        f"{TEXT}\n\nThis tests whether they know that `{{}}` is truthy.",
         f'<Thinking kind="a">\n```json\n{DRAFT}\n```\n{{"cut": "off</THINKING>\n{TEXT}',
         f"Let me see. {DRAFT}</think>{TEXT}",
         f"```json\n{DRAFT}\n```\nNo, on reflection:\n{TEXT}",
@@ -66,15 +71,28 @@ def test_the_reply_is_the_object_that_comes_last(text):
         f"<reasoning>{DRAFT}</think>\n{TEXT}",
         f"<think>{DRAFT}</think>There is nothing to ask.",
         f"{DRAFT}\n<think>That is wrong.</think>",
-        f"```json\n{DRAFT}\n```\nHowever, the second option is also correct.",
         f'{DRAFT}\nCorrected:\n{{"topic": "cut o',
         f"{TEXT}, or else {DRAFT}",
         '{"' * 200_000,
     ],
-    ids=range(10),
+    ids=range(9),
 )
-def test_a_draft_or_an_object_that_may_be_taken_back_is_no_reply(text):
+def test_a_draft_is_no_reply(text):
     assert failure(printed(result=text)).kind == "bad_reply"
+
+
+@pytest.mark.parametrize("stage", list(Stage))
+def test_only_a_verifiers_closing_words_can_take_its_reply_back(programs, stage):
+    claude, request = FakeClaude(programs), Request(stage, "", "")
+    claude.reply(stage, saying(f"Here it is:\n<json>\n~~~json\n{TEXT}\n~~~\n</json>\n"))
+    assert Claude()(request).data == DATA
+    claude.reply(stage, saying(f"```json\n{TEXT}\n```\nThe second option is also correct."))
+    if stage is Stage.VERIFY:
+        with pytest.raises(CallFailed) as caught:
+            Claude()(request)
+        assert caught.value.kind == "bad_reply"
+    else:
+        assert Claude()(request).data == DATA
 
 
 def test_a_reply_may_quote_a_thinking_tag():

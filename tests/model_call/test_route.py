@@ -158,6 +158,8 @@ def test_each_level_of_settings_beats_the_one_before(home, project, tmp_path, mo
     for number, file in enumerate(files):
         write(file, {"env": {"ANTHROPIC_BASE_URL": f"https://level{number}"}})
         assert route_with(GATEWAY, project / "src").name.endswith(f"through level{number}")
+    listed = settings.files_in_effect(str(project / "src"))
+    assert list(filter(os.path.exists, listed)) == list(map(str, files))
 
 
 @pytest.mark.parametrize(
@@ -196,7 +198,13 @@ def test_a_shell_in_another_projects_session_does_not_keep_its_route(project, se
     inside = {**session(**KEY), **KEY, **GATEWAY}
     assert route_with(inside, project).id == route_with(KEY, project).id
     assert route_with({**inside, "ANTHROPIC_API_KEY": "the other project's"}, project).hidden
-    assert route_with({"CLAUDECODE": "1", **GATEWAY}, project).hidden
+    assert route_with({"CLAUDECODE": "1", "CLAUDE_CODE_ENTRYPOINT": "cli", **KEY}, project).hidden
+
+
+@pytest.mark.parametrize("env", [KEY, GATEWAY, BEDROCK, {route.SCRUB: "1"}])
+def test_an_editors_terminal_is_an_ordinary_shell(project, env):
+    found = route_with({"CLAUDECODE": "1", "CLAUDE_CODE_SSE_PORT": "1", **env}, project)
+    assert (found.id, found.hidden) == (route_with(env, project).id, False)
 
 
 def test_a_withheld_token_is_remembered_after_the_session_has_gone(session, monkeypatch):

@@ -1,4 +1,9 @@
-"""The one place that runs `claude -p`, with none of the user's customisation and no tools."""
+"""The one place that runs `claude -p`, with none of the user's customisation and no tools.
+
+`route` says where the call must go, from the `settings` files and the `account` that they lead to.
+`program` finds `claude`, `child` runs it, `output` reads what it printed, and `reply` finds the
+model's JSON in that.
+"""
 
 from __future__ import annotations
 
@@ -12,9 +17,10 @@ from typing import Any
 from grask_core import limits, paths
 from grask_core.claude import child, program
 from grask_core.claude.output import read_reply
+from grask_core.claude.reply import JOINER
 from grask_core.claude.route import Route, of_shell
 from grask_core.errors import CallFailed
-from grask_core.states import Failure
+from grask_core.states import Failure, Stage
 from grask_core.text import well_formed
 from grask_core.types import Reply, Request
 
@@ -51,14 +57,9 @@ _SESSION_VARIABLE = re.compile(
     r"|CLAUDE_CODE_(ENTRYPOINT|SSE_PORT|SESSION_(ID|ATTENDED)|(CHILD|MESSAGING|HOST|SDK)_\w+)"
 )
 
-# The CLI attaches the file named by an `@` that starts a word. A word joiner in front stops that,
-# and a quote still matches its source whether the model copies the joiner or drops it.
-_JOINER = "\u2060"
+# The CLI attaches the file named by an `@` that starts a word. A word joiner in front stops that.
 _MENTION = re.compile(r"(?<![\w@.+-])(?=@+[^\s@])")
-_JOINED_MENTION = re.compile(_JOINER + r"(?=@+[^\s@])")
 _SLASH_COMMAND = re.compile(r"[\s\ufeff]*/")
-
-find_claude = program.find
 
 
 class Claude:
@@ -68,9 +69,9 @@ class Claude:
         self._route = route or of_shell(os.curdir)
 
     def __call__(self, request: Request) -> Reply:
-        most_usd = (
-            limits.CALL_USD if request.most_usd is None else min(request.most_usd, limits.CALL_USD)
-        )
+        most_usd = limits.CALL_USD
+        if request.most_usd is not None:
+            most_usd = min(most_usd, request.most_usd)
         if most_usd <= 0:
             raise CallFailed(Failure.BUDGET, "nothing is left of today's budget", 0.0)
         if self._route.hidden or self._route.has_changed():
@@ -78,17 +79,16 @@ class Claude:
         started = time.monotonic()
         try:
             output = self._run(request, most_usd)
-            data, cost = read_reply(output, _restore_mentions)
+            # Words after a verifier's JSON may be an objection. At other stages they are harmless.
+            data, cost = read_reply(output, must_end_text=request.stage == Stage.VERIFY)
         except OSError as error:
             detail = f"could not prepare the call: {error}"
             raise CallFailed(Failure.CLI_ERROR, detail, 0.0) from error
         except CallFailed as failure:
             failure.duration_ms = _milliseconds_since(started)
             # The CLI does not know whether its budget was the day's remainder or our own ceiling.
-            if (
-                failure.kind == Failure.BUDGET
-                and max(most_usd, failure.cost_usd or 0) >= limits.CALL_USD
-            ):
+            is_at_ceiling = max(most_usd, failure.cost_usd or 0) >= limits.CALL_USD
+            if failure.kind == Failure.BUDGET and is_at_ceiling:
                 failure.kind = Failure.TOO_COSTLY
             raise
         return Reply(data, cost, _milliseconds_since(started))
@@ -130,12 +130,8 @@ def _within_bounds(inherited: dict[str, str]) -> dict[str, str]:
 
 def _inert(prompt: str) -> str:
     """The prompt in a form that the CLI passes on without acting on it."""
-    prompt = _MENTION.sub(_JOINER, well_formed(prompt))
+    prompt = _MENTION.sub(JOINER, well_formed(prompt))
     return f"Input:\n{prompt}" if _SLASH_COMMAND.match(prompt) else prompt
-
-
-def _restore_mentions(text: str) -> str:
-    return _JOINED_MENTION.sub("", text)
 
 
 def _milliseconds_since(started: float) -> int:

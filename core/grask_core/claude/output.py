@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 import json
-import math
 import re
-from typing import Any, Callable
+import sys
+from typing import Any
 
 from grask_core import limits
 from grask_core.claude.child import Output
 from grask_core.claude.reply import TOO_DEEP, final_object
 from grask_core.errors import CallFailed
-from grask_core.limits import OLDEST_CLI
 from grask_core.states import Failure
 from grask_core.text import clip, one_line
 
@@ -52,10 +51,8 @@ _DOCUMENT_START = re.compile(r'^(?:\{\s*"|\[\s*\{)', re.MULTILINE)
 Event = dict[str, Any]
 
 
-def read_reply(
-    output: Output, restore: Callable[[str], str] = str
-) -> tuple[dict[str, Any], float | None]:
-    """The model's object, with `restore` applied to each string, and what the call cost."""
+def read_reply(output: Output, must_end_text: bool) -> tuple[dict[str, Any], float | None]:
+    """The model's object, and what the call cost."""
     cost = None
     try:
         *events, result = _events(output.stdout)
@@ -64,8 +61,8 @@ def read_reply(
         # The budget is checked after a request, when a whole reply may have been paid for already.
         is_whole = said and result.get("stop_reason") == "end_turn"
         if not (is_whole and result.get("subtype") == _OVER_BUDGET):
-            _raise_failure(events, result, output, cost)
-        return final_object(said or _result_text(result), restore), cost
+            _raise_if_failed(events, result, output, cost)
+        return final_object(said or _result_text(result), must_end_text), cost
     except ValueError as error:
         raise CallFailed(Failure.BAD_REPLY, str(error), cost) from None
 
@@ -104,19 +101,16 @@ def _result_text(result: Event) -> str:
 
 
 def _cost(result: Event) -> float | None:
-    figure = result.get("total_cost_usd")
-    if isinstance(figure, bool) or not isinstance(figure, (int, float)):
-        return None
-    try:
-        return float(figure) if math.isfinite(figure) and figure >= 0 else None
-    except OverflowError:
-        return None
+    figure: Any = result.get("total_cost_usd")
+    is_possible = type(figure) in (int, float) and 0 <= figure < sys.float_info.max
+    return float(figure) if is_possible else None
 
 
-def _raise_failure(events: list[Event], result: Event, output: Output, cost: float | None) -> None:
-    """Returns if the call went well."""
+def _raise_if_failed(
+    events: list[Event], result: Event, output: Output, cost: float | None
+) -> None:
     if output.status and not output.stdout.strip() and _UNKNOWN_FLAG.search(_detail(output.stderr)):
-        detail = f"Claude Code {OLDEST_CLI} or later is needed: run `claude update`"
+        detail = f"Claude Code {limits.OLDEST_CLI} or later is needed: run `claude update`"
         raise CallFailed(Failure.OLD_CLI, f"{detail} ({_detail(output.stderr)})", 0.0)
     text, errors = _result_text(result), result.get("errors")
     if _NOT_LOGGED_IN.search(clip(text or output.stderr, limits.FAILURE_SCAN_CHARS)):

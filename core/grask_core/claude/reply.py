@@ -1,7 +1,6 @@
-"""Finding the reply in what a model wrote: the JSON object that is its last word.
+"""Finding the reply in what a model wrote: its last JSON object.
 
-Thinking and earlier objects are drafts. Words after the object may take it back, so then there is
-no reply.
+Thinking and earlier objects are drafts.
 """
 
 from __future__ import annotations
@@ -9,26 +8,34 @@ from __future__ import annotations
 import json
 import math
 import re
-from typing import Any, Callable
+from typing import Any
 
 from grask_core import limits
 from grask_core.text import well_formed
 
 TOO_DEEP = f"the JSON is nested over {limits.NESTING_DEPTH} levels deep"
+# A prompt has this word joiner before each @-mention, and the model may copy it into a quote.
+JOINER = "\u2060"
 
 _THINKING = "think|thinking|thoughts?|reasoning|reflection|analysis|scratchpad|draft"
-_PART = re.compile(rf'\{{\s*["}}]|<(/?)((?:\w+:)?(?:{_THINKING}))(?:\s[^<>]*)?>', re.IGNORECASE)
+# A `{}` in the middle of a line is prose about code.
+_OBJECT_OR_THINKING_TAG = re.compile(
+    rf'\{{\s*"|^\{{\s*\}}|<(/?)((?:\w+:)?(?:{_THINKING}))(?:\s[^<>]*)?>',
+    re.IGNORECASE | re.MULTILINE,
+)
+_CLOSING_MARKUP = re.compile(r"</\w+>|[\s`~.]")
+_JOINED_MENTION = re.compile(JOINER + r"(?=@+[^\s@])")
 # Models put raw line breaks inside strings.
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def final_object(text: str, restore: Callable[[str], str]) -> dict[str, Any]:
-    """`restore` is applied to each string. Raises `ValueError`, with the reason."""
+def final_object(text: str, must_end_text: bool) -> dict[str, Any]:
+    """Raises `ValueError`, with the reason. `must_end_text` allows no words after the object."""
     position, objects = 0, 0
     last: tuple[Any, int, int] | None = None
     fault = "the reply holds no JSON object"
     # An object is passed over whole, so a tag inside one of its strings is only text.
-    while part := _PART.search(text, position):
+    while part := _OBJECT_OR_THINKING_TAG.search(text, position):
         is_closing, tag = part.groups()
         if tag:
             # Some gateways drop the opening tag, so a closing one makes a draft of all before it.
@@ -49,12 +56,14 @@ def final_object(text: str, restore: Callable[[str], str]) -> dict[str, Any]:
     if last is None:
         raise ValueError(fault)
     data, start, end = last
-    if text[end:].strip("`. \t\r\n"):
+    after = _CLOSING_MARKUP.sub("", text[end:])
+    # JSON's own punctuation shows that the object is only a part of something larger.
+    if after and (must_end_text or after[0] in ",]}"):
         raise ValueError("the reply goes on after its JSON object")
     # One that follows another in the middle of a line may be an example, or a part of it.
     if objects > 1 and text[start - 1] != "\n":
         raise ValueError("the reply holds several JSON objects")
-    cleaned: dict[str, Any] = _cleaned(data, restore, 1)
+    cleaned: dict[str, Any] = _storable(data, depth=1)
     return cleaned
 
 
@@ -65,15 +74,15 @@ def _end_of_thinking(text: str, tag: str, position: int) -> int:
     return closing.end()
 
 
-def _cleaned(value: Any, restore: Callable[[str], str], depth: int) -> Any:
+def _storable(value: Any, depth: int) -> Any:
     if isinstance(value, (list, dict)) and depth > limits.NESTING_DEPTH:
         raise ValueError(TOO_DEEP)
     if isinstance(value, str):
-        return restore(well_formed(value))
+        return _JOINED_MENTION.sub("", well_formed(value))
     if isinstance(value, list):
-        return [_cleaned(item, restore, depth + 1) for item in value]
+        return [_storable(item, depth + 1) for item in value]
     if isinstance(value, dict):
-        return {well_formed(key): _cleaned(item, restore, depth + 1) for key, item in value.items()}
+        return {well_formed(key): _storable(item, depth + 1) for key, item in value.items()}
     if isinstance(value, float) and not math.isfinite(value):
         return None
     return value

@@ -23,6 +23,7 @@ from grask_core.text import one_line
 SCRUB = "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB"
 # An app that starts the session sets this, and then no settings file has a say in the route.
 _HOSTED = "CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST"
+_SET_BY_A_SESSION = ("CLAUDE_PID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_PROJECT_DIR")
 
 # The variables that say where a request goes, with what credential, and in what form.
 _ROUTING = re.compile(
@@ -66,67 +67,77 @@ class Route(NamedTuple):
 
 
 def of_hook(project: str | None) -> Route:
-    """The route of the session that started this process, whose environment holds its settings'."""
+    """The route of the session that started this process.
+
+    A hook inherits the session's variables, those from its settings included, except for the
+    credentials that Claude Code withholds.
+    """
     if "CLAUDECODE" not in os.environ:
         return of_shell(project)
     project = _resolved(os.environ.get("CLAUDE_PROJECT_DIR") or project)
     found = settings.read(project)
     env, configured = dict(os.environ), _applied(found)["env"]
-    unseen = _withheld(found) - configured.keys()
+    unknown = _withheld(found) - configured.keys()
     for name in configured.keys() - env.keys():
         if _is_kept_from_hooks(name, env):
             env[name] = configured[name]
         elif configured[name] and _ROUTING.fullmatch(name):
             # The session did not take this from its settings, and what it did take is unknown.
-            unseen.add(name)
+            unknown.add(name)
     # A project that has been deleted may have named both this gateway and a helper for its key.
     is_gone = project is not None and not os.path.isdir(settings.working_folder(project))
     if is_gone and env.get(BASE_URL) != configured.get(BASE_URL) and AUTH_TOKEN not in env:
-        unseen |= {API_KEY} - env.keys()
-    return _route(env, unseen, found, project)
+        unknown |= {API_KEY} - env.keys()
+    return _route(env, unknown, found, project)
 
 
 def of_shell(project: str | None) -> Route:
     """The route of a session that this shell would start in `project`."""
     project = _resolved(project)
     found = settings.read(project)
-    env, unseen = dict(os.environ), set[str]()
-    if "CLAUDECODE" in env:
+    env, unknown = dict(os.environ), set[str]()
+    if _is_inside_a_session():
         if project and project == _resolved(env.get("CLAUDE_PROJECT_DIR")):
             return of_hook(project)
         # What the surrounding session took from its own project's settings does not apply here.
-        launch = program.launch_variables()
-        altered = {n for n in env if _ROUTING.fullmatch(n) and not (launch and launch.get(n))}
+        unchanged = program.launch_variables()
+        altered = {n for n in env if _ROUTING.fullmatch(n) and not (unchanged and unchanged.get(n))}
         env = {name: value for name, value in env.items() if name not in altered}
-        unseen = _withheld(found) | (altered if launch is None else altered & launch.keys())
+        unknown = _withheld(found) | (altered if unchanged is None else altered & unchanged.keys())
     configured = _applied(found)["env"]
-    return _route({**env, **configured}, unseen - configured.keys(), found, project)
+    return _route({**env, **configured}, unknown - configured.keys(), found, project)
 
 
-def _route(env: dict[str, str], unseen: set[str], found: Settings, project: str | None) -> Route:
-    applied = _applied(found)
+def _is_inside_a_session() -> bool:
+    """An editor's extension also sets CLAUDECODE in its terminals, which are ordinary shells."""
+    return "CLAUDECODE" in os.environ and any(name in os.environ for name in _SET_BY_A_SESSION)
+
+
+def _route(env: dict[str, str], unknown: set[str], found: Settings, project: str | None) -> Route:
+    """`env` has the session's variables, and `unknown` names those whose values we cannot see."""
     env = _as_the_session_read_it(env, found, project)
-    helper = _helper_identity(found, project)
-    own = account.describe({**env, **_stand_ins(unseen)}, helper, found.state)
-    hidden = not unseen.isdisjoint(own.facts)
-    from_launch = {name: value for name, value in env.items() if name not in applied["env"]}
-    kept = [name for name in from_launch if from_launch[name] and _is_kept_from_hooks(name, env)]
-    to_hooks = account.describe({**env, **_stand_ins([*unseen, *kept])}, helper, found.state)
+    configured = _applied(found)["env"]
+    from_shell = {name: value for name, value in env.items() if name not in configured}
+    withheld = [name for name in from_shell if env[name] and _is_kept_from_hooks(name, env)]
 
-    def on_disk(now: Settings) -> dict[str, str]:
-        variables = {**from_launch, **_applied(now)["env"]}
-        return account.describe(variables, _helper_identity(now, project), now.state).facts
+    def account_of(variables: dict[str, str], files: Settings) -> account.Account:
+        return account.describe(variables, _helper_identity(files, project), files.state)
 
-    at_first = on_disk(found)
+    def facts_given(files: Settings) -> dict[str, str]:
+        return account_of({**from_shell, **_applied(files)["env"]}, files).facts
+
+    own = account_of({**env, **_stand_ins(unknown)}, found)
+    as_hooks_see_it = account_of({**env, **_stand_ins([*unknown, *withheld])}, found)
+    hidden, at_first = not unknown.isdisjoint(own.facts), facts_given(found)
     return Route(
         id=_fingerprint(own.facts),
         name=_name(own.name, hidden),
         uses_login=account.LOGIN in own.facts,
         hidden=hidden,
-        hidden_id=_fingerprint(to_hooks.facts),
+        hidden_id=_fingerprint(as_hooks_see_it.facts),
         environment=_environment(env),
         overrides=_overrides(env, found, project),
-        has_changed=lambda: on_disk(settings.read(project)) != at_first,
+        has_changed=lambda: facts_given(settings.read(project)) != at_first,
     )
 
 
@@ -138,6 +149,7 @@ def _resolved(project: str | None) -> str | None:
 
 
 def _applied(found: Settings) -> dict[str, Any]:
+    """The settings that have a say in the route."""
     return {"env": {}} if account.is_on(os.environ.get(_HOSTED)) else found.in_project()
 
 
@@ -151,6 +163,7 @@ def _withheld(found: Settings) -> set[str]:
     """The variables that the session has and this process lacks."""
     names = program.withheld()
     if names is None:
+        # The session's process cannot be read, so assume a key wherever one would be withheld.
         names = {API_KEY} if _is_kept_from_hooks(API_KEY, dict(os.environ)) else set()
     # An app that hands the session a token says whose it is. The login may be the same account.
     holder = [os.environ.get(f"CLAUDE_CODE_{part}_UUID") for part in ("ACCOUNT", "ORGANIZATION")]
@@ -160,6 +173,7 @@ def _withheld(found: Settings) -> set[str]:
 
 
 def _stand_ins(names: Iterable[str]) -> dict[str, str]:
+    """Fixed values for unknown variables, so that a hidden route still has an id and a name."""
     return {name: "1" if name.startswith("CLAUDE_CODE_USE_") else "unknown" for name in names}
 
 
@@ -171,6 +185,7 @@ def _as_the_session_read_it(
     declined = settings.section(found.state, "customApiKeyResponses").get("rejected")
     if API_KEY in env and isinstance(declined, list) and env[API_KEY][-20:] in declined:
         del env[API_KEY]
+    # A relative path meant a file in the project, and a call runs somewhere else.
     for name, value in env.items():
         is_path = _ROUTING.fullmatch(name) and _FILE.fullmatch(name)
         if project and is_path and value and not value.startswith("~"):
@@ -190,9 +205,9 @@ def _helper_identity(found: Settings, project: str | None) -> str:
     folder = settings.working_folder(project)
     names_a_file = any(os.path.isfile(os.path.join(folder, word)) for word in relative)
     runs_in_place = command == found.project.get("apiKeyHelper") and words[:1] == relative[:1]
-    return (
-        f"{command}\n{settings.repository(project)}" if names_a_file or runs_in_place else command
-    )
+    if names_a_file or runs_in_place:
+        return f"{command}\n{settings.repository(project)}"
+    return command
 
 
 def _fingerprint(facts: dict[str, str]) -> str:
@@ -208,7 +223,7 @@ def _name(name: str, hidden: bool) -> str:
 
 
 def _environment(env: dict[str, str]) -> dict[str, str]:
-    """Of what the settings add, only the route is given to the program that starts `claude`."""
+    """Our own environment, with its routing variables replaced by those of `env`."""
     inherited = {n: v for n, v in os.environ.items() if not _ROUTING.fullmatch(n) and n != _HOSTED}
     if inherited.get("CLAUDE_CONFIG_DIR"):
         inherited["CLAUDE_CONFIG_DIR"] = paths.claude_config_dir()
@@ -216,15 +231,13 @@ def _environment(env: dict[str, str]) -> dict[str, str]:
 
 
 def _overrides(env: dict[str, str], found: Settings, project: str | None) -> dict[str, Any]:
-    """Whatever would be different in the neutral folder. An empty value switches a thing off."""
-    applied, personal = _applied(found), found.elsewhere()
-    there = {**_environment(env), **personal["env"]}
-    names = {*env, *filter(_ROUTING.fullmatch, there)}
+    """What must be set again in the neutral folder. An empty value switches a thing off."""
+    applied, personal = _applied(found), found.outside_project()
+    neutral = {**_environment(env), **personal["env"]}
+    names = {*env, *filter(_ROUTING.fullmatch, neutral)} - {_HOSTED, "CLAUDE_CONFIG_DIR"}
     overrides: dict[str, Any] = {
-        "env": {name: env.get(name, "") for name in names if env.get(name) != there.get(name)}
+        "env": {name: env.get(name, "") for name in names if env.get(name) != neutral.get(name)}
     }
-    overrides["env"].pop(_HOSTED, None)
-    overrides["env"].pop("CLAUDE_CONFIG_DIR", None)
     for helper in _HELPERS:
         command = applied.get(helper)
         if project and isinstance(command, str) and command.strip():

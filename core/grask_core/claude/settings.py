@@ -1,10 +1,14 @@
-"""What Claude Code's own files say about a project's requests. A bad file counts as empty."""
+"""Which of Claude Code's settings files apply in a project, and what they say.
+
+A bad file counts as empty.
+"""
 
 from __future__ import annotations
 
 import json
 import os
 import sys
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from grask_core import paths
@@ -27,21 +31,26 @@ class Settings(NamedTuple):
     def in_project(self) -> dict[str, Any]:
         return _merged([self.user, self.project, self.managed])
 
-    def elsewhere(self) -> dict[str, Any]:
+    def outside_project(self) -> dict[str, Any]:
         return _merged([self.user, self.managed])
 
 
+def user_file() -> str:
+    return os.path.join(paths.claude_config_dir(), "settings.json")
+
+
+def files_in_effect(project: str | None) -> list[str]:
+    """Every file that applies, whether it exists or not. A later one overrides an earlier one."""
+    return list(dict.fromkeys([user_file(), *_project_files(project), *_managed_files()]))
+
+
 def read(project: str | None) -> Settings:
-    config = paths.claude_config_dir()
-    state = _state(config)
-    user = [{"env": state.get("env")}, _read(f"{config}/settings.json")]
-    managed = [f"{MANAGED_FOLDER}/managed-settings.json", *_managed_drop_ins()]
-    managed.append(f"{config}/remote-settings.json")
+    state = _state()
     return Settings(
         state,
-        _merged(user),
-        _merged([_read(path) for path in _project_files(project)]),
-        _merged([_read(path) for path in managed]),
+        user=_merged([{"env": state.get("env")}, _read(user_file())]),
+        project=_merged(map(_read, _project_files(project))),
+        managed=_merged(map(_read, _managed_files())),
     )
 
 
@@ -71,22 +80,28 @@ def _project_files(project: str | None) -> list[str]:
     if project is None:
         return []
     folder, home = working_folder(project), os.path.realpath(os.path.expanduser("~"))
+    # In the home folder, .claude holds user settings, which CLAUDE_CONFIG_DIR may have replaced.
     files = [] if folder == home else [f"{folder}/.claude/settings.json"]
     files.append(f"{folder}/.claude/settings.local.json")
     root = repository(project)
     return files if root == home else [*files, f"{root}/.claude/settings.local.json"]
 
 
-def _managed_drop_ins() -> list[str]:
+def _managed_files() -> list[str]:
     folder = f"{MANAGED_FOLDER}/managed-settings.d"
     try:
-        return [f"{folder}/{name}" for name in sorted(os.listdir(folder)) if name.endswith(".json")]
+        drop_ins = sorted(name for name in os.listdir(folder) if name.endswith(".json"))
     except OSError:
-        return []
+        drop_ins = []
+    return [
+        f"{MANAGED_FOLDER}/managed-settings.json",
+        *(f"{folder}/{name}" for name in drop_ins),
+        f"{paths.claude_config_dir()}/remote-settings.json",
+    ]
 
 
-def _state(config: str) -> dict[str, Any]:
-    usual = os.path.expanduser("~/.claude")
+def _state() -> dict[str, Any]:
+    config, usual = paths.claude_config_dir(), os.path.expanduser("~/.claude")
     moved = _read(f"{config}/.claude.json") if os.environ.get("CLAUDE_CONFIG_DIR") else {}
     # Naming the usual folder starts a second state file, though the login is the same.
     if os.path.realpath(config) == os.path.realpath(usual):
@@ -94,7 +109,7 @@ def _state(config: str) -> dict[str, Any]:
     return moved
 
 
-def _merged(layers: list[dict[str, Any]]) -> dict[str, Any]:
+def _merged(layers: Iterable[dict[str, Any]]) -> dict[str, Any]:
     """`env` is merged by name, and always holds text that an environment can carry."""
     values: dict[str, Any] = {}
     env = {}
