@@ -96,7 +96,7 @@ class InboxApp(App[None], inherit_bindings=False):
     async def on_mount(self) -> None:
         await self.push_screen(self._new_screen())
         await self._visit()
-        self.set_interval(limits.POLL_SECONDS, lambda: self.call_later(self.poll))
+        self.set_interval(limits.POLL_SECONDS, self.poll)
         self.set_interval(WARNINGS_SECONDS, self.check_capture)
 
     def on_ready(self) -> None:
@@ -106,8 +106,14 @@ class InboxApp(App[None], inherit_bindings=False):
             gc.enable()
         self.set_timer(AFTER_START_SECONDS, self.check_capture)
 
-    async def poll(self) -> None:
-        if self.screen_stack and not self.reason_box and self.encounter.poll():
+    def poll(self) -> None:
+        # Going through the app's queue keeps a key from meeting a screen that is half replaced.
+        if self.encounter.is_stale():
+            self.call_later(self._refresh_encounter)
+
+    async def _refresh_encounter(self) -> None:
+        if self.screen_stack and not self.reason_box:
+            self.encounter.refresh()
             await self.show()
 
     async def show(self) -> None:

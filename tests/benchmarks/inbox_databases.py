@@ -19,7 +19,7 @@ def small(folder, pending=True):
 
 
 def large(folder, pending, by_0_1):
-    """With `by_0_1`, rows have only what grask 0.1 writes, as if it had been used on our file."""
+    """With `by_0_1`, rows have only what taking over a file of grask 0.1's leaves in them."""
     return _fill(folder, SESSIONS, PROBES, pending, by_0_1)
 
 
@@ -87,7 +87,7 @@ def _add_probe(db, session_id, at, answered, by_0_1):
         correct_idx=1,
         explanation=EXPLANATION,
         created_at=at,
-        closed=1 if answered and not by_0_1 else None,
+        closed=1 if answered else None,
     )
     if answered:
         db.insert("asks", probe_id=probe_id, asked_at=at, outcome="passed", turns=1)

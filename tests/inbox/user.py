@@ -101,7 +101,8 @@ class User:
             await self.pilot.pause()
 
     async def after_a_poll(self):
-        await self.app.poll()
+        self.app.poll()
+        await self.settle()
         await self.settle()
         return self.text
 

@@ -67,8 +67,8 @@ class Encounter:
         else:
             self.refresh()
 
-    def poll(self) -> bool:
-        """Refresh if anything can have changed, and say whether that was so."""
+    def is_stale(self) -> bool:
+        """Whether anything can have changed since the last refresh. It is cheap to ask."""
         if self.example:
             return False
         # Reading a locked file blocks for seconds, so a failure is not retried at every poll.
@@ -80,10 +80,7 @@ class Encounter:
         except StorageError:
             changed = True
         # Expiry and a worker's death write nothing, so a quiet file is reread now and then.
-        if changed or waited >= limits.RECHECK_SECONDS or self._is_overdue():
-            self.refresh()
-            return True
-        return False
+        return changed or waited >= limits.RECHECK_SECONDS or self._is_overdue()
 
     def refresh(self) -> None:
         try:
