@@ -39,9 +39,12 @@ def _was_deleted(top: str, file: str, tips: list[bytes]) -> bool:
     path = os.path.join(top, file)
     if os.path.lexists(path) or not os.path.isdir(os.path.dirname(path)):
         return False
-    # A branch with no commit yet has no HEAD.
+    # A sparse checkout leaves files out without anyone deleting them.
+    if _git(top, ["config", "--bool", "--default=false", "core.sparseCheckout"]) == [b"true"]:
+        return False
+    # Before a branch's first commit, HEAD is missing.
     missing_here = ["--ignore-missing", "--stdin", "^HEAD"]
-    # Unlike `git log`, these two ignore the user's settings.
+    # `git log` could do both steps, but the user's settings change what it prints.
     commits = _git(top, ["rev-list", "--full-history", *missing_here, "--", file], tips)
     additions = ["diff-tree", "--stdin", "--root", "-r", "-s", "--diff-filter=A", "--", file]
     return not _git(top, additions, commits)

@@ -9,6 +9,7 @@ timed. Exits 1 if a target is missed.
 import argparse
 import hashlib
 import json
+import os
 import random
 import shutil
 import sqlite3
@@ -140,7 +141,11 @@ def connect(home):
 
 def time_on_a_copy(programs, home, words):
     with tempfile.TemporaryDirectory() as scratch:
-        return run(programs, shutil.copytree(home, Path(scratch) / "home"), *words)
+        copy = shutil.copytree(home, Path(scratch) / "home")
+        # Or else the command's first fsync would be timed writing out the copy.
+        with open(copy / "data" / paths.DATABASE, "rb") as file:
+            os.fsync(file)
+        return run(programs, copy, *words)
 
 
 def main():

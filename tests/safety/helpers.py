@@ -3,11 +3,16 @@
 import ctypes
 import os
 import resource
+import subprocess
 import sys
 
 import pytest
 
+from tests.support.loop import asking
 from tests.support.questions import column, rows
+
+PRIVATE = "Why does Halvorsen reconciliation double-count?"
+OTHER = "Why does pagination repeat entries?"
 
 _PR_CAPBSET_DROP = 24
 _CAP_DAC_OVERRIDE, _CAP_DAC_READ_SEARCH = 1, 2
@@ -28,6 +33,21 @@ def verdicts():
 
 def count(table):
     return column(f"SELECT count(*) FROM {table}")[0]
+
+
+def git(project, *commands):
+    program = ["git", "-C", project, "-c", "user.name=t", "-c", "user.email=t@example.com"]
+    for command in commands:
+        subprocess.run([*program, *command.split()], check=True, capture_output=True)
+
+
+def worktree_of(project, path):
+    git(project, "init", "commit --allow-empty -m start", f"worktree add {path}")
+    return path
+
+
+def editing(path):
+    return asking(PRIVATE).edit(path, "a", "b")
 
 
 def obeying_file_modes():

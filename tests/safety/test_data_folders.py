@@ -2,17 +2,19 @@
 
 import itertools
 import shutil
+import sqlite3
+from contextlib import closing
 
 import pytest
 
+from grask_core.cli import forgetting
 from grask_core.storage.controls import EVERYTHING, digest
+from grask_core.storage.database import open_database
 from tests.compatibility.files import create
 from tests.compatibility.make_fixture import DUMPS
-from tests.safety.helpers import count
+from tests.safety.helpers import OTHER, PRIVATE, count, obeying_file_modes, on_disk
 from tests.support.loop import ALL_STAGES, asking, quiet
 
-PRIVATE = "Why does Halvorsen reconciliation double-count?"
-OTHER = "Why does pagination repeat entries?"
 SHELLS = ("plain", "work", "side")
 
 
@@ -59,7 +61,16 @@ def test_a_config_folder_alone_makes_nothing_in_the_usual_one(loop, use, home):
     assert not (home / ".claude").exists()
 
 
-@pytest.mark.parametrize(("one", "other"), [("plain", "work"), ("work", "plain"), ("work", "side")])
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("work", "plain"),
+        *(
+            pytest.param(*pair, marks=pytest.mark.slow)
+            for pair in [("plain", "work"), ("work", "side")]
+        ),
+    ],
+)
 @pytest.mark.parametrize(
     ("control", "undo"),
     [
@@ -143,6 +154,34 @@ def test_a_corrupt_database_elsewhere_is_reported_and_erased_once_mended(loop, c
     theirs.write_bytes(whole)
     loop.grask("status")
     assert b"Halvorsen" not in theirs.read_bytes()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("has_controls", [True, False])
+def test_a_read_only_folder_elsewhere_stops_nothing_here(real, use, folders, has_controls):
+    real.end(asking())
+    if not has_controls:
+        (folders["plain"] / "grask-controls.db").unlink()
+    for path in (*folders["plain"].iterdir(), folders["plain"]):
+        path.chmod(0o500)
+    use("work")
+    assert real.end(asking(PRIVATE), preexec_fn=obeying_file_modes()) == ALL_STAGES
+    ran = real.grask("forget", "--all", "--yes", preexec_fn=obeying_file_modes())
+    folders["plain"].chmod(0o700)
+    assert (ran.code, "but not from another of your data folders" in ran.err) == (1, True)
+    assert b"Halvorsen" not in on_disk(real)
+
+
+def test_a_locked_database_elsewhere_does_not_keep_this_one_from_being_erased(
+    loop, use, folders, monkeypatch
+):
+    loop.end(asking(PRIVATE))
+    monkeypatch.setattr(forgetting, "open_database", lambda: open_database(busy_seconds=0.01))
+    with closing(sqlite3.connect(folders["work"] / "grask.db")) as other, open_database():
+        other.execute("BEGIN IMMEDIATE")
+        ran = loop.grask("forget", "--all", "--yes")
+        assert (ran.code, "locked" in ran.err) == (1, True)
+        assert b"Halvorsen" not in on_disk(loop)
 
 
 def test_a_folder_named_by_grask_home_stands_alone(loop, home, monkeypatch):

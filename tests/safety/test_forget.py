@@ -9,12 +9,9 @@ from grask_core.cli import forgetting
 from grask_core.delivery.inbox import Inbox
 from grask_core.errors import CallFailed, QuestionGone
 from grask_core.storage.database import Database, database_path, open_database
-from tests.safety.helpers import count, on_disk
+from tests.safety.helpers import OTHER, PRIVATE, count, on_disk
 from tests.support.loop import ALL_STAGES, DEFAULT, asking, quiet, shipping
 from tests.support.questions import add_question, column, outcomes, rows
-
-PRIVATE = "Why does Halvorsen reconciliation double-count?"
-OTHER = "Why does pagination repeat entries?"
 
 
 @pytest.fixture
@@ -22,7 +19,7 @@ def session(project):
     return asking(PRIVATE, project).edit(project / "src" / "halvorsen.py", "a", "halvorsen = 1")
 
 
-@pytest.fixture(params=["session", "project", "all"])
+@pytest.fixture(params=["session", "project", pytest.param("all", marks=pytest.mark.slow)])
 def forget(request, loop, clock, session, project):
     words = {"session": [session.session_id], "project": ["--project", project], "all": ["--all"]}
 

@@ -9,12 +9,9 @@ import pytest
 from grask_core import paths
 from grask_core.storage import data_folders
 from grask_core.storage.database import database_path
-from tests.safety.helpers import count, on_disk
+from tests.safety.helpers import OTHER, PRIVATE, count, on_disk
 from tests.support.loop import ALL_STAGES, asking, quiet
 from tests.support.questions import column
-
-PRIVATE = "Why does Halvorsen reconciliation double-count?"
-OTHER = "Why does pagination repeat entries?"
 
 
 @pytest.fixture(params=["a backup", "a new database"])

@@ -4,6 +4,8 @@ import fcntl
 import sqlite3
 from contextlib import closing
 
+import pytest
+
 from grask_core.delivery.inbox import Inbox
 from grask_core.setup import check_data
 from grask_core.storage.database import database_path
@@ -25,6 +27,7 @@ def test_the_inbox_says_capturing_while_its_worker_lives_and_deferred_after(loop
         assert inbox.notice() is None
 
 
+@pytest.mark.slow
 def test_doctor_fails_while_another_program_holds_the_write_lock(loop):
     loop.grask("serve", "--json")
     with closing(sqlite3.connect(database_path(), isolation_level=None)) as other:

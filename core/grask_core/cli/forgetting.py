@@ -79,14 +79,19 @@ def _erase(db: Database, target: Target, transcripts: dict[str, str]) -> list[st
     with db.transaction():
         erasure.record(db.controls, [*target.sessions, *target.names], marks)
         forks = erasure.erase(db, db.controls, target.sessions, marks)
-    for file in db.linked:
-        forks += erasure.erase(file, db.controls, target.sessions, marks)
+    for file in list(db.linked):
+        try:
+            forks += erasure.erase(file, db.controls, target.sessions, marks)
+        except StorageError as error:
+            db.linked.remove(file)
+            db.unreachable.append(str(error))
     doomed = [n.path for n in _notes(db) if session_id_of(n.transcript_path) in target.sessions]
     for folder in (os.path.dirname(file.path) for file in db.controls.files):
         doomed += [os.path.join(folder, name) for name in (paths.LOG, paths.OLD_LOG)]
     for path in doomed:
-        with contextlib.suppress(FileNotFoundError):
-            os.unlink(path)
+        # A read-only folder is reported by way of its database.
+        if os.path.exists(path) and os.access(os.path.dirname(path), os.W_OK):
+            notes.discard(path)
     return forks
 
 

@@ -94,15 +94,20 @@ class Database(Connection):
             )
 
     def _open_controls(self, linked_folders: list[str]) -> Controls:
-        folders = [os.path.dirname(self.path), *linked_folders]
-        files = [os.path.join(folder, paths.CONTROLS) for folder in folders]
-        if self._setting(settings.HAS_CONTROLS) and not os.path.exists(files[0]):
+        own = os.path.join(os.path.dirname(self.path), paths.CONTROLS)
+        if self._setting(settings.HAS_CONTROLS) and not os.path.exists(own):
             raise StorageError(
-                f"{files[0]} is missing. It holds your pauses, exclusions and budget, and the "
+                f"{own} is missing. It holds your pauses, exclusions and budget, and the "
                 f"record of what you forgot. Copy it from where {paths.DATABASE} came from, or "
                 "make an empty one with `touch` and set them again."
             )
-        controls = Controls([IN_MEMORY] if self.path == IN_MEMORY else files, self._busy_seconds)
+        files = [IN_MEMORY if self.path == IN_MEMORY else own]
+        for folder in linked_folders:
+            theirs = os.path.join(folder, paths.CONTROLS)
+            # A read-only folder that has no such file cannot be given one.
+            if os.path.exists(theirs) or os.access(folder, os.W_OK):
+                files.append(theirs)
+        controls = Controls(files, self._busy_seconds)
         self._opened += controls.files
         return controls
 
