@@ -8,6 +8,7 @@ from concurrent import futures
 import pytest
 
 from grask_core import clock as time
+from grask_core import limits
 from grask_core.delivery.example import example_inbox
 from grask_core.delivery.inbox import Inbox
 from grask_core.errors import GraskError
@@ -145,7 +146,7 @@ def test_the_prompt_holds_the_question_the_answer_and_the_place(inbox):
 
 
 def test_past_questions_come_newest_first_across_pages(inbox, clock, monkeypatch):
-    monkeypatch.setattr(questions, "PAGE_ROWS", 2)
+    monkeypatch.setattr(limits, "PAGE_ROWS", 2)
     assert list(inbox.past()) == []
     ids = [answer(inbox, code=CODE)[0] for _ in range(5)]
     add_question()
