@@ -21,7 +21,6 @@ import tempfile
 import time
 from pathlib import Path
 
-from grask_core import limits
 from tests.benchmarks import large_transcripts
 from tests.support.fake_claude import FakeClaude, blocked, default, raw, result_record, slow
 from tests.support.loop import ALL_STAGES, asking, quiet
@@ -101,7 +100,7 @@ def burst(root, peer):
         print(f"  {name}, all {verdict}: {captured} captured in {seconds:.1f} s", end="")
         print(f", by {calls} calls, at most {at_once} at once")
         wanted = (SESSIONS, SESSIONS * (len(ALL_STAGES) if verdict == "ask" else 1))
-        met &= bool(tool) or ((captured, calls) == wanted and at_once <= limits.CALLS_AT_ONCE)
+        met &= bool(tool) or ((captured, calls) == wanted and at_once == 1)
     return met
 
 

@@ -72,9 +72,9 @@ def test_a_bad_line_is_skipped_with_its_reason(read, said, kind):
     assert read(data).skipped == {reason: 1}
 
 
-def test_an_edit_whose_result_was_lost_counts_as_touched(read):
+def test_an_edit_whose_result_was_lost_can_still_exclude_its_session(read):
     transcript = read(saved(Session().user("go").edit("/shop/a.py", "a", "b")).encode()[:-40])
-    assert (transcript.files, transcript.touched) == ([], ["/shop/a.py"])
+    assert (transcript.files, transcript.looked_at) == ([], ["/shop/a.py"])
 
 
 @pytest.mark.parametrize("size", [1_000_000, limits.LINE_BYTES])

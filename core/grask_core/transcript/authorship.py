@@ -133,8 +133,6 @@ def _opening(record: Record) -> str:
 
 
 def prompt_words(record: Record, body: object) -> str:
-    if type(body) is str:
-        return _own_words(body, record)
     return "\n".join(filter(None, [_own_words(text, record) for text in texts(body)]))
 
 
@@ -166,6 +164,7 @@ def _is_typed_mid_turn(record: Record) -> bool:
 
 def _own_words(text: str, record: Record) -> str:
     text = text.strip()
+    is_typed = record.get("promptSource") in _TYPED_SOURCES
     if "<" in text:
         if text.startswith(_COMMAND_TAGS):
             if _OWN_COMMAND.search(text.partition("<command-args>")[0]):
@@ -177,11 +176,11 @@ def _own_words(text: str, record: Record) -> str:
         text = _without_insertions(text)
         if _is_relayed(text, record):
             return ""
-        if _MACHINE_TAG.match(text) and record.get("promptSource") not in _TYPED_SOURCES:
+        if _MACHINE_TAG.match(text) and not is_typed:
             return ""
     if text[:1] == "[" and (text in _INTERRUPTIONS or not _PLACEHOLDER.sub("", text).strip()):
         return ""
-    if text.startswith(_MACHINE_OPENINGS) and record.get("promptSource") not in _TYPED_SOURCES:
+    if text.startswith(_MACHINE_OPENINGS) and not is_typed:
         return ""
     return text
 

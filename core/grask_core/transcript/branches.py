@@ -13,6 +13,7 @@ from enum import IntEnum
 
 from grask_core.transcript.marks import repeated
 
+# In place of a parent's id, for a record that follows the one written just before it.
 _PREVIOUS = 0
 
 
@@ -28,7 +29,10 @@ PASSIVE, WORK, PROMPT = Kind
 
 
 class Branches:
-    """Each record is a node, numbered in file order. Node 0 stands for the start of the file."""
+    """Each record is a node, numbered in file order. Node 0 stands for the start of the file.
+
+    Most files are one straight chain, so the tree is built only once a prompt is seen to leave it.
+    """
 
     def __init__(self) -> None:
         self.last = 0
@@ -48,7 +52,7 @@ class Branches:
             self._parents.append(hash(parent))
             self._jumped = True
         self._last_uuid = uuid
-        if self._jumped and kind:
+        if self._jumped and kind is not PASSIVE:
             self._jumped = False
             self._may_fork = self._may_fork or kind is PROMPT
         return self.last
@@ -71,10 +75,11 @@ class Branches:
         if not self._may_fork:
             return dropped
         anchors = self._anchors(dropped)
+        # For each node: the latest record below it, and the latest prompt that follows it directly.
         last_written = array("i", range(count))
         last_prompt = array("i", [0]) * count
         for node in range(count - 1, 0, -1):
-            if kinds[node] and not dropped[node]:
+            if kinds[node] != PASSIVE and not dropped[node]:
                 anchor = anchors[node]
                 last_written[anchor] = max(last_written[anchor], last_written[node])
                 if kinds[node] == PROMPT:
@@ -97,7 +102,7 @@ class Branches:
                 # A line that was not read stood just before the first record to name it.
                 parent = first_to_miss.setdefault(wanted, node) - 1
             parent = first_with.get(self._ids[parent], parent)
-            anchors[node] = parent if self._kinds[parent] else anchors[parent]
+            anchors[node] = anchors[parent] if self._kinds[parent] == PASSIVE else parent
             if uuid in looked_up:
                 repeats[node] = first_with.setdefault(uuid, node) != node
         return anchors

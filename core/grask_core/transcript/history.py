@@ -1,4 +1,4 @@
-"""The steps that stand, the session's own and its subagents', in order and by file."""
+"""What was done to files, by the session and its subagents, in order and less what was rewound."""
 
 from __future__ import annotations
 
@@ -11,12 +11,12 @@ from heapq import merge
 from grask_core import text
 from grask_core.transcript.index import Index
 from grask_core.transcript.marks import CANCELLED
-from grask_core.transcript.shell import Effect
+from grask_core.transcript.shell_changes import Effect
 from grask_core.transcript.tools import Step
 
 
 class History:
-    """`standing` and `dropped` are the transcript's turns that count and its nodes that do not."""
+    """`standing` and `dropped` are what `Index.standing` gave for the turns and the nodes."""
 
     def __init__(
         self, index: Index, subagents: list[Index], standing: array[int], dropped: bytearray
@@ -48,11 +48,7 @@ class History:
         for wider in (*folders, *patterns):
             found = self._places.get(wider, ())
             places.update(at for at in found if self._steps[at].effect is Effect.CHANGES)
-        return [
-            (step, bisect_left(self._edit_places, at) if step.is_edit else None)
-            for at in sorted(places)
-            for step in [self._steps[at]]
-        ]
+        return [(self._steps[at], self._edit_number(at)) for at in sorted(places)]
 
     def turn_of(self, step: Step) -> int:
         """The turn that a step followed, or -1."""
@@ -61,6 +57,9 @@ class History:
         else:
             mark = bisect_left(self._turns.offsets, step.result) - 1
         return bisect_right(self._standing, mark) - 1
+
+    def _edit_number(self, place: int) -> int | None:
+        return bisect_left(self._edit_places, place) if self._steps[place].is_edit else None
 
     def _new_steps(self, log: Index, seen: set[bytes]) -> list[Step]:
         steps = []

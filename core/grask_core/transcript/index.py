@@ -9,14 +9,7 @@ from typing import BinaryIO, NamedTuple
 from grask_core import limits
 from grask_core.transcript import authorship, records
 from grask_core.transcript.branches import PASSIVE, PROMPT, WORK, Branches, Kind
-from grask_core.transcript.marks import (
-    CANCELLED,
-    Marks,
-    Name,
-    Replies,
-    Turns,
-    repeated,
-)
+from grask_core.transcript.marks import CANCELLED, Marks, Name, Replies, Turns, repeated
 from grask_core.transcript.queued import Queue
 from grask_core.transcript.records import NO_TIME, Record, blocks, content, mapping, seconds, string
 from grask_core.transcript.tools import ToolLog
@@ -46,7 +39,7 @@ class Index:
         self._queue = Queue(self.turns)
         self._last_prompt = Name("")
         self._root: _Root | None = None
-        self._is_linked = self._is_headless = False
+        self._root_was_answered = self._is_headless = False
         self._saw_script = self._saw_person = False
         self._saw_message = self._saw_foreign_message = self._saw_bookkeeping = False
         lost_before = sum(skipped.values())
@@ -77,15 +70,16 @@ class Index:
         )
 
     def _without_replays(self, marks: Marks, candidates: array[int]) -> array[int]:
-        seen, kept = dict.fromkeys(repeated(marks.keys), False), array("i")
+        """A resumed session can write old records again. Only the first copy counts."""
+        repeats, seen, kept = repeated(marks.keys), set(), array("i")
         for mark in candidates:
             key = marks.keys[mark]
-            if seen.get(key):
+            if key in seen:
                 self._branches.note_replay(marks.nodes[mark])
                 continue
             kept.append(mark)
-            if key in seen:
-                seen[key] = True
+            if key in repeats:
+                seen.add(key)
         return kept
 
     def _read(self, stream: BinaryIO, skipped: Counter[str]) -> None:
@@ -116,8 +110,10 @@ class Index:
                 self._assistant(record, offset, time)
             elif kind == "user":
                 self._user(record, offset, time)
+            elif kind == "attachment":
+                self._attachment(record, offset, time)
             else:
-                self._other(record, offset, time)
+                self._bookkeeping(record, offset, time)
             # Let go of a large record before the next is parsed.
             del record, get
 
@@ -133,7 +129,7 @@ class Index:
         parent = record.get("parentUuid")
         node = self._branches.add(record.get("uuid"), parent, WORK)
         if parent:
-            self._is_linked = True
+            self._root_was_answered = True
         body = content(record)
         if calls := blocks(body, "tool_use"):
             self.tools.calls(calls, (offset, node, time))
@@ -172,7 +168,7 @@ class Index:
         wakes_the_agent = kind is PROMPT or authorship.is_from_a_teammate(record)
         if wakes_the_agent or is_headless:
             self._last_prompt, self._is_headless = Name.of(record), is_headless
-        if wakes_the_agent and self._queue.active:
+        if wakes_the_agent:
             self._queue.prompt(record, words, node)
 
     def _note_root(self, record: Record, node: int) -> None:
@@ -184,34 +180,41 @@ class Index:
         here = _Root(node, len(self.turns.nodes), session_id)
         if root and root.session_id == session_id:
             is_first = mapping(record.get("turnPosition")).get("promptIndex") == 1
-            if is_first or (self._is_linked and here.turns == root.turns + 1):
+            if is_first or (self._root_was_answered and here.turns == root.turns + 1):
                 self._branches.follow_as(root.node)
                 here = here._replace(node=root.node)
-        self._root, self._is_linked = here, False
+        self._root, self._root_was_answered = here, False
 
-    def _other(self, record: Record, offset: int, time: float) -> None:
-        kind, uuid, branches = record.get("type"), record.get("uuid"), self._branches
-        attachment = mapping(record.get(kind)) if kind == "attachment" else {}
+    def _attachment(self, record: Record, offset: int, time: float) -> None:
+        attachment = mapping(record.get("attachment"))
+        is_queued = attachment.get("type") == "queued_command"
+        kind = WORK if is_queued else PASSIVE
+        node = self._branches.add(record.get("uuid"), record.get("parentUuid"), kind)
+        if is_queued:
+            self._queue.attachment(record, offset, node, time, self._last_prompt)
+        self.tools.attachment(attachment, (offset, node, time))
+
+    def _bookkeeping(self, record: Record, offset: int, time: float) -> None:
+        kind, branches = record.get("type"), self._branches
         if kind == "queue-operation":
             if not self._is_headless:
                 self._queue.operation(record, offset, branches.last, time, self._last_prompt)
-        elif attachment.get("type") == "queued_command":
-            node = branches.add(uuid, record.get("parentUuid"), WORK)
-            self._queue.attachment(record, offset, node, time, self._last_prompt)
         elif kind == "system" and record.get("subtype") == "compact_boundary":
-            # Only a typed /compact is sure to follow the live branch, and so can show a rewind.
-            typed = mapping(record.get("compactMetadata")).get("trigger") == "manual"
-            branches.add(uuid, record.get("logicalParentUuid"), PROMPT if typed else WORK)
-            # A fork made after a compaction starts here, without the prompts before it.
-            self._last_prompt = Name.of_compaction(record)
-            self._queue.start_afresh()
-            self._root = None
+            self._compaction(record)
         elif "uuid" in record:
-            branches.add(uuid, record.get("parentUuid"), PASSIVE)
-        if attachment:
-            self.tools.attachment(attachment, (offset, branches.last, time))
-        elif kind == "progress" and "message" in mapping(record.get("data")):
+            branches.add(record["uuid"], record.get("parentUuid"), PASSIVE)
+        if kind == "progress" and "message" in mapping(record.get("data")):
             self.tools.delegated(record, (offset, branches.last, time))
+
+    def _compaction(self, record: Record) -> None:
+        # Only a typed /compact is sure to follow the live branch, and so can show a rewind.
+        is_typed = mapping(record.get("compactMetadata")).get("trigger") == "manual"
+        kind = PROMPT if is_typed else WORK
+        self._branches.add(record.get("uuid"), record.get("logicalParentUuid"), kind)
+        # A fork made after a compaction starts here, without the prompts before it.
+        self._last_prompt = Name.of_compaction(record)
+        self._queue.start_afresh()
+        self._root = None
 
 
 def _kind_of_prompt(record: Record, words: str) -> Kind:

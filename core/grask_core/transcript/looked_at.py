@@ -62,7 +62,8 @@ class Paths:
             for command in group:
                 arguments += command.words[1:]
                 arguments += command.redirections
-                rest += [*command.words[:1], command.heredoc or ""]
+                rest += command.words[:1]
+                rest.append(command.heredoc)
             # Any argument can be a folder's bare name, as in `ls private`.
             self._add(arguments, folder)
             self._add_text(" ".join(arguments + rest), folder)

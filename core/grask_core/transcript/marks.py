@@ -23,7 +23,8 @@ class Name(NamedTuple):
     """What, with its words, tells a turn from every other. A field is empty where it is unknown.
 
     Users' databases hold hashes of these, so changing how one is spelt sends history again. The
-    Agent SDK's fork gives each record a new uuid and a `forkedFrom`, and the last a new timestamp.
+    Agent SDK's fork gives each record a new uuid and a `forkedFrom`, and the last a new timestamp,
+    so the fields after `own` are the names by which a turn is still known in a fork.
     """
 
     own: str
@@ -82,6 +83,8 @@ class Replies(Marks):
 
 
 class Turns(Marks):
+    """`parts` number the turns within one record. `may_repeat` says that time once ran back."""
+
     def __init__(self) -> None:
         super().__init__()
         self.parts = bytearray()

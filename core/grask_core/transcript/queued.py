@@ -25,6 +25,8 @@ class _Message(NamedTuple):
 
 
 class _Removal(NamedTuple):
+    """A turn made from a `remove`. It is `guessed` if the record did not say which message left."""
+
     mark: int
     node: int
     guessed: bool
@@ -32,7 +34,6 @@ class _Removal(NamedTuple):
 
 class Queue:
     def __init__(self, turns: Turns) -> None:
-        self.active = False
         self._turns = turns
         self._waiting: list[_Message] = []
         self._dequeued: list[str] = []
@@ -42,7 +43,7 @@ class Queue:
 
     def operation(self, record: Record, offset: int, node: int, time: float, after: Name) -> None:
         """`after` names the latest prompt."""
-        self._wake()
+        self._bound_memory()
         operation, body = record.get("operation"), record.get("content")
         message = _Message(sample(authorship.queued_words(body)), offset, time)
         if operation == "enqueue":
@@ -66,7 +67,7 @@ class Queue:
                 self._deliver(message, offset, node, after, guessed)
 
     def attachment(self, record: Record, offset: int, node: int, time: float, after: Name) -> None:
-        self._wake()
+        self._bound_memory()
         words = sample(authorship.queued_words(mapping(record["attachment"]).get("prompt")))
         if not words:
             return
@@ -97,12 +98,10 @@ class Queue:
         self._removed.clear()
         self._removals.clear()
         self._attachments.clear()
-        self.active = bool(self._waiting or self._dequeued)
 
-    def _wake(self) -> None:
+    def _bound_memory(self) -> None:
         if len(self._removals) + len(self._attachments) > _REMEMBERED_MESSAGES:
             self.start_afresh()
-        self.active = True
 
     def _take(self, words: str) -> _Message | None:
         for place, message in enumerate(self._waiting):

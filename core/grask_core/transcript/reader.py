@@ -1,9 +1,10 @@
 """A transcript as the rest of grask sees it. Text is loaded and masked only when asked for.
 
-`index` makes one pass over the `records` of a file, and keeps their places in `marks`. It asks
-`authorship` and `queued` whose words a record holds, `branches` what a rewind undid, and `tools`
-(with `shell` and `looked_at`) what was done to files. `history` merges that with the logs of
-`subagents`. On demand, `shipped` replays one file's history into a `known_file`.
+`index` makes one pass over the `records` of a file, and notes where they are in `marks`. It asks
+`authorship` and `queued` whose words a record holds, and `branches` what a rewind undid. `tools`
+notes what was done to files (`shell`, `shell_changes`) and which were named (`looked_at`), and
+`history` merges that with the logs of `subagents`. When code is wanted, `shipped` replays one
+file's history into a `known_file`.
 """
 
 from __future__ import annotations
@@ -30,7 +31,7 @@ from grask_core.transcript.known_file import HIDDEN, KnownFile
 from grask_core.transcript.records import Record, seconds
 from grask_core.types import EditMark, Exchange, ShippedLine, TurnMark
 
-_UNBROKEN = "".join(map(chr, range(ord("!"), ord("~") + 1)))
+_VISIBLE_ASCII = "".join(map(chr, range(ord("!"), ord("~") + 1)))
 _Mark = TypeVar("_Mark")
 
 
@@ -92,7 +93,7 @@ class Transcript:
         self.git_branch = text.well_formed(index.git_branch) or None
         self.folders = tuple(_distinct(folder for log in logs for folder in log.folders))
         self.cwd = self.folders[0] if self.folders else None
-        self.first_activity = _stamp(logs[0].first)
+        self.first_activity = _stamp(index.first)
         self.last_activity = _stamp(max(log.newest for log in logs))
         as_written = index.tools.as_written
         self.files = _distinct(as_written.get(step.path, step.path) for step in self._history.edits)
@@ -119,9 +120,9 @@ class Transcript:
 
     @cached_property
     def touched(self) -> list[str]:
-        """Every file that an edit changed or may have changed, even if it was rewound."""
-        edited = [step.path for log in self._logs for step in log.tools.steps if step.is_edit]
-        return _distinct(edited + [path for log in self._logs for path in log.tools.maybe_edited])
+        """Every file that an edit changed, even if it was rewound."""
+        steps = (step for log in self._logs for step in log.tools.steps)
+        return _distinct(step.path for step in steps if step.is_edit)
 
     @cached_property
     def looked_at(self) -> list[str]:
@@ -162,9 +163,10 @@ class Transcript:
         if is_secret_file(path):
             return []
         file, steps = KnownFile(), self._history.of(path)
-        if any(edit in withheld for _, edit in steps[: -limits.REPLAYED_STEPS]):
+        older, replayed = steps[: -limits.REPLAYED_STEPS], steps[-limits.REPLAYED_STEPS :]
+        if any(edit in withheld for _, edit in older):
             file.hide_unexplained()
-        for step, edit in steps[-limits.REPLAYED_STEPS :]:
+        for step, edit in replayed:
             call, result = (self._load(offset, step.log) for offset in (step.call, step.result))
             credited = HIDDEN if edit is None or edit in withheld else edit
             shipped.replay(file, step, *tools.details(step, call, result), credited)
@@ -214,10 +216,10 @@ def _shown(raw: str, limit: int) -> str:
     margin = limits.MASK_MARGIN_CHARS
     head_size, tail_size = text.clip_ends(limit)
     # Only the ends will be kept, so each is masked alone, with a margin for the word that marks a
-    # secret. A private key can outrun any margin.
+    # secret. A word that the cut split is dropped. A private key can outrun any margin.
     if len(raw) > limit + 2 * margin and "PRIVATE KEY" not in raw:
-        head = _cleaned(raw[: head_size + margin].rstrip(_UNBROKEN))
-        tail = _cleaned(raw[-tail_size - margin :].lstrip(_UNBROKEN))
+        head = _cleaned(raw[: head_size + margin].rstrip(_VISIBLE_ASCII))
+        tail = _cleaned(raw[-tail_size - margin :].lstrip(_VISIBLE_ASCII))
         if min(len(head) - head_size, len(tail) - tail_size) >= margin // 2:
             return text.clip(head + tail, limit)
     return text.clip(_cleaned(raw), limit)

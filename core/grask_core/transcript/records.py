@@ -23,6 +23,7 @@ NO_TIME = 0.0
 Record = dict[str, Any]
 
 _BUFFER_BYTES = 1 << 18
+_EPOCH = datetime(1970, 1, 1)
 _LAST_SECOND = 253_402_214_400.0
 # An editor can add a byte order mark, and a crash can leave NULs.
 _PADDING = " \t\r\n\ufeff\x00\x1a"
@@ -163,8 +164,9 @@ def texts(value: object) -> list[str]:
 def seconds(timestamp: Any) -> float:
     """Seconds since the epoch, or NO_TIME."""
     try:
+        # Nearly every record has a time in this form, which is the quickest to read.
         if timestamp[-1] == "Z":
-            moment = datetime.fromisoformat(timestamp[:-1] + "+00:00").timestamp()
+            moment = (datetime.fromisoformat(timestamp[:-1]) - _EPOCH).total_seconds()
         else:
             parsed = clock.parse(timestamp)
             moment = parsed.timestamp() if parsed else NO_TIME

@@ -9,14 +9,9 @@ from itertools import groupby
 from grask_core import limits, text
 from grask_core.masking.secrets import mask
 from grask_core.transcript import shell
-from grask_core.transcript.known_file import (
-    HIDDEN,
-    KnownFile,
-    Line,
-    split_lines,
-)
+from grask_core.transcript.known_file import HIDDEN, KnownFile, Line, split_lines
 from grask_core.transcript.records import Record, mapping, sequence, string
-from grask_core.transcript.shell import Effect
+from grask_core.transcript.shell_changes import Effect, changes
 from grask_core.transcript.tools import Step
 from grask_core.types import ShippedLine
 
@@ -41,23 +36,21 @@ def _see(file: KnownFile, outcome: Record) -> None:
     """The result of a Read, or the snippet by which Claude Code reports an outside change."""
     read = mapping(outcome.get("file"))
     lines, start = _first_lines(string(read.get("content"))), _position(read.get("startLine"))
-    if (
-        start == 0
-        and read.get("numLines") == read.get("totalLines")
-        and len(lines) < limits.FILE_LINES
-    ):
+    is_whole = start == 0 and read.get("numLines") == read.get("totalLines")
+    if is_whole and len(lines) < limits.FILE_LINES:
         file.see_whole(lines)
     elif start is not None:
         file.see_part(start, lines)
     numbered = _NUMBERED_LINE.findall(string(outcome.get("snippet")))
+    # Consecutive lines all have the same gap between their number and their place in the snippet.
     for _, group in groupby(enumerate(numbered), lambda row: int(row[1][0]) - row[0]):
-        rows = [row for _, row in group]
-        file.see_part(max(int(rows[0][0]) - 1, 0), [line for _, line in rows])
+        numbers, texts = zip(*(row for _, row in group))
+        file.see_part(max(int(numbers[0]) - 1, 0), texts)
 
 
 def _apply_heredoc(file: KnownFile, step: Step, script: str, edit: int) -> None:
-    changes = shell.changes(list(shell.commands(script, "/")))[step.part : step.part + 1]
-    lines = _first_lines(changes[0].text) if changes else []
+    found = changes(shell.commands(script, "/"))
+    lines = _first_lines(found[step.part].text) if step.part < len(found) else []
     if not lines:
         _lose_track(file, edit)
     elif step.effect is Effect.APPENDS:
@@ -178,15 +171,9 @@ def shown(file: KnownFile) -> list[tuple[ShippedLine, ...]]:
                 return runs
             room -= len(span)
             start = max(span.start - limits.MASK_MARGIN_LINES, 0)
-            masked = _masked(
-                [line.text for line in lines[start : span.stop + limits.MASK_MARGIN_LINES]]
-            )
-            runs.append(
-                tuple(
-                    ShippedLine(first and first + at, masked[at - start], lines[at].edit)
-                    for at in span
-                )
-            )
+            masked = _masked(lines[start : span.stop + limits.MASK_MARGIN_LINES])
+            run = (ShippedLine(first and first + i, masked[i - start], lines[i].edit) for i in span)
+            runs.append(tuple(run))
     return runs
 
 
@@ -199,10 +186,8 @@ def _spans(lines: list[Line]) -> Iterator[range]:
         written = [at for at, line in enumerate(piece, floor) if line.edit is not None]
         span = range(0)
         for at in () if is_hidden else written:
-            start, stop = (
-                max(at - limits.SHIPPED_CONTEXT_LINES, floor),
-                min(at + limits.SHIPPED_CONTEXT_LINES + 1, ceiling),
-            )
+            start = max(at - limits.SHIPPED_CONTEXT_LINES, floor)
+            stop = min(at + limits.SHIPPED_CONTEXT_LINES + 1, ceiling)
             if span and start > span.stop:
                 yield span
                 span = range(0)
@@ -212,14 +197,14 @@ def _spans(lines: list[Line]) -> Iterator[range]:
         floor = ceiling
 
 
-def _masked(lines: list[str]) -> list[str]:
+def _masked(lines: list[Line]) -> list[str]:
     """The lines are masked together, since a secret can span several, and only then clipped."""
     longest = limits.SHIPPED_LINE_CHARS + limits.MASK_MARGIN_CHARS
-    plain = [printable(line[:longest]).replace("\n", " ") for line in lines]
+    plain = [printable(line.text[:longest]).replace("\n", " ") for line in lines]
     masked = mask("\n".join(plain)).split("\n")
     return [
         f"{line[: limits.SHIPPED_LINE_CHARS]}{text.GAP.rstrip()}"
-        if len(raw) > limits.SHIPPED_LINE_CHARS
+        if len(raw.text) > limits.SHIPPED_LINE_CHARS
         else line
         for raw, line in zip(lines, masked)
     ]

@@ -8,12 +8,11 @@ from typing import NamedTuple
 from grask_core.transcript import looked_at, shell
 from grask_core.transcript.marks import digest
 from grask_core.transcript.records import Record, blocks, content, mapping, string, texts
-from grask_core.transcript.shell import Effect
+from grask_core.transcript.shell_changes import Change, Effect, changes
 
 _TEXT_ARGUMENTS = (*looked_at.WRITTEN_TEXT, "command")
 _WRITING = (Effect.EDITS, Effect.WRITES, Effect.APPENDS)
 _EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
-
 
 # A record's offset, its node among the branches, and its time.
 Place = tuple[int, int, float]
@@ -49,7 +48,6 @@ class ToolLog:
     def __init__(self, log: str | None) -> None:
         self.folder = "/"
         self.steps: list[Step] = []
-        self.maybe_edited: list[str] = []
         self.as_written: dict[str, str] = {}
         self.named = looked_at.Paths()
         self._log = log
@@ -90,7 +88,6 @@ class ToolLog:
     def doubt_unanswered(self) -> None:
         """The result of any call still unanswered may have been on a line that was skipped."""
         lost = [step for steps in self._unanswered.values() for step in steps]
-        self.maybe_edited = [step.path for step in lost if step.is_edit]
         self.steps += [step._replace(effect=Effect.CHANGES) for step in lost]
         self.steps.sort(key=lambda step: step.result)
 
@@ -99,25 +96,25 @@ class ToolLog:
         self.named.add_fields(arguments, folder)
         if call.get("name") in _EDIT_TOOLS:
             path = string(arguments.get("file_path")) or string(arguments.get("notebook_path"))
-            changes = [shell.Change(Effect.EDITS, shell.resolve(folder, path))] if path else []
-            if changes and not path.startswith("/"):
-                self.as_written[changes[0].path] = path
+            found = [Change(Effect.EDITS, shell.resolve(folder, path))] if path else []
+            if found and not path.startswith("/"):
+                self.as_written[found[0].path] = path
         elif script := string(arguments.get("command")):
-            changes = self._script(script, folder)
+            found = self._script(script, folder)
         else:
             return
-        if changes and call.get("name") in (*_EDIT_TOOLS, "Bash"):
+        if found and call.get("name") in (*_EDIT_TOOLS, "Bash"):
             # Some gateways number calls from 0 in every session, so the text is part of the key.
             written = digest("|".join([string(arguments.get(key)) for key in _TEXT_ARGUMENTS]))
             self._unanswered[call_id] = steps = []
-            for part, (effect, path, _) in enumerate(changes):
+            for part, (effect, path, _) in enumerate(found):
                 key, path = digest(f"{call_id}|{part}|{path}|{written.hex()}"), sys.intern(path)
                 steps.append(Step(effect, path, key, self._log, block, part, place[0], *place))
 
-    def _script(self, script: str, folder: str) -> list[shell.Change]:
-        commands = list(shell.commands(script, folder))
+    def _script(self, script: str, folder: str) -> list[Change]:
+        commands = shell.commands(script, folder)
         self.named.add_commands(commands)
-        return shell.changes(commands)
+        return changes(commands)
 
     def _result(self, result: Record, outcome: Record, place: Place) -> None:
         call_id = string(result.get("tool_use_id"))
