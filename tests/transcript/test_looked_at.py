@@ -42,6 +42,7 @@ def test_a_shell_command_names_a_path(monkeypatch, read, command):
     [
         ("Read", {"file_path": f"{VAULT}/a b.py"}),
         ("Grep", {"pattern": "rate", "path": "../vault"}),
+        ("mcp__shell__run", {"command": ["cat", "../vault/pay.py"]}),
         ("Glob", {"pattern": "vault/**/*.py", "path": "/home/dev"}),
         ("NotebookRead", {"notebook_path": f"{VAULT}/a.ipynb"}),
         ("mcp__files__read", {"options": {"targets": [f"file://{VAULT}/pay.py"]}}),

@@ -113,7 +113,7 @@ class Index:
             elif kind == "attachment":
                 self._attachment(record, offset, time)
             else:
-                self._bookkeeping(record, offset, time)
+                self._bookkeeping(kind, record, offset, time)
             # Let go of a large record before the next is parsed.
             del record, get
 
@@ -194,8 +194,8 @@ class Index:
             self._queue.attachment(record, offset, node, time, self._last_prompt)
         self.tools.attachment(attachment, (offset, node, time))
 
-    def _bookkeeping(self, record: Record, offset: int, time: float) -> None:
-        kind, branches = record.get("type"), self._branches
+    def _bookkeeping(self, kind: object, record: Record, offset: int, time: float) -> None:
+        branches = self._branches
         if kind == "queue-operation":
             if not self._is_headless:
                 self._queue.operation(record, offset, branches.last, time, self._last_prompt)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import groupby
 from operator import attrgetter
 
@@ -15,7 +16,7 @@ from grask_core.transcript.records import Record, texts
 # Text that is written into a file opens nothing that it mentions.
 WRITTEN_TEXT = ("content", "old_string", "new_string", "new_source", "edits")
 
-_PATH_KEY = re.compile(r"path|file|dir|folder|cwd")
+_is_named_for_a_path = lru_cache(re.compile(r"path|file|dir|folder|cwd", re.IGNORECASE).search)
 _ATTACHED_KEYS = ("filename", "path", "files")
 _WORD = re.compile(r"""[^\s"'`=:,;|&<>()]+""")
 _MENTION = re.compile(r'@(?<!\S@)(?:"([^"\n]{1,500})"|([^\s#]+))')
@@ -37,24 +38,14 @@ class Paths:
                 if word.isprintable() and not word.startswith("-"):
                     yield shell.resolve(folder, word)
 
-    def add_fields(self, value: object, folder: str, key: str = "") -> None:
+    def add_fields(self, fields: Record, folder: str, skip: str = "") -> None:
         """From a tool's input: each field that is named for a path, and each word with a slash."""
-        if type(value) is str:
-            if _PATH_KEY.search(key.lower()):
-                self._add([value.removeprefix("file://")], folder)
-            else:
-                self._add_text(value, folder)
-        elif type(value) is list:
-            for item in value:
-                self.add_fields(item, folder, key)
-        elif type(value) is dict:
-            for name, field in value.items():
-                # A script is read by `add_commands`.
-                if name not in WRITTEN_TEXT and (key or name != "command"):
-                    self.add_fields(field, folder, name)
-            if type(value.get("path")) is str:
-                patterns = [value.get("pattern"), value.get("glob")]
-                self.add_fields(patterns, shell.resolve(folder, value["path"]))
+        for name, value in fields.items():
+            if name != skip and name not in WRITTEN_TEXT:
+                self._add_field(name, value, folder)
+        if type(fields.get("path")) is str:
+            patterns = [fields.get("pattern"), fields.get("glob")]
+            self._add_field("", patterns, shell.resolve(folder, fields["path"]))
 
     def add_commands(self, commands: Iterable[shell.Command]) -> None:
         for folder, group in groupby(commands, attrgetter("folder")):
@@ -71,7 +62,7 @@ class Paths:
     def add_attachment(self, attachment: Record, folder: str) -> None:
         for key in _ATTACHED_KEYS:
             if key in attachment:
-                self.add_fields(attachment[key], folder, key)
+                self._add_field(key, attachment[key], folder)
         if "prompt" in attachment:
             self.add_prompt("\n".join(texts(attachment["prompt"])), folder)
 
@@ -80,8 +71,21 @@ class Paths:
         for pattern in (_MENTION, _IDE_FILE):
             self._add([match[1] or match[2] for match in pattern.finditer(text)], folder)
 
+    def _add_field(self, name: str, value: object, folder: str) -> None:
+        if type(value) is str:
+            if not _is_named_for_a_path(name):
+                self._add_text(value, folder)
+            elif len(value) <= limits.PATH_CHARS:
+                self._words[folder].add(value.removeprefix("file://"))
+        elif type(value) is list:
+            for item in value:
+                self._add_field(name, item, folder)
+        elif type(value) is dict:
+            self.add_fields(value, folder)
+
     def _add_text(self, text: str, folder: str) -> None:
         if "/" in text:
+            # Splitting is much quicker than the pattern, and leaves it little to do.
             chunks = " ".join([chunk for chunk in text.split() if "/" in chunk])
             words = _WORD.findall(chunks.replace("file://", " "))
             self._add([word for word in words if "/" in word and word[:2] != "//"], folder)

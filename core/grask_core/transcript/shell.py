@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from grask_core import limits
 
-# Most of a command is plain words, which are matched several at once for speed.
+# Most of a command is plain words, which are matched several at once for speed. What has no group
+# is passed over: a comment, a continued line, or a redirection that opens no file.
 _TOKEN = re.compile(
     r"""[ \t]*(?:
-      (?P<plain>(?:[^\s;&|()`<>'"\\\#]+(?:[ \t]+|(?=[\n;&|)]))){1,999})
+      (?P<plain>(?=\S)[^\n;&|()`<>'"\\\#]+(?:[ \t]|(?=[\n;&|)])))
     | (?P<end>&&|\|\||[\n;|()`]|&(?!>))
     | <<-?[ \t]*(?P<quote>['"\\]?)(?P<delimiter>[\w.-]+)['"]?
+    | [0-9]?>&[0-9] | 2>/dev/null
     | (?P<redirect>[0-9&]?>[>&|]?|<+)
     | \#[^\n]* | \\\n
     | (?P<word>(?:[^\s;&|()`<>'"\\]+|'[^']*'|"[^"\\]*(?:\\.[^"\\]*){0,9999}"|\\.){1,999})

@@ -15,9 +15,9 @@ from typing import NamedTuple
 from grask_core.transcript.shell import Command, resolve
 
 _OUTPUTS = (">", ">>", ">|", "1>", "1>>", "&>", "&>>")
-_WRITERS = re.compile(
-    r"(?:\S*/)?(rm|unlink|truncate|mv|cp|tee|sed|perl|git|patch|python|node|bun|ruby)[\d.]*"
-)
+_REMOVERS = ("rm", "unlink", "truncate")
+_INTERPRETERS = ("python", "node", "bun", "ruby")
+_WRITERS = {*_REMOVERS, *_INTERPRETERS, "mv", "cp", "tee", "sed", "perl", "git", "patch"}
 # These run a program that is named further on, as does a command that starts by setting a variable.
 _LAUNCHERS = {"sudo", "command", "env", "time", "timeout", "xargs", "find", "uv", "poetry"}
 _IN_PLACE = re.compile(r"-[a-zA-Z0]*i|--in-place")
@@ -62,8 +62,9 @@ def changes(script: list[Command]) -> list[Change]:
 def _writer(words: list[str]) -> tuple[str, list[str]]:
     """The program that a command runs and its arguments, if it is one that can change files."""
     for place, word in enumerate(words):
-        if program := _WRITERS.fullmatch(word):
-            return program[1], words[place + 1 :]
+        program = word.rpartition("/")[2].rstrip("0123456789.")
+        if program in _WRITERS:
+            return program, words[place + 1 :]
         if words[0] not in _LAUNCHERS and "=" not in word:
             break
     return "", []
@@ -86,7 +87,7 @@ def _outputs(command: Command, tee_arguments: list[str] | None) -> Iterator[Chan
 
 
 def _changed_by(program: str, arguments: list[str], command: Command) -> list[str]:
-    if program in ("rm", "unlink", "truncate"):
+    if program in _REMOVERS:
         return _operands(arguments)
     if program in ("mv", "cp"):
         *sources, target = _operands(arguments) or [""]
@@ -102,7 +103,7 @@ def _changed_by(program: str, arguments: list[str], command: Command) -> list[st
         return _changed_by_git(arguments, command)
     if program == "patch":
         return _operands(arguments) + _PATCHED_FILE.findall(command.heredoc)
-    if program in ("python", "node", "bun", "ruby"):
+    if program in _INTERPRETERS:
         source = " ".join([*arguments, command.heredoc])
         return _FILE_NAME.findall(source) if _WRITES_A_FILE.search(source) else []
     return []

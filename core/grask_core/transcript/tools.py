@@ -92,20 +92,22 @@ class ToolLog:
         self.steps.sort(key=lambda step: step.result)
 
     def _call(self, call: Record, block: int, folder: str, place: Place) -> None:
-        call_id, arguments = string(call.get("id")), mapping(call.get("input"))
-        self.named.add_fields(arguments, folder)
+        arguments = mapping(call.get("input"))
+        script = string(arguments.get("command"))
+        self.named.add_fields(arguments, folder, skip="command" if script else "")
         if call.get("name") in _EDIT_TOOLS:
             path = string(arguments.get("file_path")) or string(arguments.get("notebook_path"))
             found = [Change(Effect.EDITS, shell.resolve(folder, path))] if path else []
             if found and not path.startswith("/"):
                 self.as_written[found[0].path] = path
-        elif script := string(arguments.get("command")):
+        elif script:
             found = self._script(script, folder)
         else:
             return
         if found and call.get("name") in (*_EDIT_TOOLS, "Bash"):
             # Some gateways number calls from 0 in every session, so the text is part of the key.
             written = digest("|".join([string(arguments.get(key)) for key in _TEXT_ARGUMENTS]))
+            call_id = string(call.get("id"))
             self._unanswered[call_id] = steps = []
             for part, (effect, path, _) in enumerate(found):
                 key, path = digest(f"{call_id}|{part}|{path}|{written.hex()}"), sys.intern(path)
