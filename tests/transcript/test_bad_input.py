@@ -37,7 +37,7 @@ def test_another_way_of_saving_changes_nothing(read, save):
     session = dialogue()
     plain, other = read(session), read(SAVES[save](session))
     assert [mark[:3] for mark in other.turns] == [mark[:3] for mark in plain.turns]
-    assert other.edits == plain.edits
+    assert list(other.edits) == list(plain.edits)
     assert [other.exchange(turn) for turn in (0, 1)] == [plain.exchange(turn) for turn in (0, 1)]
     assert (other.files, other.records, other.skipped) == (plain.files, plain.records, {})
 
@@ -177,7 +177,7 @@ def test_another_programs_log_is_refused_by_name(read, rows):
 def test_bookkeeping_alone_is_an_empty_session(read, rows):
     transcript = read(json_lines(rows))
     transcript.require_records()
-    assert (transcript.turns, transcript.edits, transcript.is_scripted) == ([], [], False)
+    assert not (transcript.turns or transcript.edits or transcript.is_scripted)
 
 
 def test_an_open_stream_outlives_its_file(tmp_path):

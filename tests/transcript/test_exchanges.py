@@ -48,7 +48,7 @@ def test_an_edit_has_an_absolute_path_and_an_identity_of_its_own(clock, read):
     first, second = read(session).edits
     assert (first.path, first.turn, first.landed_at) == ("/home/dev/shop/a.py", -1, time.stamp())
     assert first.identity.startswith("e") and first.identity != second.identity
-    assert read(session.fork().user("more")).edits == [first, second]
+    assert list(read(session.fork().user("more")).edits) == [first, second]
 
 
 def test_everything_shown_is_masked(read):
@@ -122,7 +122,7 @@ def test_the_facts_of_a_session(clock, read):
     assert (transcript.cwd, transcript.folders) == (session.cwd, (session.cwd, "/home/dev/other"))
     assert (transcript.records, transcript.skipped) == (7, {})
     assert transcript.last_activity == time.stamp()
-    assert transcript.turns == [transcript.turns[-1]] == transcript.turns[:5]
+    assert list(transcript.turns) == [transcript.turns[-1]] == transcript.turns[:5]
 
 
 HEADLESS = {"entrypoint": "sdk-cli"}

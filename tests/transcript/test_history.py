@@ -203,7 +203,7 @@ def test_a_fork_with_new_record_ids_is_recognised(read):
         assert names(first) & names(third)
     every_name = [name for mark in again.turns for name in names(mark)]
     assert len(set(every_name)) == len(every_name)
-    assert original.edits == forked.edits == again.edits
+    assert list(original.edits) == list(forked.edits) == list(again.edits)
 
 
 def test_a_fork_that_gives_its_last_prompt_a_new_time_is_recognised(read):

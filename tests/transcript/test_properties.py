@@ -66,7 +66,7 @@ def test_exactly_the_turns_that_stand_are_read(steps):
 def test_a_file_cut_anywhere_gives_its_turns_the_same_identities(steps, share):
     data = encoded(play([step for step in steps if step != "rewind"])[0])
     with opened(data) as whole, opened(data[: int(len(data) * share)]) as part:
-        assert part.turns == whole.turns[: len(part.turns)]
+        assert list(part.turns) == whole.turns[: len(part.turns)]
 
 
 def every_shape():

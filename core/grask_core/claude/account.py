@@ -31,7 +31,10 @@ _USUAL_VALUES = {BASE_URL: "https://api.anthropic.com", "AWS_PROFILE": "default"
 
 
 class Provider(NamedTuple):
-    """Its variables are those that start with `prefix`, and `others`. `label` names the account."""
+    """Its variables are `others` and those that start with `prefix`.
+
+    The variable `label` names the account, which this provider calls a `noun`.
+    """
 
     name: str
     prefix: str
@@ -93,7 +96,7 @@ def describe(env: Mapping[str, str], helper: str, state: dict[str, Any]) -> Acco
     else:
         names = [*_CREDENTIALS, *_FIRST_PARTY]
         name, facts = _credential(env, helper, state)
-        # The token is used only when nothing else is given.
+        # Claude Code uses an OAuth token only when no other credential is given.
         if helper or API_KEY in env or AUTH_TOKEN in env:
             names.remove(OAUTH_TOKEN)
     facts.update({n: _lasting_part(n, env[n]) for n in [*names, *_GATEWAY] if n in env})

@@ -140,6 +140,7 @@ def _process_file(pid: str, name: str) -> str:
 
 
 def _ps(pid: str, *options: str) -> str:
+    """For macOS, which has no /proc. Importing `subprocess` would slow the hook."""
     if pid == _NO_PROCESS:
         return ""
     reading, writing = os.pipe()

@@ -18,7 +18,7 @@ _BOOKKEEPING_IDS = ("sessionId", "leafUuid", "messageId")
 
 
 class _Root(NamedTuple):
-    """A prompt with no parent, and how many turns there were with it."""
+    """A prompt with no parent, and how many turns had been seen once it was added."""
 
     node: int
     turns: int
@@ -42,9 +42,9 @@ class Index:
         self._root_was_answered = self._is_headless = False
         self._saw_script = self._saw_person = False
         self._saw_message = self._saw_foreign_message = self._saw_bookkeeping = False
-        lost_before = sum(skipped.values())
+        skipped_before = sum(skipped.values())
         self._read(stream, skipped)
-        if sum(skipped.values()) > lost_before:
+        if sum(skipped.values()) > skipped_before:
             self.tools.doubt_unanswered()
 
     @property

@@ -22,7 +22,12 @@ class Line(NamedTuple):
 
 
 class KnownFile:
-    """In both lists of lines, None stands where the text is unknown."""
+    """A transcript shows a file in pieces, and other programs may change it in between.
+
+    `_numbered` has each line at its place in the file, and `_unnumbered` has runs of lines whose
+    place is unknown. In both, None stands for unknown text. `_removed` has lines of the original
+    file that edits took out, so that putting one back is credited to no edit.
+    """
 
     def __init__(self) -> None:
         self.has_tabs = False
@@ -30,7 +35,7 @@ class KnownFile:
         self._unnumbered: list[Line | None] = []
         self._removed: list[str] = []
         self._hidden: set[str] = set()
-        self._unexplained: int | None = None
+        self._unknown_author: int | None = None
         self._is_whole = False
 
     def runs(self) -> Iterator[tuple[int | None, list[Line]]]:
@@ -41,7 +46,7 @@ class KnownFile:
 
     def hide_unexplained(self) -> None:
         """From now on, a line that no known edit wrote could be a hidden one."""
-        self._unexplained = HIDDEN
+        self._unknown_author = HIDDEN
 
     def doubt(self) -> None:
         """The file changed in some unknown way. Its lines count again once they are seen again."""
@@ -64,7 +69,7 @@ class KnownFile:
         self._numbered += [None] * (end - len(self._numbered))
         self._numbered[start:end] = [
             new if old is None else _respaced(old, new.text)
-            for old, new in zip(self._numbered[start:end], self._claimed(texts))
+            for old, new in zip(self._numbered[start:end], self._recognised(texts))
         ]
 
     def write_whole(self, texts: Sequence[str], edit: int) -> None:
@@ -104,8 +109,8 @@ class KnownFile:
         if found:
             return
         # The old text reaches beyond what is known, so a known line that is in it may have gone.
-        replaced = self._claimed(split_lines(old))
-        pieces = {line.text.strip() for line in replaced if _is_telling(line.text)}
+        replaced = self._recognised(split_lines(old))
+        pieces = {line.text.strip() for line in replaced if _is_distinctive(line.text)}
         ends = pieces & {line.text.strip() for line in replaced[:1] + replaced[-1:]}
         for lines in (self._numbered, self._unnumbered):
             for at, line in enumerate(lines):
@@ -125,12 +130,12 @@ class KnownFile:
         """Whether lines seen where none were known are ones that were known at another place."""
         if any(self._numbered[start : start + len(texts)]):
             return False
-        known = {_bare(line.text) for line in filter(None, self._numbered)}
-        bare = list(map(_bare, texts))
-        if len(known.intersection(bare)) < limits.MOVED_LINES:
+        known = {_unspaced(line.text) for line in filter(None, self._numbered)}
+        unspaced = list(map(_unspaced, texts))
+        if len(known.intersection(unspaced)) < limits.MOVED_LINES:
             return False
-        pairs = _matches(_bare_lines(self._numbered), bare, from_the_ends=False)
-        starts = Counter(was - at for at, was in pairs.items() if _is_telling(bare[at]))
+        pairs = _matches(_unspaced_lines(self._numbered), unspaced, from_the_ends=False)
+        starts = Counter(was - at for at, was in pairs.items() if _is_distinctive(unspaced[at]))
         return any(
             count >= limits.MOVED_LINES
             and self._fits(max(old_start, 0), texts[max(-old_start, 0) :])
@@ -140,32 +145,32 @@ class KnownFile:
     def _make_way(self, start: int, texts: Sequence[str]) -> None:
         """Something else changed the file. Only lines that still adjoin `texts` keep a place."""
         lines, self._is_whole = self._numbered, False
-        pairs = _matches(_bare_lines(lines), list(map(_bare, texts)), from_the_ends=False)
+        pairs = _matches(_unspaced_lines(lines), list(map(_unspaced, texts)), from_the_ends=False)
         above = start if pairs.get(0) == start else 0
         below = max(pairs.get(len(texts) - 1, len(lines)) + 1, above)
         self._unnumbered += [None, *lines[above:below]]
         self._unnumbered = [line and line._replace(sure=False) for line in self._unnumbered]
         self._numbered = lines[:above] + [None] * (start + len(texts) - above) + lines[below:]
 
-    def _claimed(self, texts: Sequence[str]) -> list[Line]:
-        """Lines that were seen. Any that were known without a number are taken from that list."""
+    def _recognised(self, texts: Sequence[str]) -> list[Line]:
+        """Seen lines with their edits. Any that were known without a number leave that list."""
         loose = self._unnumbered
-        bare = list(map(_bare, texts)) if loose or self._hidden else []
+        unspaced = list(map(_unspaced, texts)) if loose or self._hidden else []
         edits: dict[int, int | None] = {
-            at: HIDDEN for at, text in enumerate(bare) if text in self._hidden
+            at: HIDDEN for at, text in enumerate(unspaced) if text in self._hidden
         }
         if loose:
-            for at, was in _matches(_bare_lines(loose), bare, from_the_ends=False).items():
+            for at, was in _matches(_unspaced_lines(loose), unspaced, from_the_ends=False).items():
                 if line := loose[was]:
                     edits[at], loose[was] = line.edit, None
             if any(line and line.edit == HIDDEN for line in loose):
                 self.hide_unexplained()
             # A line that could be one of these could also be replaced along with them.
-            unplaced = set(filter(_is_telling, bare))
+            unplaced = set(filter(_is_distinctive, unspaced))
             for was, line in enumerate(loose):
-                if line and _bare(line.text) in unplaced:
+                if line and _unspaced(line.text) in unplaced:
                     loose[was] = line._replace(sure=False)
-        return [Line(text, edits.get(at, self._unexplained)) for at, text in enumerate(texts)]
+        return [Line(text, edits.get(at, self._unknown_author)) for at, text in enumerate(texts)]
 
     def _written(self, old: Sequence[Line | None], texts: Sequence[str], edit: int) -> list[Line]:
         """The lines that replace `old`. The edit wrote those that it did not repeat or restore."""
@@ -174,7 +179,7 @@ class KnownFile:
         edits.update({at: line.edit for at, was in pairs.items() if (line := old[was])})
         if edit == HIDDEN:
             own = (text for at, text in enumerate(texts) if at not in edits)
-            self._hidden.update(map(_bare, filter(_is_telling, own)))
+            self._hidden.update(map(_unspaced, filter(_is_distinctive, own)))
         kept = set(pairs.values())
         self._removed += [
             line.text
@@ -216,7 +221,7 @@ def _matches(
     in_old = Counter(text for was, text in enumerate(old) if was not in taken)
     in_new = Counter(text for at, text in enumerate(new) if at not in pairs)
     for at, text in enumerate(new):
-        if at not in pairs and in_old[text] == in_new[text] == 1 and _is_telling(text):
+        if at not in pairs and in_old[text] == in_new[text] == 1 and _is_distinctive(text):
             grow(at, left[text], 1)
             grow(at - 1, left[text] - 1, -1)
     return pairs
@@ -243,7 +248,7 @@ def _substituted(text: str, old: str, new: str, everywhere: bool) -> str:
 
 
 def _agree(line: Line | None, text: str) -> bool:
-    return line is None or line.text == text or _bare(line.text) == _bare(text)
+    return line is None or line.text == text or _unspaced(line.text) == _unspaced(text)
 
 
 def _respaced(line: Line, text: str) -> Line:
@@ -252,15 +257,15 @@ def _respaced(line: Line, text: str) -> Line:
     return Line(line.text if is_same else text, line.edit)
 
 
-def _bare_lines(lines: list[Line | None]) -> list[str | None]:
-    return [line and _bare(line.text) for line in lines]
+def _unspaced_lines(lines: list[Line | None]) -> list[str | None]:
+    return [line and _unspaced(line.text) for line in lines]
 
 
-def _bare(text: str) -> str:
+def _unspaced(text: str) -> str:
     """A line is the same line, and the same edit's, after a formatter has respaced it."""
     return "".join(text.split())
 
 
-def _is_telling(text: str) -> bool:
+def _is_distinctive(text: str) -> bool:
     """A blank line or a closing bracket could be any of a hundred."""
     return any(map(str.isalnum, text))

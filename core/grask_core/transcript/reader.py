@@ -49,8 +49,8 @@ def open_transcript(path: str, stream: BinaryIO | None = None) -> Transcript:
             raise records.unreadable(path, error) from error
 
 
-class _Lazy(Sequence[_Mark]):
-    """Reads like a list. Marks are made when asked for, since a million would fill 250 MB."""
+class _OnDemand(Sequence[_Mark]):
+    """Each mark is made when it is asked for, since a million would fill 250 MB."""
 
     def __init__(self, length: int, make: Callable[[int], _Mark]) -> None:
         self._numbers = range(length)
@@ -70,9 +70,6 @@ class _Lazy(Sequence[_Mark]):
             return list(map(self._make, self._numbers[at]))
         return self._make(self._numbers[at])
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, (list, _Lazy)) and list(self) == list(other)
-
 
 class Transcript:
     def __init__(self, path: str, stream: BinaryIO, opened: ExitStack) -> None:
@@ -82,7 +79,7 @@ class Transcript:
         skipped: Counter[str] = Counter()
         self._index = index = Index(stream, skipped)
         self._turns, self._replies, dropped = index.standing()
-        self._starts = array("q", map(index.turns.offsets.__getitem__, self._turns))
+        self._turn_offsets = array("q", map(index.turns.offsets.__getitem__, self._turns))
         self._reply_offsets = array("q", map(index.replies.offsets.__getitem__, self._replies))
         delegated = subagents.index_subagents(path, {self.session_id, *index.session_ids}, skipped)
         self._logs = logs = [index, *delegated]
@@ -111,12 +108,12 @@ class Transcript:
 
     @property
     def turns(self) -> Sequence[TurnMark]:
-        return _Lazy(len(self._turns), self._turn_mark)
+        return _OnDemand(len(self._turns), self._turn_mark)
 
     @property
     def edits(self) -> Sequence[EditMark]:
         """Every edit that landed and stands, a subagent's included, in order."""
-        return _Lazy(len(self._history.edits), self._edit_mark)
+        return _OnDemand(len(self._history.edits), self._edit_mark)
 
     @cached_property
     def touched(self) -> list[str]:
@@ -145,7 +142,7 @@ class Transcript:
         said = authorship.developer_turns(record)
         if turns.parts[mark] >= len(said):
             raise GraskError(f"Cannot read {self._path}: it was rewritten while it was being read.")
-        return _shown(said[turns.parts[mark]], limit)
+        return _sendable(said[turns.parts[mark]], limit)
 
     def exchange(
         self, turn: int, limit: int = limits.TURN_CHARS, until: str | None = None
@@ -192,9 +189,9 @@ class Transcript:
 
     def _replies_to(self, turn: int, limit: int, last: float) -> tuple[str, ...]:
         offsets, lengths = self._reply_offsets, self._index.replies.lengths
-        first = bisect_left(offsets, self._starts[turn])
-        is_last = turn + 1 == len(self._starts)
-        end = len(offsets) if is_last else bisect_left(offsets, self._starts[turn + 1])
+        first = bisect_left(offsets, self._turn_offsets[turn])
+        is_last = turn + 1 == len(self._turn_offsets)
+        end = len(offsets) if is_last else bisect_left(offsets, self._turn_offsets[turn + 1])
         chosen: Sequence[int] = range(first, end)
         if len(chosen) > limits.EXCHANGE_REPLIES:
             # The first answers the developer and the last sums up. Short ones between only narrate.
@@ -208,24 +205,24 @@ class Transcript:
             if seconds(record.get("timestamp")) <= last
         )
         limit = min(limit, limits.REPLY_CHARS)
-        return tuple(_shown(reply, limit) for reply in replies if reply)
+        return tuple(_sendable(reply, limit) for reply in replies if reply)
 
 
-def _shown(raw: str, limit: int) -> str:
+def _sendable(raw: str, limit: int) -> str:
     """Text as it may leave this package: printable, masked, and only then clipped."""
     margin = limits.MASK_MARGIN_CHARS
     head_size, tail_size = text.clip_ends(limit)
     # Only the ends will be kept, so each is masked alone, with a margin for the word that marks a
     # secret. A word that the cut split is dropped. A private key can outrun any margin.
     if len(raw) > limit + 2 * margin and "PRIVATE KEY" not in raw:
-        head = _cleaned(raw[: head_size + margin].rstrip(_VISIBLE_ASCII))
-        tail = _cleaned(raw[-tail_size - margin :].lstrip(_VISIBLE_ASCII))
+        head = _masked(raw[: head_size + margin].rstrip(_VISIBLE_ASCII))
+        tail = _masked(raw[-tail_size - margin :].lstrip(_VISIBLE_ASCII))
         if min(len(head) - head_size, len(tail) - tail_size) >= margin // 2:
             return text.clip(head + tail, limit)
-    return text.clip(_cleaned(raw), limit)
+    return text.clip(_masked(raw), limit)
 
 
-def _cleaned(raw: str) -> str:
+def _masked(raw: str) -> str:
     return mask(shipped.printable(raw.replace("\r\n", "\n").replace("\r", "\n")))
 
 

@@ -1,4 +1,7 @@
-"""Splitting a shell script into its simple commands, as far as is plain without running it."""
+"""Splitting a shell script into its simple commands, as far as is plain without running it.
+
+`shlex` would not do: it knows no heredocs, and stops at the first unbalanced quote.
+"""
 
 from __future__ import annotations
 
