@@ -191,8 +191,8 @@ CUT_OFF = [Text('{"question": '), Stop("max_tokens", limits.CALL_OUTPUT_TOKENS)]
 )
 def test_a_call_that_goes_wrong_stops_early(real_cli, turn, most_usd, kind, requests):
     write_settings(real_cli, **LAVISH)
-    real_cli.api.reply("probe", turn)
-    failure = call(real_cli, most_usd=most_usd)
+    real_cli.api.reply("verify", turn)
+    failure = call(real_cli, stage="verify", most_usd=most_usd)
     assert (failure["kind"], len(real_cli.api.requests)) == (kind, requests)
     assert failure["cost_usd"] < 2 * limits.CALL_USD
 
