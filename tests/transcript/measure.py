@@ -8,7 +8,7 @@ import json
 import re
 from collections import Counter, defaultdict
 
-from grask_core.transcript import shell
+from grask_core.transcript import shell, shell_changes
 from grask_core.transcript.reader import open_transcript
 from grask_core.transcript.records import blocks, content, mapping
 from tests.support.places import PUBLIC_DATA
@@ -78,13 +78,13 @@ def ways_of_writing(record):
         if call["name"] in ("Edit", "Write"):
             yield "Edit or Write", arguments.get("content") or arguments.get("new_string", "")
         for command in shell.commands(arguments.get("command", ""), "/"):
-            changes, program = shell.changes([command]), "".join(command.words[:1])
+            changes, program = shell_changes.changes([command]), "".join(command.words[:1])
             if any(change.text for change in changes):
                 yield "heredoc to a file", command.heredoc
             elif changes and re.fullmatch(r"sed|perl|tee|patch|python3?|node", program):
                 yield program, command.heredoc or command.words[-1]
             elif command.words[:2] == ["git", "apply"]:
-                yield "git apply", command.heredoc or ""
+                yield "git apply", command.heredoc
 
 
 def use_of_the_shell():
