@@ -14,7 +14,7 @@ def run() -> int:
     sys.path.append(os.path.join(checkout, "core"))
     from grask_core import paths
 
-    if os.path.exists(paths.uninstalled_marker()):
+    if paths.is_uninstalled():
         from grask_core.setup import marker
 
         if not marker.holds():

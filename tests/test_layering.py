@@ -1,6 +1,8 @@
 """What may import what. Loading is checked in a fresh interpreter, and the rest in the source."""
 
 import ast
+import functools
+import graphlib
 import importlib.util
 import subprocess
 import sys
@@ -15,15 +17,21 @@ CORE = REPOSITORY / "core" / "grask_core"
 TUI = REPOSITORY / "grask_tui"
 
 
+@functools.cache
+def imports_of(path):
+    """Each module or name that the file imports, inside functions too."""
+    found = []
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            found += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{path} has a relative import"
+            found += [f"{node.module}.{alias.name}" for alias in node.names]
+    return found
+
+
 def imports_in(folder):
-    """Each file with each module that it imports, inside functions too."""
-    for path in sorted(folder.rglob("*.py")):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                yield from ((path.name, alias.name) for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                assert not node.level, f"{path} has a relative import"
-                yield from ((path.name, f"{node.module}.{alias.name}") for alias in node.names)
+    return [(path.name, name) for path in folder.rglob("*.py") for name in imports_of(path)]
 
 
 def is_standard(name):
@@ -77,6 +85,26 @@ def test_every_core_module_loads_with_nothing_installed():
 def test_no_layer_imports_one_above_it(layer, above):
     imported = [name for _, name in imports_in(CORE / layer)]
     assert within(imported, *(f"grask_core.{name}" for name in above)) == set()
+
+
+def test_the_core_has_no_import_circle():
+    """Imports inside functions, and those for types alone, count too."""
+    modules = {
+        ".".join(path.relative_to(CORE.parent).with_suffix("").parts): path
+        for path in CORE.rglob("[!_]*.py")
+    }
+    needs = {
+        module: {
+            each
+            for name in imports_of(path)
+            for each in (name, name.rpartition(".")[0])
+            if each in modules
+        }
+        for module, path in modules.items()
+    }
+    assert "grask_core.capture.intake" in needs["grask_core.capture.worker"]
+    # This raises CycleError, which names the circle.
+    graphlib.TopologicalSorter(needs).prepare()
 
 
 def test_the_inbox_has_no_sql_and_no_capture_code():

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from grask_core.limits import OLDEST_CLI
+from grask_core.states import Failure
 
 
 class GraskError(Exception):
@@ -24,12 +25,12 @@ class QuestionGone(GraskError):
 class CallFailed(Exception):
     """A model call gave no usable reply.
 
-    `kind` is a key of `FAILURES`. `detail` may quote the CLI, so it stays out of the log.
+    `detail` may quote the CLI, so it stays out of the log.
     `cost_usd` is None when the call may have been billed and reported no figure.
     """
 
     def __init__(
-        self, kind: str, detail: str = "", cost_usd: float | None = None, duration_ms: int = 0
+        self, kind: Failure, detail: str = "", cost_usd: float | None = None, duration_ms: int = 0
     ) -> None:
         super().__init__(kind)
         self.kind = kind
@@ -40,24 +41,24 @@ class CallFailed(Exception):
 
 # Each reads as the end of "It is waiting because ...".
 FAILURES = {
-    "usage_limit": "Claude's usage limit was reached",
-    "overloaded": "the API was overloaded",
-    "network": "the network could not be reached",
-    "no_login": "claude is not logged in",
-    "cloud_login": "the cloud credentials that claude uses have expired, so log in again",
-    "no_cli": "the claude command was not found",
-    "old_cli": f"grask needs Claude Code {OLDEST_CLI} or later, for its safeguards",
-    "too_costly": "a model call reached its limit on output or cost",
-    "refused": "the model refused the request",
-    "other_account": "its session used another Claude account or provider",
-    "timeout": "a model call timed out",
-    "server_error": "the API returned a server error",
-    "too_long": "the prompt was too long for the model",
-    "bad_reply": "the model's reply could not be read",
-    "cli_error": "the claude command failed",
-    "budget": "the daily budget was reached",
-    "held": "grask was paused or backing off",
-    "unchecked": "its question has not had its key checked",
-    "unread": "a session ended without reaching the database",
-    "interrupted": "a worker was interrupted",
+    Failure.USAGE_LIMIT: "Claude's usage limit was reached",
+    Failure.OVERLOADED: "the API was overloaded",
+    Failure.NETWORK: "the network could not be reached",
+    Failure.NO_LOGIN: "claude is not logged in",
+    Failure.CLOUD_LOGIN: "the cloud credentials that claude uses have expired, so log in again",
+    Failure.NO_CLI: "the claude command was not found",
+    Failure.OLD_CLI: f"grask needs Claude Code {OLDEST_CLI} or later, for its safeguards",
+    Failure.TOO_COSTLY: "a model call reached its limit on output or cost",
+    Failure.REFUSED: "the model refused the request",
+    Failure.OTHER_ACCOUNT: "its session used another Claude account or provider",
+    Failure.TIMEOUT: "a model call timed out",
+    Failure.SERVER_ERROR: "the API returned a server error",
+    Failure.TOO_LONG: "the prompt was too long for the model",
+    Failure.BAD_REPLY: "the model's reply could not be read",
+    Failure.CLI_ERROR: "the claude command failed",
+    Failure.BUDGET: "the daily budget was reached",
+    Failure.HELD: "grask was paused or backing off",
+    Failure.UNCHECKED: "its question has not had its key checked",
+    Failure.UNREAD: "a session ended without reaching the database",
+    Failure.INTERRUPTED: "a worker was interrupted",
 }

@@ -37,11 +37,15 @@ def lock(descriptor: int, wait: bool = False) -> bool:
     return True
 
 
+def share(descriptor: int) -> None:
+    """Take a lock that any number of processes can hold together."""
+    fcntl.flock(descriptor, fcntl.LOCK_SH)
+
+
 def is_locked(path: str) -> bool:
-    """Whether a live process holds the file's lock."""
+    """Whether a live process holds the file's lock, or a share of it."""
     try:
-        with open(path, "rb") as file:
-            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except OSError as error:
-        return isinstance(error, BlockingIOError)
-    return False
+        with open(path, "r+b") as file:
+            return not lock(file.fileno())
+    except OSError:
+        return False

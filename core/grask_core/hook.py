@@ -42,7 +42,7 @@ def main() -> int:
 
 
 def _hand_over(raw: bytes) -> None:
-    if os.path.exists(paths.uninstalled_marker()):
+    if paths.is_uninstalled():
         return
     _put_standard_library_first()
     from grask_core.claude import program
@@ -70,8 +70,12 @@ def _hand_over(raw: bytes) -> None:
     idle_note = os.path.join(spool, os.path.basename(transcript).removesuffix(".jsonl") + ".idle")
     path = idle_note if is_open else os.path.join(spool, f"{time.time_ns()}-{os.getpid()}.json")
     held = _leave_note(path, _as_json(note))
-    if not is_open and os.path.lexists(idle_note):
-        os.unlink(idle_note)
+    if not (is_open or note["headless"]):
+        # The plugin's hook and an installed one can both be deleting it.
+        try:  # noqa: SIM105
+            os.unlink(idle_note)
+        except FileNotFoundError:
+            pass
     # Claude Code may leave as soon as this returns, and only its live process says where it is.
     program.remember()
     detach("begin", path, held, -1 if is_open else _kept_open(transcript), home=home)
@@ -156,6 +160,7 @@ def detach(*arguments: object, home: str) -> None:
         # Claude Code may end this process group next, so wait until the child has left it.
         os.close(detached)
         os.read(ready, 1)
+        os.close(ready)
         return
     try:
         os.setsid()

@@ -70,6 +70,18 @@ IDLE_POLL_SECONDS = 1
 IDLE_QUESTION_DAYS = 1
 # A draft of a note that is this old was left by a hook that died.
 DRAFT_NOTE_SECONDS = 1_800
+# Long enough for a process that waits on a note to see that it has gone.
+DISMISSAL_SECONDS = 3
+
+# Sessions that no hook saw
+UNSEEN_DAYS = 7
+UNSEEN_MOST_COUNTED = 20
+# A session that changed this recently may be in the middle of a long turn.
+IN_USE_MINUTES = 60
+# A session's last records can reach the file after its hook has run.
+LATE_WRITE_MINUTES = 10
+# How much of the end of a transcript is searched for its last exchange.
+TAIL_BYTES = 256_000
 
 # Model calls
 # The first Claude Code with --safe-mode.

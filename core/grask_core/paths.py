@@ -15,6 +15,10 @@ LOG = "grask.log"
 OLD_LOG = "grask.log.1"
 SPOOL = "spool"
 LOCKS = "locks"
+# Each process that has captures in hand holds a share of this lock.
+WORKERS = "workers"
+# The config folders whose hooks use a data folder.
+CONFIG_FOLDERS = "grask-config-folders"
 # Every model call runs in this one folder, so that a killed call leaves nothing behind.
 CALLS = "calls"
 
@@ -31,6 +35,10 @@ def claude_config_dir() -> str:
 def uninstalled_marker() -> str:
     """While this file exists the hook does nothing. Open sessions keep a hook that was removed."""
     return os.path.join(claude_config_dir(), "grask.uninstalled")
+
+
+def is_uninstalled() -> bool:
+    return os.path.exists(uninstalled_marker())
 
 
 def data_dir() -> str:

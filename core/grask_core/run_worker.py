@@ -11,9 +11,14 @@ import sys
 
 
 def main(phase: str, note_path: str, held: int, transcript: int = -1) -> None:
+    """`phase` is `begin` or `wait`. `held` and `transcript` are descriptors from the hook."""
     from grask_core import hook
     from grask_core.capture import waiting
 
+    # A process that this one starts would otherwise hold its note, and make it look attended.
+    os.set_inheritable(held, False)
+    if transcript >= 0:
+        os.set_inheritable(transcript, False)
     if phase == "begin":
         is_due = waiting.begin(note_path, held)
     elif not (is_due := waiting.until_idle(note_path, held)):
@@ -23,6 +28,7 @@ def main(phase: str, note_path: str, held: int, transcript: int = -1) -> None:
 
         if worker.main(note_path, held, transcript):
             return
+    os.set_inheritable(held, True)
     os.execv(sys.executable, hook.worker_command("wait", note_path, held))
 
 

@@ -100,6 +100,14 @@ class Angle(State):
     WHAT_BREAKS = "what_breaks"
 
 
+class Obstacle(State):
+    """Why a follow-up that is on the schedule is not written."""
+
+    EXCLUDED = "excluded"
+    REFUSED = "refused"
+    OTHER_ACCOUNT = "other account"
+
+
 class Outcome(State):
     """What the developer did with a question. ERROR closes one too malformed to grade."""
 
@@ -139,3 +147,41 @@ class Failure(State):
     UNCHECKED = "unchecked"
     UNREAD = "unread"
     INTERRUPTED = "interrupted"
+
+
+class QuestionState(State):
+    """What has become of a question that a surface is showing."""
+
+    PENDING = "pending"
+    ANSWERED = "answered"
+    EXPIRED = "expired"
+    GONE = "gone"
+
+
+class EmptyReason(State):
+    """Why no question waits, where the reason is not a hold."""
+
+    OVER_CAP = "over_cap"
+    CAPTURING = "capturing"
+    DEFERRED = "deferred"
+    RETURNED = "returned"
+    FAILED = "failed"
+    UNVERIFIED = "unverified"
+    EXPIRED = "expired"
+    CAUGHT_UP = "caught_up"
+    NEVER = "never"
+    UNAVAILABLE = "unavailable"
+
+
+class LineKind(State):
+    """What a paragraph of a result says."""
+
+    VERDICT = "verdict"
+    PICKED = "picked"
+    ANSWER = "answer"
+    EXPLANATION = "explanation"
+    AGAINST = "against"
+    CAVEAT = "caveat"
+    COMES_BACK = "comes_back"
+    FILES = "files"
+    TOPIC = "topic"

@@ -8,10 +8,7 @@ from __future__ import annotations
 
 from typing import Any, Callable, NamedTuple
 
-from grask_core.states import Signal
-
-# Strongest evidence first: a signal's position is its rank.
-SIGNALS = ("explained_it_back", "asked_why", "pushed_back", "new_pattern", "explained_at_length")
+from grask_core.states import Outcome, Signal, Stage
 
 
 class TurnMark(NamedTuple):
@@ -68,7 +65,7 @@ class Exchange(NamedTuple):
 class Request(NamedTuple):
     """One model call: our instructions, and the material that they apply to."""
 
-    stage: str
+    stage: Stage
     system: str
     prompt: str
     most_usd: float | None = None
@@ -92,13 +89,13 @@ class Moment(NamedTuple):
     topic: str
     shows: str
     topic_id: int | None = None
-    relabelled_from: str | None = None
+    relabelled_from: Signal | None = None
     file: str | None = None
 
 
 class Seed(NamedTuple):
     turn: int
-    signal: str
+    signal: Signal
     topic: str
     hypothesis: str
     quotes: tuple[str, ...]
@@ -139,22 +136,24 @@ class Question(NamedTuple):
 
 
 class Empty(NamedTuple):
-    """Why nothing waits: a name for programs, and a sentence or two for people."""
+    """Why nothing waits: a name for programs, and a sentence or two for people.
+
+    The inbox gives an `EmptyReason` or a `HoldReason`, and a surface may have reasons of its own.
+    """
 
     reason: str
     note: str
 
 
 class Line(NamedTuple):
-    """A paragraph of a result. `kind` is verdict, picked, answer, explanation, against, caveat,
-    files or topic."""
+    """A paragraph of a result. `kind` is a `LineKind`, or one that a surface adds for itself."""
 
     kind: str
     text: str
 
 
 class Result(NamedTuple):
-    outcome: str
+    outcome: Outcome
     lines: tuple[Line, ...]
     picked: int | None
     key: int | None

@@ -4,10 +4,12 @@ import json
 import pytest
 
 from grask_core import limits
-from grask_core.capture import runner
+from grask_core.capture import queue, runner, worker
 from grask_core.delivery.inbox import Inbox
 from grask_core.errors import FAILURES, CallFailed, StorageError
-from grask_core.storage import outcomes
+from grask_core.setup import marker
+from grask_core.states import Failure
+from grask_core.storage import notes, topics
 from grask_core.storage.database import open_database
 from tests.safety.helpers import captures, count, on_disk, verdicts
 from tests.support.fake_claude import raw, result_record
@@ -251,7 +253,7 @@ def test_findings_that_cannot_be_stored_are_rolled_back_and_do_not_block_the_que
     def refuse(*_):
         raise StorageError("constraint failed")
 
-    monkeypatch.setattr(outcomes, "_add_probe", refuse)
+    monkeypatch.setattr(topics, "add_occurrence", refuse)
     loop.grask("budget", "100")
     session = asking()
     for _ in range(limits.PASSING_FAILURE_ATTEMPTS + 1):
@@ -298,3 +300,31 @@ def test_a_capture_that_always_fails_does_not_hold_up_the_others(loop):
     for _ in range(2):
         loop.grask("retry", "--go")
     assert loop.model.stages == ["triage", *ALL_STAGES, "triage"]
+
+
+def test_a_follow_up_that_the_model_refused_is_not_called_due(loop, clock):
+    loop.end(asking())
+    [key] = column("SELECT correct_idx FROM probes")
+    loop.grask("record", 1, "--pick", "abcd"[key - 1])
+    clock.advance(days=4)
+    loop.model.reply("probe", CallFailed(Failure.REFUSED))
+    assert loop.end(quiet()) == ["triage", "probe"]
+    assert " refused " in loop.grask("topics").out
+
+
+def test_after_an_uninstall_no_further_capture_is_begun(loop):
+    loop.leave_note(quiet("Sort the imports."))
+    loop.model.reply("triage", lambda _: marker.stop_capturing())
+    assert loop.end(quiet()) == ["triage"]
+
+
+def test_a_worker_that_starts_after_a_purge_makes_no_database(loop):
+    note = loop.leave_note(asking())
+    marker.stop_capturing()
+    assert worker.main(note, notes.hold(note))
+    assert (loop.notes(), list(loop.data.glob("*.db"))) == ([], [])
+
+
+def test_a_purge_waits_for_a_worker_that_has_yet_to_get_its_turn(loop):
+    with queue.at_work():
+        assert "no data was deleted" in loop.grask("uninstall", "--purge").err

@@ -1,18 +1,23 @@
 """Sessions that stay open: the Stop hook, the process that waits, and the idle reading."""
 
-import json
+import errno
 import os
 
 import pytest
 
-from grask_core import limits
-from grask_core.capture import waiting
+from grask_core import files, hook, limits
+from grask_core.capture import queue, waiting
+from grask_core.errors import CallFailed
+from grask_core.states import Failure
 from grask_core.storage import notes
+from tests.capture.test_hook import PLUGIN_HOOK
 from tests.safety.helpers import verdicts
-from tests.support.loop import ALL_STAGES, CODE_STAGES, Loop, asking, quiet, shipping
+from tests.setup.helpers import put
+from tests.support.loop import ALL_STAGES, CODE_STAGES, DEFAULT, Loop, asking, quiet, shipping
 from tests.support.questions import add_question
 from tests.support.waiting import wait_until
 
+PLUGIN_ON = {"enabledPlugins": {"grask@grask-tui": True}}
 SOON = {"GRASK_IDLE_SECONDS": "0.2"}
 
 
@@ -66,15 +71,106 @@ def test_a_laptop_that_slept_is_due_when_it_wakes(wait):
 @pytest.mark.parametrize("event", ["a reply", "the end", "uninstall", "the plugin goes"])
 def test_the_waiting_process_leaves_when_it_is_not_needed(wait, loop, home, event):
     settings = home / ".claude" / "settings.json"
-    settings.write_text(json.dumps({"enabledPlugins": {"grask@grask-tui": True}}))
+    put(settings, PLUGIN_ON)
     wait.at[10] = {
         "a reply": lambda: (os.unlink(wait.note), loop.leave_note(wait.session, idle=True)),
         "the end": lambda: loop.end(wait.session),
         "uninstall": lambda: loop.grask("uninstall", "--purge"),
         "the plugin goes": lambda: settings.write_text("{}"),
     }[event]
-    assert wait.run() == (False, 10)
+    assert wait.run() == (False, 11 if event == "the plugin goes" else 10)
     assert os.path.exists(wait.note) == (event == "a reply")
+
+
+def test_it_notices_the_plugin_go_from_the_settings_at_the_repositorys_root(wait, loop, project):
+    (project / ".git").mkdir()
+    settings = put(project / ".claude" / "settings.local.json", PLUGIN_ON)
+    wait.note = loop.leave_note(asking(cwd=project / "src"), idle=True)
+    wait.at[10] = settings.unlink
+    assert wait.run() == (False, 11)
+
+
+def test_saving_the_settings_does_not_send_it_away(wait, home):
+    settings = put(home / ".claude" / "settings.json", PLUGIN_ON)
+    wait.at[10] = lambda: settings.write_text("")
+    wait.at[11] = lambda: put(settings, PLUGIN_ON)
+    assert wait.run() == (True, limits.IDLE_SECONDS)
+
+
+@pytest.mark.parametrize("resumed", [False, True])
+def test_a_stop_that_lands_after_the_end_is_dismissed_unless_work_went_on(loop, clock, resumed):
+    session = quiet()
+    ended = loop.leave_note(session)
+    late = loop.leave_note(session, idle=True)
+    if resumed:
+        os.utime(loop.write(session), (clock.time.timestamp() + 1,) * 2)
+    loop.run_worker(ended)
+    assert os.path.exists(late) == resumed
+
+
+def test_a_session_that_never_ends_gets_its_deferred_reading_finished(loop, clock):
+    session = asking()
+    loop.model.reply("triage", CallFailed(Failure.USAGE_LIMIT), DEFAULT)
+    loop.idle(session)
+    clock.advance(hours=5)
+    assert loop.idle(session.user("Why does pagination repeat entries?")) == ALL_STAGES
+    [note] = loop.notes()
+    assert notes.read(str(note)).not_before == clock.time.timestamp() + 24 * 3600
+
+
+@pytest.mark.parametrize("event", ["idle", "end"])
+def test_a_capture_is_never_called_interrupted_while_its_worker_lives(loop, monkeypatch, event):
+    reasons, calls_lock = [], queue.calls_lock
+
+    def look_first(db):
+        reasons.append(loop.current().reason)
+        return calls_lock(db)
+
+    monkeypatch.setattr(queue, "calls_lock", look_first)
+    getattr(loop, event)(asking())
+    assert reasons == ["capturing"]
+
+
+def test_a_failure_to_restart_other_workers_does_not_lose_this_session(loop, monkeypatch):
+    def cannot_fork(*_, **__):
+        raise BlockingIOError(errno.EAGAIN, "Resource temporarily unavailable")
+
+    monkeypatch.setattr(hook, "detach", cannot_fork)
+    loop.leave_note(quiet(), idle=True)
+    ended = loop.leave_note(asking())
+    assert waiting.begin(ended, notes.hold(ended))
+    assert "Resource temporarily unavailable" in loop.log()
+
+
+@pytest.mark.slow
+def test_a_restarted_waiter_does_not_hold_the_note_of_the_session_that_restarted_it(real, home):
+    lost = Loop(home).leave_note(asking(), idle=True)
+    (real.data / "grask.db").write_text("not a database, whatever its name")
+    real.hook(quiet())
+    wait_until(lambda: "kept for the next worker" in real.log())
+    wait_until(lambda: notes.tally(str(real.data)).unattended == 1)
+    assert files.is_locked(lost)
+
+
+@pytest.mark.slow
+def test_the_plugins_hooks_and_an_installs_together_read_a_session_once(real):
+    session = asking()
+    for event in ("Stop", "Stop", "SessionEnd"):
+        payload = real.payload(session, event)
+        for both in [real.launch(payload), real.launch(payload, PLUGIN_HOOK)]:
+            both.communicate()
+    real.wait()
+    assert (real.claude.stages, real.notes()) == (ALL_STAGES, [])
+    assert "hook:" not in real.log()
+
+
+@pytest.mark.slow
+def test_a_script_that_resumes_an_open_session_leaves_its_waiter_alone(real):
+    session = asking()
+    real.hook(real.payload(session, "Stop"))
+    real.hook(real.payload(session), env={"CLAUDE_CODE_ENTRYPOINT": "sdk-cli"})
+    wait_until(lambda: "not read" in real.log() and len(real.notes()) < 2)
+    assert [note.suffix for note in real.notes()] == [".idle"]
 
 
 def test_idling_gives_one_question_a_day_and_the_end_pays_only_for_what_is_new(loop, clock):

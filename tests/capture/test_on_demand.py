@@ -88,3 +88,16 @@ def test_a_first_catch_up_estimates_stops_at_a_few_and_serves_the_newest_first(l
     loop.grask("capture", "--recent", "7", "--go", "--all")
     assert loop.model.stages == CODE_STAGES * 5
     assert loop.current().code.path == "coupons.py"
+
+
+def test_it_leads_to_the_question_that_an_idle_reading_gave_already(loop, here):
+    session = shipping(cwd=here)
+    loop.idle(session)
+    assert "\nA question is waiting." in now(loop).out
+    loop.grask("record", loop.current().id, "--skip")
+    assert "A question is waiting" not in now(loop).out
+
+
+def test_it_says_when_no_hook_is_wired(loop, here):
+    loop.write(quiet(cwd=here))
+    assert "Run `grask install`." in now(loop).out

@@ -5,6 +5,7 @@ import os
 
 import pytest
 
+from grask_core.delivery.inbox import Inbox
 from grask_core.errors import CallFailed
 from grask_core.states import Failure
 from grask_core.storage.database import open_database
@@ -83,6 +84,26 @@ def test_follow_ups_topics_and_earlier_questions_do_not_cross_over(loop, use, cl
     assert loop.end(asking("Why?")) == ALL_STAGES
     assert "halvorsen" not in "".join(loop.model.prompts("triage")).lower()
     assert "<asked>" not in loop.model.sent
+
+
+def test_a_follow_up_is_not_called_due_while_only_another_account_is_in_use(loop, use, clock):
+    def next_visit():
+        with Inbox() as inbox:
+            return loop.grask("topics").out.splitlines()[1], inbox.overview().due
+
+    loop.end(asking(WORK_WORDS))
+    [key] = column("SELECT correct_idx FROM probes")
+    loop.grask("record", 1, "--pick", "abcd"[key - 1])
+    clock.advance(days=4)
+    listed, due = next_visit()
+    assert (" due " in listed, len(due)) == (True, 1)
+    use("personal")
+    loop.end(quiet())
+    listed, due = next_visit()
+    assert (" other account " in listed, due) == (True, ())
+    use("work")
+    loop.end(quiet("Sort the imports."))
+    assert "probe" in loop.model.stages[len(ALL_STAGES) :]
 
 
 def test_what_an_older_release_stored_is_not_sent_unasked_once_two_accounts_are_known(

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from grask_core import clock, files, paths
 from grask_core.delivery.inbox import Inbox
-from grask_core.storage.captures import CALLS, LOCKS
 from grask_core.storage.database import open_database
 from grask_core.types import Code
 from tests.support.questions import add_question, add_session
@@ -74,7 +73,7 @@ def add_reading(project, hours_ago, cost_usd, verdict, silence=None):
 
 @contextlib.contextmanager
 def a_reading_under_way():
-    lock = Path(paths.data_dir(), LOCKS, CALLS)
+    lock = Path(paths.data_dir(), paths.LOCKS, paths.WORKERS)
     lock.parent.mkdir(parents=True, exist_ok=True)
     with lock.open("w") as held:
         files.lock(held.fileno(), wait=True)

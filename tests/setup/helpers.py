@@ -8,6 +8,7 @@ import sysconfig
 import venv
 from pathlib import Path
 
+from grask_core.claude.settings import user_file
 from grask_core.setup import settings_file, skill
 from tests.support.places import REPOSITORY
 
@@ -18,7 +19,7 @@ SCRIPTS = {"grask": "grask_core.cli.main", "grask-hook": "grask_core.hook"}
 
 
 def settings_path():
-    return Path(settings_file.user_path())
+    return Path(user_file())
 
 
 def backup_path():

@@ -1,8 +1,12 @@
 import os
 from pathlib import Path
 
+import pytest
+
 from grask_core import log, paths
+from grask_core.capture import waiting
 from grask_core.cli.main import main
+from grask_core.storage import notes
 from grask_core.storage.database import open_database
 from tests.setup.helpers import (
     end_session,
@@ -12,6 +16,7 @@ from tests.setup.helpers import (
     settings_path,
 )
 from tests.support.fake_claude import FakeClaude, blocked
+from tests.support.loop import Loop
 from tests.support.questions import add_question, column
 from tests.support.transcripts import Session
 from tests.support.waiting import wait_until
@@ -86,6 +91,26 @@ def test_purging_a_shared_data_folder_stops_the_hook_of_its_own_config_folder(ho
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "work"))
     main(["uninstall", "--purge"])
     assert files_under(home) == [".claude/grask.uninstalled", "work/grask.uninstalled"]
+
+
+@pytest.mark.parametrize("known_from", ["its install", "its hook"])
+def test_a_purge_stops_every_other_config_folder_that_shares_the_data(
+    home, monkeypatch, capsys, known_from
+):
+    add_question()
+    (home / "work").mkdir()
+    with monkeypatch.context() as work:
+        work.setenv("CLAUDE_CONFIG_DIR", str(home / "work"))
+        if known_from == "its install":
+            main(["install"])
+        else:
+            note = Loop(home).leave_note(Session(), idle=True)
+            waiting.begin(note, held := notes.hold(note))
+            os.close(held)
+    assert main(["uninstall", "--purge"]) == 0
+    assert (home / "work" / "grask.uninstalled").exists()
+    assert f"Capture is off for {home}/work too" in capsys.readouterr().out
+    assert not (home / ".claude" / "grask").exists()
 
 
 def test_purge_follows_no_link_and_says_so(tmp_path, capsys):

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from grask_core import paths
+from grask_core.cli.main import main
 from grask_core.setup.checks import capture_warnings, run_checks
 from grask_core.storage import erasure, exclusions, holds, sightings
 from grask_core.storage.controls import EVERYTHING
@@ -46,7 +47,7 @@ def only_warning():
 
 def see(session_id):
     with open_database() as db:
-        sightings.record(db, session_id, None, None)
+        sightings.record(db, session_id)
 
 
 def test_a_working_install_has_none():
@@ -97,6 +98,15 @@ def test_unseen_sessions_point_to_the_catch_up_and_make_no_database(file, clock)
     (check,) = [check for check in run_checks() if check.name == "unseen"]
     assert f"{check.detail} {check.fix}" == only_warning()
     assert not os.path.exists(paths.data_dir())
+
+
+@pytest.mark.parametrize("words", [[], ["serve", "--json"]], ids=str)
+def test_the_first_empty_note_names_the_catch_up_once(file, clock, capsys, words):
+    file()
+    clock.advance(days=2)
+    main(words)
+    said = capsys.readouterr().out
+    assert (said.count("capture --recent 7"), said.count("went unseen")) == (1, 1)
 
 
 def test_counting_stops_at_twenty(file, clock):

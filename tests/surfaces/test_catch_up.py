@@ -6,7 +6,7 @@ import subprocess
 import pytest
 
 from grask_core.errors import CallFailed
-from grask_core.types import SIGNALS
+from grask_core.states import Signal
 from tests.support.fake_claude import blocked
 from tests.support.loop import ALL_STAGES, DEFAULT, RealLoop, asking, quiet
 from tests.support.places import COMMANDS
@@ -170,7 +170,7 @@ def test_triage_only_reports_by_signal_and_writes_only_the_ledger(user, week):
     invented = {"turn": 0, "quote": "never typed", "signal": "pushed_back", "topic": "x"}
     user.model.reply("triage", {"moments": [invented]}, DEFAULT)
     report = " ".join(user.grask(*RECENT, "--triage-only", "--go").out.split())
-    assert all(f"{name} {2 * (name == 'asked_why')}" in report for name in SIGNALS)
+    assert all(f"{name} {2 * (name == 'asked_why')}" in report for name in Signal)
     assert "the quote is not in that turn: 1" in report
     assert contents() == before
     assert column("SELECT stage FROM calls") == user.model.stages == ["triage"] * 3

@@ -1,4 +1,4 @@
-"""Planning the readings that the user asks for, and estimating what they will cost."""
+"""The readings that the user asks for: planning them, running them, and estimating their cost."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from typing import NamedTuple
 from grask_core import clock, limits
 from grask_core.capture import intake, memory, routing, runner
 from grask_core.capture.intake import Decision, Reading
+from grask_core.capture.runner import OnCall, Report
 from grask_core.errors import GraskError, StorageError
 from grask_core.folders import Folders
 from grask_core.stages import triage
@@ -17,6 +18,7 @@ from grask_core.stages.material import Material
 from grask_core.states import CaptureKind, Skip, Trigger
 from grask_core.storage import captures
 from grask_core.storage.database import Database
+from grask_core.storage.notes import SeenRoute
 from grask_core.storage.turns import names_of
 from grask_core.transcript.reader import Transcript, open_transcript
 from grask_core.types import Moment
@@ -54,9 +56,10 @@ def plan(
 ) -> Plan:
     """With `resuming`, a session whose capture was left unfinished is included."""
     found = Plan([], {}, [], [name for name in excluded if not os.path.isdir(name)])
-    planned: set[str] = set()
+    taken: set[str] = set()
     for path in dict.fromkeys(map(os.path.abspath, files)):
         is_full = len(found.sessions) == limit
+        # Past the limit, a session is opened only to see whether an exclusion names it.
         if is_full and not found.unmatched:
             break
         try:
@@ -66,15 +69,15 @@ def plan(
                 found.unmatched[:] = [name for name in found.unmatched if name not in matched]
                 if is_full:
                     continue
-                session, decision = _planned(db, transcript, path, trigger, excluded, planned)
+                session, decision = _planned(db, transcript, path, trigger, excluded, taken)
                 skip = Skip.EXCLUDED if matched else decision.skip
-                is_unfinished = resuming and unfinished_of(db, session.session_id)
+                is_unfinished = resuming and _unfinished_of(db, session.session_id)
                 if skip and not (skip is Skip.NOTHING_NEW and is_unfinished):
                     found.skipped[session.session_id] = decision._replace(skip=skip)
                 else:
                     found.sessions.append(session)
-                    planned.update(names_of(transcript.turns[n] for n in session.new_turns))
-                    planned.update(names_of(transcript.edits[n] for n in session.new_edits))
+                    taken.update(names_of(transcript.turns[n] for n in session.new_turns))
+                    taken.update(names_of(transcript.edits[n] for n in session.new_edits))
         except StorageError:
             raise
         except GraskError as error:
@@ -88,17 +91,17 @@ def _planned(
     path: str,
     trigger: Trigger,
     excluded: Sequence[str],
-    planned: set[str],
+    taken: set[str],
 ) -> tuple[Planned, Decision]:
     ended_at = transcript.last_activity if trigger is Trigger.CATCH_UP else None
     reading = Reading(trigger, path, ended_at or clock.stamp())
     skip, screened, _ = intake.decide(db, transcript, reading, excluded)
-    # A fork shares turns with its parent, and whichever is read first takes them.
+    # A fork shares turns with its parent. `taken` names those that the plan reads already.
     turns = tuple(
-        n for n in screened.new_turns if planned.isdisjoint(names_of([transcript.turns[n]]))
+        n for n in screened.new_turns if taken.isdisjoint(names_of([transcript.turns[n]]))
     )
     edits = tuple(
-        n for n in screened.new_edits if planned.isdisjoint(names_of([transcript.edits[n]]))
+        n for n in screened.new_edits if taken.isdisjoint(names_of([transcript.edits[n]]))
     )
     session = Planned(reading, transcript.session_id, transcript.cwd, turns, edits)
     return session, Decision(skip or (None if turns or edits else Skip.NOTHING_NEW), screened)
@@ -117,7 +120,26 @@ def _exclusions_matching(transcript: Transcript, excluded: Sequence[str]) -> lis
     ]
 
 
-def unfinished_of(db: Database, session_id: str) -> list[int]:
+def read(db: Database, session: Planned, on_call: OnCall | None = None) -> list[Report] | Skip:
+    """Take the session in, and run each of its captures and any follow-up that they bring."""
+    route = routing.for_command(db, session.session_id, session.reading.path, session.project)
+    if route is None:
+        return Skip.OTHER_ACCOUNT
+    with open_transcript(session.reading.path) as transcript:
+        reading = session.reading._replace(route=SeenRoute(route.id, route.name))
+        skip = intake.take_in(db, transcript, reading).skip
+    waiting = _unfinished_of(db, session.session_id)
+    if skip and not (skip is Skip.NOTHING_NEW and waiting):
+        return skip
+    done: list[Report] = []
+    while waiting and not (done and done[-1].blocks_others):
+        capture_id = waiting.pop(0)
+        done.append(runner.run(db, capture_id, route, on_call))
+        waiting += captures.in_place_of(db, capture_id)
+    return done or Skip.NOTHING_NEW
+
+
+def _unfinished_of(db: Database, session_id: str) -> list[int]:
     return [
         capture.id
         for capture in captures.unfinished(db)

@@ -15,6 +15,7 @@ from grask_core.stages.work import Work
 from grask_core.states import CaptureKind, HoldReason, Skip, Stage, Trigger, Verdict
 from grask_core.storage import captures, holds, sightings
 from grask_core.storage.database import Database
+from grask_core.storage.notes import SeenRoute
 from grask_core.text import well_formed
 from grask_core.transcript.reader import Transcript
 
@@ -33,14 +34,14 @@ SKIPS = {
 class Reading(NamedTuple):
     """An occasion to read a session. `at` is when it ended or went idle, or was asked for.
 
-    `route` is the id and name of the one that a hook saw. `headless` is `claude -p`.
+    `route` is the one that a hook saw. `headless` is `claude -p`.
     """
 
     trigger: Trigger
     path: str
     at: str
     cwd: str | None = None
-    route: tuple[str, str] | None = None
+    route: SeenRoute | None = None
     headless: bool = False
 
     @property
@@ -104,7 +105,7 @@ def take_in(db: Database, transcript: Transcript, reading: Reading) -> Decision:
             # Gathering took time and no lock, so a second hook may have claimed these turns since.
             if db.revision() != revision and decide(db, transcript, reading) != decision:
                 continue
-            sightings.record(db, transcript.session_id, *(reading.route or (None, None)))
+            sightings.record(db, transcript.session_id, reading.route)
             if work is None:
                 _record_skip(db, transcript, reading, decision)
                 return decision
@@ -147,9 +148,10 @@ def _record_skip(
     db: Database, transcript: Transcript, reading: Reading, decision: Decision
 ) -> None:
     skip, screened, _ = decision
+    # Backing off, the daily limit and another account are passing reasons, and leave no mark.
     if skip is screened.skip:
         screening.record_skip(db, transcript, screened, ended=reading.is_over)
-    # So that an empty inbox can say that the hook works, and `stats` counts the session.
+    # A session with nothing to read gets a row too: it shows that the hook works.
     if (
         skip in (Skip.EMPTY, Skip.NOTHING_NEW)
         and reading.is_from_a_hook

@@ -18,18 +18,29 @@ from grask_core.storage.database import Database
 
 
 @contextlib.contextmanager
-def calls_lock(db: Database, on_wait: Callable[[], None]) -> Iterator[None]:
-    """The kernel frees the lock if its holder dies."""
-    folder = paths.private_dir(os.path.join(paths.data_dir(), paths.LOCKS))
-    lock = paths.open_private(os.path.join(folder, paths.CALLS), os.O_RDWR)
-    try:
+def at_work() -> Iterator[None]:
+    """Hold this from before queueing a capture, so that no surface takes it for abandoned."""
+    with _lock_file(paths.WORKERS) as lock:
+        files.share(lock)
+        yield
+
+
+@contextlib.contextmanager
+def calls_lock(db: Database, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
+    with _lock_file(paths.CALLS) as lock:
         if not files.lock(lock):
             on_wait()
             files.lock(lock, wait=True)
         yield
         erasure.empty_wal_if_idle(db)
-    finally:
-        os.close(lock)
+
+
+@contextlib.contextmanager
+def _lock_file(name: str) -> Iterator[int]:
+    """The kernel frees a lock when its file is closed, and so when its holder dies."""
+    folder = paths.private_dir(os.path.join(paths.data_dir(), paths.LOCKS))
+    with open(os.path.join(folder, name), "r+b", opener=paths.open_private) as file:
+        yield file.fileno()
 
 
 def tidy(db: Database) -> None:
@@ -41,8 +52,8 @@ def tidy(db: Database) -> None:
 def drain(db: Database, route: Route, since: str) -> None:
     """Run every capture that belongs on this route. The others wait for a worker of their own.
 
-    New work goes first, and how it fares says whether deferred work is worth an attempt. That is
-    also left alone if a call has failed `since`, so one ending that fires two hooks is one retry.
+    New work goes first. If it meets a failure that deferred work would meet too, that work is not
+    tried. Nor is it if a call has failed `since`, so an ending that fires two hooks costs one try.
     """
     tried: set[int] = set()
     is_blocked = any(_has_failed(c) and c.updated_at > since for c in _on_route(db, route))
@@ -51,6 +62,9 @@ def drain(db: Database, route: Route, since: str) -> None:
         for capture in _on_route(db, route)
         if capture.id not in tried and not (is_blocked and _has_failed(capture))
     ]:
+        # A worker can wait a long time for the lock, and for the captures before this one.
+        if paths.is_uninstalled():
+            return
         capture = min(ready, key=lambda each: (_has_failed(each), each.attempts))
         tried.add(capture.id)
         is_blocked = runner.run(db, capture.id, route).blocks_others or is_blocked

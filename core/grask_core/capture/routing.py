@@ -10,6 +10,7 @@ from grask_core.claude.route import Route
 from grask_core.storage import notes, sightings
 from grask_core.storage.database import Database
 from grask_core.storage.exclusions import Excluded
+from grask_core.storage.notes import SeenRoute
 
 
 def for_command(
@@ -20,14 +21,14 @@ def for_command(
     # A hook may not have been shown the credential, and then only the user can supply it.
     own = {route.id, route.hidden_id}
     if recorded := recorded_route(db, session_id):
-        return route if recorded[0] in own else None
-    # No hook saw it, so it is taken to have gone one of the ways that its project's others did.
+        return route if recorded.id in own else None
+    # No hook saw it, so it is assumed to have taken a route that its project's others took.
     usual = sightings.routes_in(db, project)
     return None if _is_filed_elsewhere(transcript_path) or (usual and not usual & own) else route
 
 
-def recorded_route(db: Database, session_id: str) -> tuple[str, str] | None:
-    """The id and name of the route that the session is known to have taken."""
+def recorded_route(db: Database, session_id: str) -> SeenRoute | None:
+    """The route that the session is known to have taken."""
     path = notes.open_sessions(paths.data_dir()).get(session_id)
     note = notes.read(path) if path else None
     return (note and note.route) or sightings.route_of(db, session_id)
@@ -47,7 +48,7 @@ class Sendable:
 
     def is_on_route(self, session_id: str) -> bool:
         if recorded := sightings.route_of(self._db, session_id):
-            return recorded[0] == self._route.id
+            return recorded.id == self._route.id
         # An older release stored it. With a second account in use, it could have been either's.
         transcript_path, project = sightings.place_of(self._db, session_id)
         if project not in self._projects:

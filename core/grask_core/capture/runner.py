@@ -22,12 +22,12 @@ from grask_core.storage.database import Database
 from grask_core.storage.exclusions import Excluded
 from grask_core.types import Model, Reply, Request
 
-# These use up no attempt, since they would pass by themselves or at the user's word.
-_NO_CALL_MADE = (Failure.BUDGET, Failure.HELD, Failure.OTHER_ACCOUNT, Failure.OLD_CLI)
+# These use up no attempt: the capture waits for a new day, or for something that the user does.
+_FREE_OF_ATTEMPTS = (Failure.BUDGET, Failure.HELD, Failure.OTHER_ACCOUNT, Failure.OLD_CLI)
 # The same request would be billed, and would fail, again.
 _FINAL = (Failure.REFUSED, Failure.TOO_COSTLY, Failure.TOO_LONG)
-# These say nothing about how another request will fare.
-OWN_FAILURES = (*_FINAL, Failure.BAD_REPLY)
+# Here the request or its reply is at fault, which says nothing of how another will fare.
+_OWN_FAULTS = (*_FINAL, Failure.BAD_REPLY)
 _LIMIT_PASSED = re.compile(r"over [\d,]{1,12} (?:bytes of output|levels deep)$")
 
 OnCall = Callable[[Stage], None]
@@ -45,7 +45,12 @@ class Report(NamedTuple):
 
     @property
     def blocks_others(self) -> bool:
-        return self.failure not in (None, *OWN_FAILURES)
+        return self.failure is not None and blocks_others(self.failure)
+
+
+def blocks_others(failure: Failure) -> bool:
+    """Whether the next capture would meet the same failure."""
+    return failure not in _OWN_FAULTS
 
 
 def run(db: Database, capture_id: int, route: Route, on_call: OnCall | None = None) -> Report:
@@ -76,7 +81,7 @@ def _run(db: Database, capture: Capture, route: Route, model: Model) -> Report:
         while (conclusion := _step(db, capture, work, model, route)) is None:
             pass
     except CallFailed as failure:
-        return _after_failure(db, capture, work, Failure(failure.kind))
+        return _after_failure(db, capture, work, failure.kind)
     except KeyboardInterrupt:
         with contextlib.suppress(CaptureGone):
             captures.defer(db, capture, Failure.INTERRUPTED)
@@ -135,7 +140,7 @@ def metered(
                 raise CallFailed(Failure.BUDGET)
             call_id = spend.reserve(db, capture_id, request.stage)
         if on_call:
-            on_call(Stage(request.stage))
+            on_call(request.stage)
         try:
             reply = claude(request._replace(most_usd=left))
         except CallFailed as failure:
@@ -152,8 +157,8 @@ def metered(
 
 def _after_failure(db: Database, capture: Capture, work: Work, failure: Failure) -> Report:
     capture = capture._replace(
-        attempts=capture.attempts + (failure not in _NO_CALL_MADE),
-        faults=capture.faults + (failure in OWN_FAILURES),
+        attempts=capture.attempts + (failure not in _FREE_OF_ATTEMPTS),
+        faults=capture.faults + (failure in _OWN_FAULTS),
     )
     if (
         failure in _FINAL

@@ -12,14 +12,15 @@ import re
 import time
 
 from grask_core import hook, limits, paths
-from grask_core.storage import notes
-from grask_core.storage.notes import Note
+from grask_core.claude import settings
+from grask_core.storage import config_folders, notes
 
 _OUR_HOOK = re.compile(rb'grask-hook|"grask@[^"]*"\s*:\s*true')
 
 
 def begin(note_path: str, held: int) -> bool:
     """Note what only the hook's own environment can tell. Returns whether the session has ended."""
+    from grask_core import log
     from grask_core.claude import route
 
     note = notes.read(note_path)
@@ -27,8 +28,13 @@ def begin(note_path: str, held: int) -> bool:
         return not note_path.endswith(notes.IDLE)
     own = route.of_hook(note.project)
     notes.add_to(held, route=(own.id, own.name))
-    if not note.headless:
-        _restart_lost_workers(ended_too=note.is_idle)
+    try:
+        config_folders.record(paths.data_dir())
+        if not note.headless:
+            _restart_lost_workers(ended_too=note.is_idle)
+    except OSError as error:
+        # This session does not depend on either, and the next hook tries them again.
+        log.note(f"worker: could not look after other sessions: {error.strerror}")
     return not note.is_idle
 
 
@@ -37,15 +43,17 @@ def until_idle(note_path: str, held: int) -> bool:
     note = notes.read(note_path)
     if note is None or not note.is_idle:
         return notes.is_current(note_path, held)
-    was_wired = _is_wired(note)
+    wiring = _Wiring(note.project)
     due = max(note.at + idle_seconds(), note.not_before)
     while notes.is_current(note_path, held):
-        if _is_uninstalled() or (was_wired and not _is_wired(note)):
-            notes.discard(note_path)
+        if wiring.is_gone():
+            notes.release(note_path, held)
             break
-        # A long turn, or one that is cut short, writes to the transcript and fires no hook.
-        if time.time() >= due and time.time() >= (due := _last_write(note) + idle_seconds()):
-            return True
+        if time.time() >= due:
+            # A long turn, or one that is cut short, writes to the transcript and fires no hook.
+            due = last_write(note.transcript_path) + idle_seconds()
+            if time.time() >= due:
+                return True
         # The wall clock runs on while a laptop sleeps, and one long sleep would not.
         time.sleep(max(min(due - time.time(), limits.IDLE_POLL_SECONDS), 0))
     return False
@@ -69,26 +77,36 @@ def _restart_lost_workers(ended_too: bool) -> None:
                     break
 
 
-def _last_write(note: Note) -> float:
-    subagents = os.path.join(note.transcript_path.removesuffix(".jsonl"), "subagents")
+def last_write(transcript_path: str) -> float:
+    """When the session, or one of its subagents, last wrote anything."""
+    subagents = os.path.join(transcript_path.removesuffix(".jsonl"), "subagents")
     written = glob.glob(os.path.join(glob.escape(subagents), "**", "*.jsonl"), recursive=True)
     times = [0.0]
-    for path in (note.transcript_path, *written):
+    for path in (transcript_path, *written):
         with contextlib.suppress(OSError):
             times.append(os.path.getmtime(path))
     return max(times)
 
 
-def _is_uninstalled() -> bool:
-    return os.path.exists(paths.uninstalled_marker()) or not os.path.exists(__file__)
-
-
-def _is_wired(note: Note) -> bool:
+class _Wiring:
     """Removing the plugin runs none of our code, so the settings are watched for it."""
-    folders = [paths.claude_config_dir(), os.path.join(note.project or "/", ".claude")]
-    for folder in folders:
-        for name in ("settings.json", "settings.local.json"):
-            with contextlib.suppress(OSError), open(os.path.join(folder, name), "rb") as settings:
-                if _OUR_HOOK.search(settings.read()):
+
+    def __init__(self, project: str | None) -> None:
+        self._files = settings.files_in_effect(project)
+        self._was_named = self._is_named()
+
+    def is_gone(self) -> bool:
+        if paths.is_uninstalled() or not os.path.exists(__file__):
+            return True
+        if not self._was_named or self._is_named():
+            return False
+        # An editor empties a file for a moment as it saves it.
+        time.sleep(limits.IDLE_POLL_SECONDS)
+        return not self._is_named()
+
+    def _is_named(self) -> bool:
+        for path in filter(os.path.isfile, self._files):
+            with contextlib.suppress(OSError), open(path, "rb") as file:
+                if _OUR_HOOK.search(file.read()):
                     return True
-    return False
+        return False

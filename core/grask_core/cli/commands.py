@@ -9,7 +9,7 @@ from __future__ import annotations
 # heading: {name: (module, summary, the arguments of an example)}
 GROUPS = {
     "every day": {
-        "capture": ("catch_up", "read a session --now, or catch up on past ones", "--now --go"),
+        "capture": ("capturing", "read a session --now, or catch up on past ones", "--now --go"),
         "history": ("looking_back", "show answered questions", "--markdown"),
         "pause": ("controls", "stop capturing, for a while or until resumed", "2h"),
         "resume": ("controls", "end a pause or a quiet week", ""),

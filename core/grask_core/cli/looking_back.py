@@ -11,7 +11,7 @@ from grask_core import limits
 from grask_core.delivery import markdown, plain
 from grask_core.delivery.inbox import Inbox
 from grask_core.delivery.past import Past
-from grask_core.states import Outcome, Signal, Verdict
+from grask_core.states import LineKind, Outcome, Signal, Verdict
 from grask_core.storage import reports, schedule
 from grask_core.storage.database import open_database
 from grask_core.text import one_line
@@ -80,7 +80,7 @@ def _markdown_entry(past: Past) -> str:
 
 def _without_topic(past: Past) -> list[Line]:
     """The heading has it."""
-    return [line for line in past.result.lines if line.kind != "topic"]
+    return [line for line in past.result.lines if line.kind != LineKind.TOPIC]
 
 
 def _stats_lines(figures: dict[str, Any]) -> Iterator[str]:

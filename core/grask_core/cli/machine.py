@@ -13,6 +13,7 @@ from grask_core.delivery.markdown import as_markdown, code_block
 from grask_core.delivery.result import LETTERS
 from grask_core.errors import GraskError
 from grask_core.setup.checks import capture_warnings
+from grask_core.states import EmptyReason
 from grask_core.types import Empty, Question
 
 
@@ -31,7 +32,8 @@ def serve(parser: ArgumentParser, argv: list[str]) -> int:
         inbox.visit()
         found = inbox.current(limits.PICKER_OPTIONS, session_id)
         if isinstance(found, Empty):
-            return _served(found._replace(note=" ".join([found.note, *capture_warnings()])))
+            note = " ".join([found.note, *capture_warnings(beside=found.note)])
+            return _served(found._replace(note=note))
         return {**_served(found), **_notice(inbox)}
 
     return _print_json(visit)
@@ -82,7 +84,7 @@ def _recorded(inbox: Inbox, args: Namespace) -> dict[str, Any]:
         following = {"next": _served(inbox.current(limits.PICKER_OPTIONS)), **_notice(inbox)}
     except GraskError as error:
         # The answer is stored, so this failure must not hide its result.
-        following = {"next": _served(Empty("unavailable", str(error)))}
+        following = {"next": _served(Empty(EmptyReason.UNAVAILABLE, str(error)))}
     return {"outcome": result.outcome, "display": as_markdown(result.lines), **following}
 
 

@@ -17,7 +17,7 @@ from grask_core.delivery import layout, plain
 from grask_core.delivery.inbox import Inbox
 from grask_core.delivery.result import LETTERS, WRONG_COMMAND, beside_question
 from grask_core.errors import AlreadyAnswered, QuestionGone, StorageError
-from grask_core.states import Outcome
+from grask_core.states import Outcome, QuestionState
 from grask_core.types import Empty, Question, Result
 
 _KEY_BYTES = 4_096
@@ -36,7 +36,7 @@ def ask() -> int:
     # These checks can wait until the question has been seen.
     from grask_core.setup.checks import capture_warnings
 
-    for warning in capture_warnings():
+    for warning in capture_warnings(beside=found.note if isinstance(found, Empty) else ""):
         _say(warning)
     return 0
 
@@ -114,7 +114,7 @@ def _take_feedback(inbox: Inbox, question: Question) -> None:
     if len(key) > 1:
         _say("That was more than one key, so it was not taken as a vote.")
     # The prompt can stay open for hours, and the question can be erased meanwhile.
-    if key not in ("y", "n", "m", "w") or inbox.state_of(question) == "gone":
+    if key not in ("y", "n", "m", "w") or inbox.state_of(question) is QuestionState.GONE:
         return
     if key == "m":
         inbox.mute(question.id)

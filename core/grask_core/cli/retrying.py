@@ -73,7 +73,7 @@ def _route(db: Database, session_id: str) -> Route | None:
 
 def _elsewhere(db: Database, session_id: str) -> str:
     recorded = routing.recorded_route(db, session_id)
-    name = one_line(recorded[1]) if recorded else "another CLAUDE_CONFIG_DIR"
+    name = one_line(recorded.name) if recorded else "another CLAUDE_CONFIG_DIR"
     return f"left, because it used {name}. Run `grask retry --go` in a shell set up like that"
 
 
@@ -84,6 +84,6 @@ def _finish(db: Database, capture_id: int, route: Route) -> None:
 
 
 def _label(capture: captures.Capture) -> str:
-    why = FAILURES.get(capture.waiting_for or "")
+    why = capture.waiting_for and FAILURES[capture.waiting_for]
     state = f"stopped at {capture.stage} because {why}" if why else f"unfinished at {capture.stage}"
     return f"{clock.local(capture.created_at)}  {one_line(capture.session_id)}  {state}"

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from grask_core.capture import queue, worker
-from grask_core.capture.runner import Report
+from grask_core.capture.runner import Report, blocks_others
 from grask_core.delivery.reasons import describe_hold
 from grask_core.errors import FAILURES, GraskError
 from grask_core.states import Failure, Silence, Verdict
@@ -45,7 +45,7 @@ def calls_lock(db: Database) -> Iterator[None]:
     def say_waiting() -> None:
         print("Waiting for a capture that is under way.", file=sys.stderr, flush=True)
 
-    with queue.calls_lock(db, say_waiting):
+    with queue.at_work(), queue.calls_lock(db, say_waiting):
         worker.take_in_lost(db, only_unsendable=True)
         queue.tidy(db)
         yield
@@ -61,8 +61,7 @@ def describe(report: Report) -> str:
 
 
 def stop_if_blocked(failure: Failure | None, command: str) -> None:
-    """The next capture would meet the same failure, unless it was this reply or prompt's own."""
-    if failure and Report(failure=failure).blocks_others:
+    if failure and blocks_others(failure):
         remedy = _REMEDIES.get(failure, "Later, ")
         raise GraskError(
             f"Stopped because {FAILURES[failure]}. {remedy}{command} carries on with what is left."

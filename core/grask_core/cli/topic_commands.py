@@ -6,11 +6,11 @@ import os
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 
 from grask_core import clock
+from grask_core.delivery.follow_ups import Obstacles
 from grask_core.errors import GraskError
 from grask_core.storage import schedule
 from grask_core.storage import topics as stored_topics
 from grask_core.storage.database import Database, open_database
-from grask_core.storage.exclusions import Excluded
 from grask_core.storage.schedule import Standing
 from grask_core.storage.topics import Topic
 from grask_core.text import one_line
@@ -58,24 +58,22 @@ def _list(db: Database, _: Namespace) -> None:
         print("No topics yet.")
         return
     standings, visits = schedule.standings(db), schedule.visits_by_topic(db)
-    excluded = Excluded(db)
-    print(f"{'id':>4}  sessions  asked  {'next visit':<10}  topic")
+    obstacles = Obstacles(db)
+    print(f"{'id':>4}  sessions  asked  {'next visit':<13}  topic")
     for topic in known:
         standing = standings.get(topic.id, Standing())
-        seed_id = standing.seed_id
-        is_excluded = bool(seed_id) and excluded.has_session(schedule.session_of_seed(db, seed_id))
-        next_visit = _next_visit(topic, standing, is_excluded)
+        next_visit = _next_visit(topic, standing, obstacles)
         counts = f"{topic.sessions:>8}  {len(visits[topic.id]):>5}"
-        print(f"{topic.id:>4}  {counts}  {next_visit:<10}  {one_line(topic.name)}")
+        print(f"{topic.id:>4}  {counts}  {next_visit:<13}  {one_line(topic.name)}")
 
 
-def _next_visit(topic: Topic, standing: Standing, is_excluded: bool) -> str:
+def _next_visit(topic: Topic, standing: Standing, obstacles: Obstacles) -> str:
     if topic.muted:
         return "muted"
     if standing.pending:
         return "waiting"
-    if is_excluded:
-        return "excluded"
+    if obstacle := obstacles.to(standing):
+        return str(obstacle)
     if standing.due_at:
         return clock.local(standing.due_at) if standing.due_at > clock.stamp() else "due"
     return "retired" if standing.retired else "-"

@@ -11,7 +11,7 @@ from grask_core import clock, limits
 from grask_core.delivery import reasons
 from grask_core.delivery.result import LETTERS, as_question, grade, result_of
 from grask_core.errors import GraskError, QuestionGone, StorageError
-from grask_core.states import Outcome
+from grask_core.states import Outcome, QuestionState
 from grask_core.storage import captures, holds, notes, questions
 from grask_core.storage.connection import IN_MEMORY
 from grask_core.storage.database import Database, database_path
@@ -75,15 +75,15 @@ class Inbox:
             return False
         return any(stored.probe for stored in questions.pending(db))
 
-    def state_of(self, question: Question) -> str:
-        """pending, answered, expired or gone."""
+    def state_of(self, question: Question) -> QuestionState:
         db = self._existing()
         stored = questions.find(db, question.id) if db else None
         if db is None or stored is None or not _is_same(stored, question):
-            return "gone"
+            return QuestionState.GONE
         if questions.outcome_of(db, question.id) is not None:
-            return "answered"
-        return "expired" if stored.created_at < clock.ago(days=limits.QUESTION_DAYS) else "pending"
+            return QuestionState.ANSWERED
+        is_expired = stored.created_at < clock.ago(days=limits.QUESTION_DAYS)
+        return QuestionState.EXPIRED if is_expired else QuestionState.PENDING
 
     def revision(self) -> object:
         """A cheap value that changes when another process writes to, or replaces, the database."""
@@ -106,7 +106,7 @@ class Inbox:
         return self._settle(question, picked=index)
 
     def skip(self, question: Question) -> Result:
-        return self._settle(question, outcome=Outcome.SKIPPED)
+        return self._settle(question)
 
     def reject(self, question: Question, objection: str | None = None) -> Result:
         return self._settle(question, Outcome.PREMISE_REJECTED, objection=_as_stored(objection))
@@ -194,10 +194,11 @@ class Inbox:
     def _settle(
         self,
         question: Question,
-        outcome: str = "",
+        outcome: Outcome = Outcome.SKIPPED,
         picked: int | None = None,
         objection: str | None = None,
     ) -> Result:
+        """With `picked`, the outcome is its grade."""
         from grask_core.storage import answers
 
         db = self.database()

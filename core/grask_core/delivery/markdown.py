@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from grask_core.delivery.result import FILES_LABEL, LABELS, location
+from grask_core.states import LineKind
 from grask_core.text import blocks, code_spans
 from grask_core.types import Code, Line
 
@@ -44,11 +45,11 @@ def code_block(code: Code) -> str:
 
 
 def _paragraph(kind: str, text: str) -> str:
-    if kind == "verdict":
+    if kind == LineKind.VERDICT:
         return f"**{text}**"
-    if kind == "files":
+    if kind == LineKind.FILES:
         return FILES_LABEL + ", ".join(map(_span, text.removeprefix(FILES_LABEL).split(", ")))
-    if kind in ("picked", "answer"):
+    if kind in (LineKind.PICKED, LineKind.ANSWER):
         letter, option = text[:2], literal(text[3:])
         # A fence must begin its line.
         gap = "\n" if option.startswith("```") else " "

@@ -4,42 +4,48 @@ from __future__ import annotations
 
 from grask_core import clock, limits
 from grask_core.errors import FAILURES
-from grask_core.states import Failure, HoldReason, Verdict
+from grask_core.states import EmptyReason, Failure, HoldReason, Verdict
 from grask_core.storage import captures, holds, questions
 from grask_core.storage.database import Database
 from grask_core.text import counted
 from grask_core.types import Empty
 
 NEVER = Empty(
-    "never",
+    EmptyReason.NEVER,
     "No question yet. For one about a session's work, type `/grask now` in it. "
     "To catch up on the past week, run `grask capture --recent 7`.",
 )
 OVER_CAP = Empty(
-    "over_cap",
+    EmptyReason.OVER_CAP,
     "A question is waiting, with more options than this picker can show. "
     "Run `grask` or `grask-tui` in a terminal.",
 )
-_READING = Empty("capturing", "Reading a session. If it gives a question, it takes about a minute.")
-_UNVERIFIED = Empty("unverified", "The last question failed its check, so it was thrown away.")
-_FAILED = Empty("failed", "The last reading of a session failed. `grask doctor` says why.")
+_READING = Empty(
+    EmptyReason.CAPTURING, "Reading a session. If it gives a question, it takes about a minute."
+)
+_UNVERIFIED = Empty(
+    EmptyReason.UNVERIFIED, "The last question failed its check, so it was thrown away."
+)
+_FAILED = Empty(
+    EmptyReason.FAILED, "The last reading of a session failed. `grask doctor` says why."
+)
 _EXPIRED = Empty(
-    "expired",
+    EmptyReason.EXPIRED,
     f"Nothing is waiting. A question expired unanswered after {limits.QUESTION_DAYS} days. "
     "`/grask now` reads a session for a new one.",
 )
 _RETURNED = Empty(
-    "returned",
+    EmptyReason.RETURNED,
     f"Capture stopped when {limits.UNSEEN_BEFORE_AWAY} questions in a row expired unseen, and is "
     "now on again. To catch up on the past week, run `grask capture --recent 7`.",
 )
 _CAUGHT_UP = Empty(
-    "caught_up",
+    EmptyReason.CAUGHT_UP,
     "You're caught up. A session is read when it ends or goes idle, or when you type `/grask now`.",
 )
 _ANY_RETRY = "Work resumes when a later session is read, or with `grask retry --go`."
 # How to finish a capture, where trying again is not enough.
-_WAYS_OUT: dict[str, str] = {
+_WAYS_OUT = {
     Failure.OTHER_ACCOUNT: "For another account or provider, run `grask retry --go` in a shell "
     "set up like that session.",
     Failure.OLD_CLI: "Run `claude update`, then `grask retry --go`.",
@@ -68,7 +74,7 @@ def why_empty(db: Database) -> Empty:
     expired = questions.expired_lately(db)
     if holds.returned_at(db) > max(since, discarded, failed, quiet):
         # Programs written for grask 0.1 know `expired`, so it is kept wherever it is true.
-        return _RETURNED._replace(reason=_EXPIRED.reason) if expired else _RETURNED
+        return _RETURNED._replace(reason=EmptyReason.EXPIRED) if expired else _RETURNED
     if failed > max(since, discarded, quiet):
         return _FAILED
     if discarded > since:
@@ -84,7 +90,7 @@ def why_stopped(db: Database, underway: captures.Underway) -> Empty | None:
     if hold:
         return Empty(hold.reason, describe_hold(hold))
     if underway.waiting_for:
-        return Empty("deferred", describe_waiting(underway.waiting_for))
+        return Empty(EmptyReason.DEFERRED, describe_waiting(underway.waiting_for))
     return None
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from grask_core import clock
-from grask_core.states import Outcome
+from grask_core.states import LineKind, Outcome
 from grask_core.storage.questions import StoredAnswer, StoredProbe
 from grask_core.text import folder_name, one_line, printable
 from grask_core.types import Code, Line, Probe, Question, Result
@@ -12,7 +12,11 @@ LETTERS = "abcde"
 WRONG_COMMAND = "/wrong"
 FILES_LABEL = "From "
 # For a surface that does not mark these lines' options in the question itself.
-LABELS = {"picked": "You picked ", "answer": "The answer: ", "topic": "Topic: "}
+LABELS: dict[str, str] = {
+    LineKind.PICKED: "You picked ",
+    LineKind.ANSWER: "The answer: ",
+    LineKind.TOPIC: "Topic: ",
+}
 _VERDICTS: dict[str, str] = {Outcome.PASSED: "✓ Correct", Outcome.FAILED: "✗ Incorrect"}
 _DISPUTED = "Key disputed · counts as neither pass nor miss"
 _UNCHECKED = "The key was not checked: the call that verifies it failed."
@@ -43,38 +47,40 @@ def grade(probe: Probe, picked: int) -> Outcome:
 
 def result_of(answer: StoredAnswer, comes_back_at: str | None = None) -> Result:
     """Only the `answer` line names the key. A missed topic's return is a `comes_back` line."""
-    stored, probe, outcome = answer.stored, answer.stored.probe, answer.outcome
+    stored, probe, outcome = answer.stored, answer.stored.probe, Outcome(answer.outcome)
     if probe is None or outcome == Outcome.PREMISE_REJECTED:
         # The user says that the question is wrong, so showing its key would argue past them.
-        return Result(outcome, (Line("verdict", "Premise rejected · noted"),), None, None)
+        return Result(outcome, (Line(LineKind.VERDICT, "Premise rejected · noted"),), None, None)
 
     def option(index: int) -> str:
         return f"{LETTERS[index]}) {printable(probe.options[index])}"
 
     missed = answer.picked if outcome == Outcome.FAILED else None
-    lines = [Line("verdict", _DISPUTED if answer.disputed else _VERDICTS.get(outcome, "Skipped"))]
+    lines = [
+        Line(LineKind.VERDICT, _DISPUTED if answer.disputed else _VERDICTS.get(outcome, "Skipped"))
+    ]
     if missed is not None:
-        lines.append(Line("picked", option(missed)))
-    lines.append(Line("answer", option(probe.key)))
-    lines.append(Line("explanation", printable(probe.explanation).strip()))
+        lines.append(Line(LineKind.PICKED, option(missed)))
+    lines.append(Line(LineKind.ANSWER, option(probe.key)))
+    lines.append(Line(LineKind.EXPLANATION, printable(probe.explanation).strip()))
     if missed is not None and len(probe.reasons) == len(probe.options) and probe.reasons[missed]:
         lines.append(
-            Line("against", f"Why not {LETTERS[missed]}: {one_line(probe.reasons[missed])}")
+            Line(LineKind.AGAINST, f"Why not {LETTERS[missed]}: {one_line(probe.reasons[missed])}")
         )
     if probe.unchecked:
-        lines.append(Line("caveat", _UNCHECKED))
+        lines.append(Line(LineKind.CAVEAT, _UNCHECKED))
     if comes_back_at:
-        lines.append(Line("comes_back", _comes_back(comes_back_at)))
+        lines.append(Line(LineKind.COMES_BACK, _comes_back(comes_back_at)))
     if stored.refs and not probe.code:
-        lines.append(Line("files", FILES_LABEL + ", ".join(map(one_line, stored.refs))))
+        lines.append(Line(LineKind.FILES, FILES_LABEL + ", ".join(map(one_line, stored.refs))))
     if stored.topic:
-        lines.append(Line("topic", one_line(stored.topic)))
+        lines.append(Line(LineKind.TOPIC, one_line(stored.topic)))
     return Result(outcome, tuple(lines), answer.picked, probe.key)
 
 
 def beside_question(result: Result) -> list[Line]:
     """The lines for a surface that still shows the options and the topic."""
-    return [line for line in result.lines if line.kind not in ("picked", "topic")]
+    return [line for line in result.lines if line.kind not in (LineKind.PICKED, LineKind.TOPIC)]
 
 
 def _comes_back(due_at: str) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 
 from grask_core import limits
 from grask_core.claude import account, program, route
+from grask_core.claude.settings import section
 from grask_core.setup import programs, settings_file
 from grask_core.setup.check import Check, Status
 
@@ -104,6 +105,6 @@ def _environments() -> dict[str, dict[str, str]]:
     """The variables that each place sets. A later place overrides an earlier one."""
     places = {"the environment": dict(os.environ)}
     for file in settings_file.in_effect():
-        env = settings_file.section(file.values, "env")
+        env = section(file.values, "env")
         places[file.path] = {name: str(value) for name, value in env.items()}
     return places

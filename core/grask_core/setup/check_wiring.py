@@ -8,6 +8,7 @@ import sqlite3
 import sys
 from collections.abc import Iterator
 
+from grask_core.claude.settings import user_file
 from grask_core.errors import GraskError
 from grask_core.setup import hook_entry, plugin, programs, settings_file, skill
 from grask_core.setup.check import Check, Status
@@ -27,7 +28,7 @@ def python() -> Iterator[Check]:
 
 
 def hook() -> Iterator[Check]:
-    path = settings_file.user_path()
+    path = user_file()
     try:
         settings_file.read(path)
     except GraskError as error:

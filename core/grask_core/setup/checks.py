@@ -5,12 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 
+from grask_core import limits
+from grask_core.claude.settings import user_file
 from grask_core.errors import GraskError, StorageError
 from grask_core.setup import hook_entry, marker, plugin, settings_file
 from grask_core.setup.check import Check, Status
 from grask_core.text import counted, one_line
-
-__all__ = ["Check", "capture_is_wired", "capture_warnings", "run_checks"]
 
 
 def capture_is_wired() -> bool:
@@ -24,23 +24,33 @@ def capture_is_wired() -> bool:
     )
 
 
-def capture_warnings() -> list[str]:
-    """Why sessions are going unread, each with what mends it. Starts no process."""
+def capture_warnings(beside: str = "") -> list[str]:
+    """Why sessions are going unread, each with what mends it. Starts no process.
+
+    A command that the text `beside` them names already is not named again.
+    """
     found = [*_switched_off()]
     if not marker.holds():
         found += [*_unwired(), *_unseen_sessions()]
-    return [one_line(f"{check.detail} {check.fix}") for check in found]
+    return [
+        one_line(check.detail if _names(beside, check.fix) else f"{check.detail} {check.fix}")
+        for check in found
+    ]
+
+
+def _names(text: str, fix: str) -> bool:
+    return any(f"{command.lstrip('/')}`" in text for command in fix.split("`")[1::2])
 
 
 def _unwired() -> Iterator[Check]:
     if capture_is_wired():
         return
     try:
-        settings_file.read(settings_file.user_path())
+        settings_file.read(user_file())
     except GraskError as error:
         yield Check("hook", Status.FAIL, f"Capture is off: {error}", "Correct that file.")
     else:
-        detail = f"Capture is off: no working grask hook is in {settings_file.user_path()}."
+        detail = f"Capture is off: no working grask hook is in {user_file()}."
         yield Check("hook", Status.FAIL, detail, "Run `grask install`.")
 
 
@@ -64,9 +74,9 @@ def _unseen_sessions() -> Iterator[Check]:
         # Every surface reports a database that it cannot use, and once is enough.
         return
     if count:
-        at_least = "At least " if count == unseen.UNSEEN_MOST_COUNTED else ""
+        at_least = "At least " if count == limits.UNSEEN_MOST_COUNTED else ""
         detail = f"{at_least}{counted(count, 'recent session')} went unseen by any hook."
-        catch_up = _typed(f"capture --recent {unseen.UNSEEN_DAYS}")
+        catch_up = _typed(f"capture --recent {limits.UNSEEN_DAYS}")
         yield Check("unseen", Status.NOTE, detail, f"Run {catch_up} to catch up.")
 
 

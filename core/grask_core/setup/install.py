@@ -6,10 +6,12 @@ import json
 import os
 import stat
 
-from grask_core import files
+from grask_core import files, paths
+from grask_core.claude.settings import user_file
 from grask_core.errors import GraskError
 from grask_core.setup import hook_entry, marker, plugin, programs, settings_file, skill
 from grask_core.setup.settings_file import Settings
+from grask_core.storage import config_folders
 
 
 def install() -> list[str]:
@@ -19,6 +21,7 @@ def install() -> list[str]:
     grask = programs.invocation("grask")
     done = _add_hook(command)
     marker.remove()
+    config_folders.record(paths.data_dir())
     try:
         changed = skill.write(skill.path_in(), grask)
     except GraskError as error:
@@ -55,7 +58,7 @@ def refuse_in_plugin() -> None:
 
 
 def _add_hook(command: str) -> list[str]:
-    settings = settings_file.read(settings_file.user_path())
+    settings = settings_file.read(user_file())
     try:
         content = hook_entry.added(settings.content or "", command)
     except ValueError as error:
@@ -69,7 +72,7 @@ def _add_hook(command: str) -> list[str]:
 
 
 def _remove_hook() -> list[str]:
-    settings = settings_file.read(settings_file.user_path())
+    settings = settings_file.read(user_file())
     if settings.content is None or not hook_entry.find(settings.values):
         return []
     content = _before_install(settings)

@@ -6,12 +6,10 @@ import contextlib
 import os
 import time
 
-from grask_core import clock, files, paths
+from grask_core import clock, files, limits, paths
 from grask_core.setup import plugin
 from grask_core.storage import notes
 
-# Long enough for a process that waits on a note to see that it has gone.
-DISMISSAL_SECONDS = 3
 _TEXT = b"grask captures nothing while this file exists. `grask install` or `resume` deletes it.\n"
 
 
@@ -24,10 +22,10 @@ def stop_capturing() -> None:
             with contextlib.suppress(FileNotFoundError):
                 dismissed.append(opened.enter_context(open(note, "r+b")).fileno())
                 os.unlink(note)
-        # One that has just begun to read its session shows up as a capture by the time this ends.
-        deadline = time.monotonic() + DISMISSAL_SECONDS
+        # Each lets go of its note as it leaves. One that stays has begun to read its session.
+        deadline = time.monotonic() + limits.DISMISSAL_SECONDS
         while not all(map(files.lock, dismissed)) and time.monotonic() < deadline:
-            time.sleep(0.05)
+            time.sleep(limits.CHILD_POLL_SECONDS)
 
 
 def write(config_folder: str) -> None:

@@ -10,12 +10,12 @@ import shutil
 from grask_core import files, paths
 from grask_core.errors import GraskError
 from grask_core.setup import marker, settings_file
-from grask_core.storage import data_folders
+from grask_core.storage import config_folders, data_folders
 
 # Each folder, and the names that any release has given to files in it.
 _FOLDERS = {
     paths.SPOOL: r"\d{10,}-\d+\.(json|part)",
-    paths.LOCKS: r"calls|slot-\d+",
+    paths.LOCKS: r"calls|workers|slot-\d+",
     paths.CALLS: r"tmp\w{8}",
 }
 
@@ -25,14 +25,16 @@ def purge() -> list[str]:
     home = paths.data_dir()
     others = data_folders.linked_to(home)
     marker.stop_capturing()
-    if home == paths.default_data_dirs()[1]:
-        # Other config folders share this data folder with its own, whose exclusions go too.
-        marker.write(os.path.dirname(home))
+    # The exclusions go with the data, so no config folder that relied on them may go on capturing.
+    sharing = sorted({*config_folders.using(home)} - {paths.claude_config_dir()})
+    for config_folder in sharing:
+        marker.write(config_folder)
     inside = _in_our_folders(home)
     # A running worker would go on spending, and would make the files again.
     if any(map(files.is_locked, inside)):
         raise GraskError("A session is being captured, so no data was deleted. Try again shortly.")
     ours = [*data_folders.our_files(home), *inside, *_shim_of_grask_0_1(home)]
+    ours.append(config_folders.list_path(home))
     ours = [path for path in ours if os.path.islink(path) or os.path.isfile(path)]
     done = [
         f"{path} was a link. Delete {os.path.realpath(path)} yourself."
@@ -52,6 +54,10 @@ def purge() -> list[str]:
     done.append(f"Deleted grask's data in {home}." if ours else f"No grask data is in {home}.")
     if os.path.isdir(home) and os.listdir(home):
         done.append("Other files there are not grask's, and were left.")
+    done += [
+        f"Capture is off for {each} too, which used the same data."
+        for each in filter(os.path.isdir, sharing)
+    ]
     done += [f"More data is in {each}. Set GRASK_HOME to it and purge again." for each in others]
     own = paths.default_data_dirs()[0]
     if not (paths.is_data_dir(own) or data_folders.linked_to(own)):

@@ -8,9 +8,8 @@ import os
 import stat
 from typing import Any, NamedTuple, NoReturn
 
-from grask_core import files, paths
-from grask_core.claude.settings import repository
-from grask_core.claude.settings import section as section
+from grask_core import files
+from grask_core.claude.settings import files_in_effect, user_file
 from grask_core.errors import GraskError
 
 BOM = "\ufeff"
@@ -24,12 +23,8 @@ class Settings(NamedTuple):
     values: dict[str, Any]
 
 
-def user_path() -> str:
-    return os.path.join(paths.claude_config_dir(), "settings.json")
-
-
 def backup_path() -> str:
-    return user_path() + ".grask-backup"
+    return user_file() + ".grask-backup"
 
 
 def read_text(path: str) -> str | None:
@@ -87,22 +82,15 @@ def write(path: str, content: str, new_mode: int) -> None:
 
 def in_effect() -> list[Settings]:
     """The readable files that apply in this folder. A later one overrides an earlier one."""
+    try:
+        here: str | None = os.getcwd()
+    except OSError:
+        here = None
     found = []
-    for path in dict.fromkeys([user_path(), *_project_paths()]):
+    for path in files_in_effect(here):
         with contextlib.suppress(GraskError):
             found.append(read(path))
     return found
-
-
-def _project_paths() -> list[str]:
-    try:
-        here = os.getcwd()
-    except OSError:
-        return []
-    places = [(here, ""), (here, ".local"), (repository(here), ".local")]
-    # In the home folder, .claude holds user settings, which CLAUDE_CONFIG_DIR may have replaced.
-    home = os.path.realpath(os.path.expanduser("~"))
-    return [f"{folder}/.claude/settings{part}.json" for folder, part in places if folder != home]
 
 
 def disabling_hooks() -> str | None:

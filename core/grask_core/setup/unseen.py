@@ -12,23 +12,15 @@ from itertools import islice
 from pathlib import PurePath
 from typing import Any
 
-from grask_core import clock, paths
+from grask_core import clock, limits, paths
 from grask_core.folders import Folders
 from grask_core.storage import exclusions, holds, notes, sightings
 from grask_core.storage.controls import EVERYTHING
 from grask_core.storage.database import Database, database_path
 
-UNSEEN_DAYS = 7
-UNSEEN_MOST_COUNTED = 20
-# A session that changed this recently may be in the middle of a long turn.
-IN_USE_MINUTES = 60
-# A session's last records can reach the file after its hook has run.
-LATE_WRITE_MINUTES = 10
-TAIL_BYTES = 256_000
-
 
 def count() -> int:
-    """At most UNSEEN_MOST_COUNTED. With no database yet, none is made."""
+    """At most limits.UNSEEN_MOST_COUNTED. With no database yet, none is made."""
     if not os.path.exists(database_path()):
         return _count(None)
     with Database(database_path()) as db:
@@ -36,18 +28,19 @@ def count() -> int:
 
 
 def _count(db: Database | None) -> int:
-    return len(list(islice(_unseen(db), UNSEEN_MOST_COUNTED)))
+    return len(list(islice(_unseen(db), limits.UNSEEN_MOST_COUNTED)))
 
 
 def _unseen(db: Database | None) -> Iterator[str]:
     pauses = holds.pauses(db) if db else []
     # A pause that is still on has no end, or one that lies ahead.
     ends = (clock.parse(end) or clock.now() for _, end in pauses)
-    since = max([clock.now() - timedelta(days=UNSEEN_DAYS), *ends])
+    since = max([clock.now() - timedelta(days=limits.UNSEEN_DAYS), *ends])
     noted = _noted()
     # `Excluded` knows more, but it runs git.
     excluded = Folders([*exclusions.listing(db), *exclusions.ignored_folders(db)] if db else [])
-    for path, changed in _transcripts(since, clock.now() - timedelta(minutes=IN_USE_MINUTES)):
+    until = clock.now() - timedelta(minutes=limits.IN_USE_MINUTES)
+    for path, changed in _transcripts(since, until):
         session = PurePath(path).stem
         settled = _settled_at(db, session) if db else ""
         if session in noted or changed <= settled:
@@ -90,7 +83,8 @@ def _settled_at(db: Database, session: str) -> str:
     """The time up to which the session was seen or forgotten; empty if it was neither."""
     read = db.value("SELECT triaged_at FROM sessions WHERE session_id = ?", session)
     seen = filter(None, map(clock.parse, (read, sightings.seen_at(db, session))))
-    times = [clock.stamp(moment + timedelta(minutes=LATE_WRITE_MINUTES)) for moment in seen]
+    margin = timedelta(minutes=limits.LATE_WRITE_MINUTES)
+    times = [clock.stamp(moment + margin) for moment in seen]
     return max([*times, db.controls.forgotten_at([EVERYTHING, session])])
 
 
@@ -99,7 +93,7 @@ def _last_exchange(path: str) -> dict[str, Any] | None:
     if not os.path.isfile(path):
         return None
     with contextlib.suppress(OSError), open(path, "rb") as file:
-        file.seek(max(0, os.fstat(file.fileno()).st_size - TAIL_BYTES))
+        file.seek(max(0, os.fstat(file.fileno()).st_size - limits.TAIL_BYTES))
         for line in reversed(file.readlines()):
             with contextlib.suppress(ValueError, AttributeError, RecursionError):
                 record: dict[str, Any] = json.loads(line)

@@ -58,7 +58,7 @@ def unpack(stored: bytes) -> Work:
     if moment := saved.get("moment"):
         work.moment = _moment(moment)
     if seed := saved.get("seed"):
-        work.seed = Seed(**_with_tuples(seed))
+        work.seed = Seed(**{**_with_tuples(seed), "signal": Signal(seed["signal"])})
     if probe := saved.get("probe"):
         code = probe.get("code") and Code(**_with_tuples(probe["code"]))
         work.probe = Probe(**{**_with_tuples(probe), "code": code})

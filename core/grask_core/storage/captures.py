@@ -9,7 +9,7 @@ from sqlite3 import Row
 from typing import NamedTuple
 
 from grask_core import clock, files, limits
-from grask_core.paths import CALLS, LOCKS
+from grask_core.paths import LOCKS, WORKERS
 from grask_core.states import CaptureKind, CaptureState, Failure, Signal, Stage, Trigger, Verdict
 from grask_core.storage import notes
 from grask_core.storage.connection import IN_MEMORY
@@ -129,13 +129,15 @@ def underway(db: Database) -> Underway:
     if db.path == IN_MEMORY:
         return Underway(0, ())
     home = os.path.dirname(db.path)
+    workers = os.path.join(home, LOCKS, WORKERS)
     # A session moves from its note to a row, so looking in that order cannot miss it.
     noted = notes.tally(home)
-    has_worker = noted.attended or files.is_locked(os.path.join(home, LOCKS, CALLS))
+    had_worker = files.is_locked(workers)
     current = [capture for capture in unfinished(db) if not capture.is_overdue]
     waiting_for = [c.waiting_for or Failure.INTERRUPTED for c in current if _is_deferred(c)]
     active = len(current) - len(waiting_for)
-    if not has_worker:
+    # A worker can start or leave while the rows are read, so it is looked for on both sides.
+    if not (noted.attended or had_worker or files.is_locked(workers)):
         waiting_for, active = [*waiting_for, *[Failure.INTERRUPTED] * active], 0
     return Underway(noted.attended + active, (*waiting_for, *[Failure.UNREAD] * noted.unattended))
 
@@ -145,9 +147,10 @@ def _is_deferred(capture: Capture) -> bool:
 
 
 def begin(db: Database, capture_id: int) -> Capture:
-    """Mark a capture as running. The caller holds the lock on calls.
+    """Mark a capture as running.
 
-    So one that is running already has lost its worker, which uses up an attempt.
+    The caller holds the lock on calls, so a capture that is marked as running already has lost its
+    worker. That uses up an attempt.
     """
     with db.transaction():
         require_open(db, capture_id)
@@ -162,10 +165,8 @@ def begin(db: Database, capture_id: int) -> Capture:
 
 
 def require_open(db: Database, capture_id: int) -> None:
-    if db.value("SELECT state FROM captures WHERE id = ?", capture_id) in (
-        None,
-        CaptureState.FINISHED,
-    ):
+    state = db.value("SELECT state FROM captures WHERE id = ?", capture_id)
+    if state in (None, CaptureState.FINISHED):
         raise CaptureGone
 
 

@@ -16,8 +16,15 @@ from grask_core import files, paths
 ENDED, IDLE, DRAFT = ".json", ".idle", ".part"
 
 
+class SeenRoute(NamedTuple):
+    """All that is stored of a route: its fingerprint, and its name for people."""
+
+    id: str
+    name: str
+
+
 class Note(NamedTuple):
-    """`at` is when the session ended or last replied. `route` is its id and its name.
+    """`at` is when the session ended or last replied. It is not read before `not_before`.
 
     `headless` is `claude -p`. `through_sdk` may be a script, or a person in an editor.
     """
@@ -29,7 +36,7 @@ class Note(NamedTuple):
     project: str | None
     headless: bool
     through_sdk: bool
-    route: tuple[str, str] | None
+    route: SeenRoute | None
     not_before: float
 
     @property
@@ -59,7 +66,7 @@ def read(path: str) -> Note | None:
             project=fields.get("project") or fields.get("cwd"),
             headless=fields["headless"],
             through_sdk=fields.get("through_sdk", False),
-            route=tuple(fields["route"]) if "route" in fields else None,
+            route=SeenRoute(*fields["route"]) if "route" in fields else None,
             not_before=fields.get("not_before", 0.0),
         )
     except (OSError, ValueError, KeyError, TypeError):
@@ -93,6 +100,12 @@ def is_current(path: str, held: int) -> bool:
 def discard(path: str) -> None:
     with contextlib.suppress(FileNotFoundError):
         os.unlink(path)
+
+
+def release(path: str, held: int) -> None:
+    """Delete the note that `held` is open on, unless a later reply's has taken its place."""
+    if is_current(path, held):
+        discard(path)
 
 
 def listing(data_dir: str, suffix: str = ENDED) -> list[str]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from grask_core import clock
-from grask_core.states import CaptureKind, CaptureState, Silence, Verdict
+from grask_core.states import Angle, CaptureKind, CaptureState, Silence, Stage, Verdict
 from grask_core.storage import captures, spend, topics
 from grask_core.storage.captures import Capture
 from grask_core.storage.database import Database
@@ -26,7 +26,7 @@ class Findings(NamedTuple):
     seed: Seed | None = None
     excerpt: str = ""
     probe: Probe | None = None
-    angle: str | None = None
+    angle: Angle | None = None
 
 
 def finish(db: Database, capture: Capture, found: Findings) -> None:
@@ -37,14 +37,14 @@ def finish(db: Database, capture: Capture, found: Findings) -> None:
         if found.seed:
             seed_id = _add_seed(db, capture, found.seed, found.excerpt, bill)
         else:
-            discarded += bill.usd("seed")
+            discarded += bill.usd(Stage.SEED)
         if found.probe and capture.probe_id:
             probe_id = capture.probe_id
             db.update("probes", probe_id, unchecked=None, reasons=json.dumps(found.probe.reasons))
         elif found.probe and seed_id is not None:
             probe_id = _add_probe(db, seed_id, found.probe, found.angle, bill)
         else:
-            discarded += bill.usd("probe", "verify")
+            discarded += bill.usd(Stage.PROBE, Stage.VERIFY)
         _add_occurrences(db, capture, found, seed_id)
         _update_session(db, capture, found, bill, discarded)
         db.update(
@@ -56,7 +56,7 @@ def finish(db: Database, capture: Capture, found: Findings) -> None:
             detail=found.detail,
             silence=found.silence,
             rejections=json.dumps(list(found.rejections)) if found.rejections else None,
-            cost_usd=bill.usd("triage", "seed", "probe", "verify"),
+            cost_usd=bill.usd(*Stage),
             discarded_usd=discarded or None,
             seed_id=seed_id,
             probe_id=probe_id,
@@ -76,8 +76,8 @@ def _add_seed(db: Database, capture: Capture, seed: Seed, excerpt: str, bill: sp
         refs=json.dumps(seed.refs),
         decision=seed.decision,
         hypothesis=seed.hypothesis,
-        cost_usd=bill.usd("seed"),
-        duration_ms=bill.ms("seed"),
+        cost_usd=bill.usd(Stage.SEED),
+        duration_ms=bill.ms(Stage.SEED),
         # The seven days in which a seed can be retried run from its capture.
         created_at=capture.created_at,
         excerpt=excerpt,
@@ -86,7 +86,7 @@ def _add_seed(db: Database, capture: Capture, seed: Seed, excerpt: str, bill: sp
 
 
 def _add_probe(
-    db: Database, seed_id: int, probe: Probe, angle: str | None, bill: spend.Bill
+    db: Database, seed_id: int, probe: Probe, angle: Angle | None, bill: spend.Bill
 ) -> int:
     return db.insert(
         "probes",
@@ -97,8 +97,8 @@ def _add_probe(
         options=json.dumps(probe.options),
         correct_idx=probe.key,
         explanation=probe.explanation,
-        cost_usd=bill.usd("probe", "verify"),
-        duration_ms=bill.ms("probe", "verify"),
+        cost_usd=bill.usd(Stage.PROBE, Stage.VERIFY),
+        duration_ms=bill.ms(Stage.PROBE, Stage.VERIFY),
         created_at=clock.stamp(),
         reasons=json.dumps(probe.reasons) if probe.reasons else None,
         follow_up=angle,
@@ -125,7 +125,7 @@ def _update_session(
         """UPDATE sessions SET cost_usd = coalesce(cost_usd, 0) + ?,
            duration_ms = coalesce(duration_ms, 0) + ?,
            discarded_usd = nullif(coalesce(discarded_usd, 0) + ?, 0) WHERE session_id = ?""",
-        *(bill.usd("triage"), bill.ms("triage"), discarded, capture.session_id),
+        *(bill.usd(Stage.TRIAGE), bill.ms(Stage.TRIAGE), discarded, capture.session_id),
     )
     if not captures.is_latest_of_session(db, capture):
         return

@@ -173,10 +173,6 @@ def topic_of_probe(db: Database, probe_id: int) -> int | None:
     return topic_id
 
 
-def session_of_seed(db: Database, seed_id: int | None) -> str:
-    return str(db.value("SELECT session_id FROM seeds WHERE id = ?", seed_id))
-
-
 def drop_excerpts_if_retired(db: Database, topic_id: int) -> None:
     topic = standing_of(db, topic_id)
     # A question that still waits can be missed, and its follow-up would need the excerpt.

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from grask_core import clock, limits
-from grask_core.states import CaptureKind, Failure
+from grask_core.states import CaptureKind, Failure, Signal
 from grask_core.storage import questions
 from grask_core.storage.database import Database
 from grask_core.types import Probe, Seed
@@ -30,7 +30,7 @@ def load(db: Database, seed_id: int) -> StoredSeed | None:
         return None
     seed = Seed(
         turn=row["turn"],
-        signal=row["signal"],
+        signal=Signal(row["signal"]),
         topic=row["topic"],
         hypothesis=row["hypothesis"],
         quotes=questions.strings(row["quotes"]),

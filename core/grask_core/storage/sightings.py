@@ -8,14 +8,16 @@ from __future__ import annotations
 from grask_core import clock, limits
 from grask_core.storage.controls import digest
 from grask_core.storage.database import Database
+from grask_core.storage.notes import SeenRoute
 
 
-def record(db: Database, session_id: str, route: str | None, route_name: str | None) -> None:
+def record(db: Database, session_id: str, route: SeenRoute | None = None) -> None:
+    """With no route, the one on record stays."""
     db.run(
         """INSERT INTO sightings (session, route, route_name, seen_at) VALUES (?, ?, ?, ?)
            ON CONFLICT (session) DO UPDATE SET route = coalesce(excluded.route, route),
            route_name = coalesce(excluded.route_name, route_name), seen_at = excluded.seen_at""",
-        *(digest(session_id), route, route_name, clock.stamp()),
+        *(digest(session_id), *(route or (None, None)), clock.stamp()),
     )
 
 
@@ -27,17 +29,22 @@ def seen_at(db: Database, session_id: str) -> str | None:
     return found
 
 
-def route_of(db: Database, session_id: str) -> tuple[str, str] | None:
-    """The route's fingerprint, and its name for people."""
+def route_of(db: Database, session_id: str) -> SeenRoute | None:
     row = db.row(
         "SELECT route, route_name FROM sightings WHERE session = ? AND route IS NOT NULL",
         digest(session_id),
     )
-    return None if row is None else (row["route"], row["route_name"])
+    return None if row is None else SeenRoute(*row)
 
 
 def has_other_route(db: Database, route: str) -> bool:
     return db.row("SELECT 1 FROM sightings WHERE route <> ? LIMIT 1", route) is not None
+
+
+def routes_last_seen(db: Database) -> dict[str, str]:
+    """When a session last took each route."""
+    rows = db.rows("SELECT route, max(seen_at) FROM sightings WHERE route NOTNULL GROUP BY route")
+    return {row[0]: row[1] for row in rows}
 
 
 def place_of(db: Database, session_id: str) -> tuple[str, str | None]:
@@ -52,4 +59,4 @@ def routes_in(db: Database, project: str | None) -> set[str]:
         "SELECT session_id FROM sessions WHERE cwd = ? ORDER BY triaged_at DESC LIMIT ?",
         *(project, limits.PROJECT_SESSIONS),
     )
-    return {route[0] for session_id in latest if (route := route_of(db, session_id))}
+    return {route.id for session_id in latest if (route := route_of(db, session_id))}

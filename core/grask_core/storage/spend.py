@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from grask_core import clock, limits
+from grask_core.states import Failure, Stage
 from grask_core.storage.controls import BUDGET, Kind
 from grask_core.storage.database import Database
 
@@ -10,13 +11,13 @@ from grask_core.storage.database import Database
 class Bill:
     """What one capture spent on each stage."""
 
-    def __init__(self, by_stage: dict[str, tuple[float, int]]) -> None:
+    def __init__(self, by_stage: dict[Stage, tuple[float, int]]) -> None:
         self._by_stage = by_stage
 
-    def usd(self, *stages: str) -> float:
+    def usd(self, *stages: Stage) -> float:
         return round(sum(self._by_stage.get(stage, (0.0, 0))[0] for stage in stages), 8)
 
-    def ms(self, *stages: str) -> int:
+    def ms(self, *stages: Stage) -> int:
         return sum(self._by_stage.get(stage, (0.0, 0))[1] for stage in stages)
 
 
@@ -35,7 +36,7 @@ def spent_today(db: Database) -> float:
     )
 
 
-def reserve(db: Database, capture_id: int | None, stage: str) -> int:
+def reserve(db: Database, capture_id: int | None, stage: Stage) -> int:
     """Book a call at the estimate before it is made, so that one that is killed still counts."""
     return db.insert(
         "calls",
@@ -48,7 +49,7 @@ def reserve(db: Database, capture_id: int | None, stage: str) -> int:
 
 
 def settle(
-    db: Database, call_id: int, cost_usd: float | None, duration_ms: int, failure: str | None
+    db: Database, call_id: int, cost_usd: float | None, duration_ms: int, failure: Failure | None
 ) -> None:
     reported = {} if cost_usd is None else {"cost_usd": cost_usd, "estimated": False}
     db.update("calls", call_id, duration_ms=duration_ms, failure=failure, **reported)
@@ -60,4 +61,4 @@ def bill_of(db: Database, capture_id: int) -> Bill:
            WHERE capture_id = ? GROUP BY stage""",
         capture_id,
     )
-    return Bill({stage: (usd, int(ms)) for stage, usd, ms in rows})
+    return Bill({Stage(stage): (usd, int(ms)) for stage, usd, ms in rows})

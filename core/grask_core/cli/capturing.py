@@ -1,0 +1,153 @@
+"""`grask capture`: which sessions it would read, and at what cost. `readings` then reads them."""
+
+from __future__ import annotations
+
+import os
+import re
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from grask_core import limits
+from grask_core.capture import catch_up, finding
+from grask_core.capture.catch_up import Plan, Planned
+from grask_core.cli import readings, spending
+from grask_core.delivery.reasons import describe_hold
+from grask_core.errors import GraskError
+from grask_core.states import Skip, Trigger
+from grask_core.storage import holds, reports
+from grask_core.storage.database import Database, open_database
+from grask_core.text import counted, one_line
+
+_LEFT_OUT = {
+    Skip.PAUSED: "ended during a pause",
+    Skip.EXCLUDED: "excluded",
+    Skip.EMPTY: "nothing typed or edited",
+    Skip.NOTHING_NEW: "nothing new",
+    Skip.OTHER_ACCOUNT: "another account or provider; run this in a shell set up for that one",
+}
+
+
+def capture(parser: ArgumentParser, argv: list[str]) -> int:
+    args = _parse(parser, argv)
+    if args.now:
+        files, trigger = [_current_session(args.session)], Trigger.NOW
+    else:
+        files, trigger = args.files or finding.recent_transcripts(args.recent), Trigger.CATCH_UP
+    excluded = [os.path.expanduser(path) for path in args.exclude]
+    is_open_ended = args.recent and not (args.limit or args.all)
+    enough = limits.WAITING_AFTER_CATCH_UP if is_open_ended else None
+    with open_database(limits.WORKER_BUSY_SECONDS if args.go else limits.BUSY_SECONDS) as db:
+        # The go-ahead records a visit. A triage-only run stores none, unless it ends an absence.
+        if args.go and (holds.current(db) or not args.triage_only):
+            spending.require_go_ahead(db)
+        plan = catch_up.plan(db, files, trigger, excluded, args.limit, not args.triage_only)
+        _report_problems(plan, args.go)
+        unread = len(plan.problems)
+        if not args.go:
+            _print_plan(plan, listed=True)
+            _print_estimate(db, plan.sessions, args.triage_only, enough)
+        elif args.triage_only:
+            _print_plan(plan, listed=False)
+            unread += readings.triage_only(db, plan.sessions)
+        elif args.now:
+            readings.now(db, plan)
+        else:
+            _print_plan(plan, listed=False)
+            unread += readings.past(db, plan, enough)
+    return 1 if unread and not args.recent else 0
+
+
+def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
+    add = parser.add_argument
+    add("files", nargs="*", metavar="FILE", help="transcripts to read")
+    add("--now", action="store_true", help="the current session, or the latest in this folder")
+    add("--session", nargs="?", const="", metavar="ID", help="with --now, the session to read")
+    add("--recent", type=_days, metavar="DAYS", help="sessions of the last DAYS")
+    add("--limit", type=_count, metavar="N", help="at most N sessions, newest first")
+    add("--all", action="store_true", help="with --recent, go on when a few questions are waiting")
+    add(
+        "--exclude",
+        action="append",
+        default=[],
+        metavar="PATH",
+        help="leave out this folder, or projects of this name; can be repeated",
+    )
+    add("--triage-only", action="store_true", help="run stage 1, and store nothing")
+    add("--go", action="store_true", help="spend; without it, only list")
+    args = parser.parse_intermixed_args(argv)
+    if bool(args.files) + (args.recent is not None) + args.now != 1:
+        parser.error("give one of: transcript files, --recent DAYS or --now")
+    if args.session is not None and not args.now:
+        parser.error("--session goes with --now")
+    if "" in args.exclude:
+        parser.error("--exclude is empty")
+    return args
+
+
+def _days(text: str) -> float:
+    if not re.fullmatch(r"\d{1,5}(\.\d+)?", text) or not float(text):
+        raise ArgumentTypeError(f"{text!r} is not a number of days above 0")
+    return float(text)
+
+
+def _count(text: str) -> int:
+    if not re.fullmatch(r"[0-9]{1,9}", text) or not int(text):
+        raise ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _current_session(named: str | None) -> str:
+    if session_id := named or os.environ.get("CLAUDE_CODE_SESSION_ID"):
+        if filed := finding.filed_transcripts(session_id):
+            return filed[0]
+        raise GraskError(f"Claude Code has saved nothing of session {session_id} yet.")
+    if latest := finding.latest_in(os.getcwd()):
+        return latest
+    raise GraskError(
+        f"No Claude Code session has been saved for {os.getcwd()}. Run this in the folder of one, "
+        "or list them all with `grask capture --recent 7`."
+    )
+
+
+def _report_problems(plan: Plan, is_spending: bool) -> None:
+    for problem in plan.problems:
+        print(f"grask: {one_line(problem)}", file=sys.stderr)
+    for given in plan.unmatched:
+        mistyped = f"--exclude {one_line(given)} matches no folder and no session."
+        if is_spending:
+            raise GraskError(f"{mistyped} Nothing was sent; correct it or leave it out.")
+        print(f"grask: {mistyped}", file=sys.stderr)
+
+
+def _print_plan(plan: Plan, listed: bool) -> None:
+    print(f"{counted(len(plan.sessions), 'session')} to read.")
+    for session in plan.sessions if listed else ():
+        print(f"  {readings.label(session)}  {readings.whats_new(session)}")
+    for reason, count in plan.count_skipped().items():
+        print(f"Left out {counted(count, 'session')} ({_LEFT_OUT[reason]}).")
+    for doubt in {decision.screened.doubt for decision in plan.skipped.values()}:
+        if doubt:
+            print(f"  {one_line(doubt)}.")
+
+
+def _print_estimate(
+    db: Database, sessions: list[Planned], triage_only: bool, enough: int | None
+) -> None:
+    if not sessions:
+        return
+    if usual := reports.usual_cost(db, triage_only):
+        mean, history = usual
+        earlier = counted(history, "earlier session")
+        print(f"Estimate: ${mean * len(sessions):.2f}, from your {earlier}.")
+    else:
+        most_questions = 0 if triage_only else enough or len(sessions)
+        low, high = catch_up.first_estimate(db, sessions, most_questions)
+        print(
+            f"Estimate: ${max(low, 0.01):.2f} to ${max(high, 0.02):.2f} at API prices, "
+            "from the size of what would be sent."
+        )
+    if enough and not triage_only:
+        print(f"It stops once {enough} questions are waiting, unless you add --all.")
+    print(f"{spending.budget_line(db)} Nothing is spent until you add --go.")
+    if hold := holds.current(db):
+        print(describe_hold(hold))

@@ -1,0 +1,29 @@
+"""Which of Claude Code's config folders use a data folder, so that a purge can stop them all."""
+
+from __future__ import annotations
+
+import os
+
+from grask_core import paths
+
+
+def record(data_dir: str) -> None:
+    """Add this process's config folder. The one that holds the data folder needs no entry."""
+    own = paths.claude_config_dir()
+    if paths.is_data_dir(data_dir) and own not in using(data_dir):
+        with open(list_path(data_dir), "ab", opener=paths.open_private) as file:
+            file.write(os.fsencode(own) + b"\n")
+
+
+def using(data_dir: str) -> list[str]:
+    is_default = data_dir in paths.default_data_dirs()
+    found = [os.path.dirname(data_dir)] if is_default else []
+    try:
+        with open(list_path(data_dir), "rb") as file:
+            return [*found, *map(os.fsdecode, file.read().splitlines())]
+    except FileNotFoundError:
+        return found
+
+
+def list_path(data_dir: str) -> str:
+    return os.path.join(data_dir, paths.CONFIG_FOLDERS)
