@@ -33,7 +33,7 @@ def test_kept_replies_still_pass_through_the_real_stages(tmp_path, split):
     kept = Replies()
     replayed = trials.run(cases.dialogues(split, tmp_path), kept)
     stale = [f"{name} ({request.stage})" for name, request in kept.missing]
-    assert stale == [], "a prompt has changed; run the evaluation, as docs/measurements.md says"
+    assert stale == [], "a prompt has changed; run the evaluation, as docs/contributing.md says"
     for trial in replayed:
         assert trial.outcome.verdict != "error", (trial.case.name, trial.outcome)
         if trial.served:

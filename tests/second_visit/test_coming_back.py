@@ -86,7 +86,7 @@ def test_the_angle_follows_the_answers_and_two_passes_retire_the_topic(dev):
         ("what_breaks", "passed", None),
     ]:
         assert dev.follow_up_after(30) and excerpts()
-        assert dev.model.requests[-2].system == instructions("probe", f"angle_{angle}")
+        assert instructions(f"angle_{angle}") in dev.model.requests[-2].system
         dev.answers(outcome, vote)
     assert (dev.topics()["locks"][3], excerpts()) == ("retired", [])
     assert dev.follow_up_after(100) is None

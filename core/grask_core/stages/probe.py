@@ -48,7 +48,9 @@ def request(
         )
     if feedback:
         parts.append(feedback)
-    return Request(Stage.PROBE, instructions("probe", frame), "\n".join(parts))
+    # Other questions are mostly about a famous pitfall, which options that describe it give away.
+    extra = () if frame == "frame_shipped" else ("mirrored_options",)
+    return Request(Stage.PROBE, instructions("probe", frame, *extra), "\n".join(parts))
 
 
 def read_draft(reply: dict[str, Any], excerpt: Excerpt) -> tuple[Probe, list[str]]:
