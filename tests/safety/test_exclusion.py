@@ -11,6 +11,10 @@ def reading(path):
     return asking(PRIVATE).call("Read", {"file_path": str(path)}).result("Halvorsen = 1")
 
 
+def searching(folder, found):
+    return asking(PRIVATE, folder).call("Bash", {"command": "grep -r Halv .."}).result(found)
+
+
 def miss_the_question(loop):
     wrong = "ba"[column("SELECT correct_idx FROM probes")[0] > 0]
     assert '"failed"' in loop.grask("record", 1, "--pick", wrong).out
@@ -33,6 +37,7 @@ WAYS_IN = {
     "edit in worktree": lambda project, near: editing(worktree_of(project, near / "wt") / "a.py"),
     "read": lambda project, _: reading(project / "src" / "a.py"),
     "sed": lambda project, _: asking(PRIVATE).shell(f"sed -i s/a/b/ {project}/src/a.py"),
+    "grep from above": lambda _, near: searching(near / "shop", "../client/src/a.py:Halvorsen"),
     "cat from above": lambda project, near: asking(PRIVATE, near).shell("cat client/src/a.py"),
 }
 
@@ -166,9 +171,12 @@ def test_a_seed_from_an_excluded_project_is_not_retried(loop, project, exclude):
         ("cd ~ && ls", ["triage"]),
         ("ls ../*.py ../sh*", ["triage"]),
         ("git commit -m client", ["triage"]),
+        ("cat ../*/src/b.py", ["triage"]),
         ("cat ../cli*/src/a.py", []),
+        ("cat ../*/src/a.py", []),
     ],
 )
 def test_a_command_next_door_counts_if_it_names_the_folder(loop, project, command, called):
+    (project / "src" / "a.py").touch()
     loop.grask("exclude", project)
     assert loop.end(quiet(cwd=project.parent / "shop").shell(command)) == called

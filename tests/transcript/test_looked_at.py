@@ -69,6 +69,43 @@ def test_a_prompt_attaches_a_path(read, prompt):
     assert reaches_the_vault(read(Session().user(prompt)))
 
 
+@pytest.mark.parametrize(
+    ("command", "printed"),
+    [
+        ("grep -r rate ..", "../shop/a.py:rate\n../vault/pay.py:rate = 7"),
+        ("cd .. && rg rate", "vault/Makefile:3:rate = 7"),
+        ("(cd ~; rg -C1 rate)", "vault/pay.py-1-import os"),
+        ("rg --heading rate ~", f"{VAULT}/pay.py\n2:rate = 7"),
+        ("grep -r rate ..", "../old work/../vault/my notes:rate = 7"),
+        ("cd ..; git diff", "--- /dev/null\n+++ b/vault/pay.py\n+rate = 7"),
+        ("find .. -type f | xargs head", "==> ../vault/pay.py <==\nrate = 7"),
+    ],
+)
+def test_a_command_prints_a_path(monkeypatch, read, command, printed):
+    monkeypatch.setenv("HOME", "/home/dev")
+    asked = Session().call("Bash", {"command": command})
+    assert not reaches_the_vault(read(asked))
+    assert reaches_the_vault(read(asked.result(printed)))
+    typed = Session().unlabelled(f"<bash-input>{command}</bash-input>")
+    assert reaches_the_vault(read(typed.unlabelled(f"<bash-stdout>{printed}</bash-stdout>")))
+
+
+@pytest.mark.parametrize("printed", ["vault/pay.py:2:rate", "Found 2 files\na.py\nvault/pay.py"])
+def test_a_search_tool_prints_a_path(read, tmp_path, printed):
+    session = Session("/home/dev").user("look")
+    helper = Session("/home/dev", "agent-a1").call("Grep", {"pattern": "rate"}, isSidechain=True)
+    assert reaches_the_vault(read(session.fork().call("Grep", {"pattern": "rate"}).result(printed)))
+    helper.result([{"type": "text", "text": printed}], isSidechain=True)
+    helper.write(tmp_path / session.session_id / "subagents")
+    assert reaches_the_vault(read(session))
+
+
+def test_printed_text_that_is_no_files_path_is_not_kept(read):
+    printed = "vault/\nMIIEvQ/IBADAN+Bg/kq==\nKEY=abc/def.g\nhttps://a.example/b.c\nx = a/b.c"
+    session = Session("/home/dev").call("Bash", {"command": "make"}).result(printed)
+    assert read(session).looked_at == ["/home/dev"]
+
+
 def test_an_attachment_names_a_path(read):
     attached = {"type": "selected_lines_in_ide", "filename": f"{VAULT}/pay.py"}
     assert reaches_the_vault(read(Session().record({"type": "attachment", "attachment": attached})))

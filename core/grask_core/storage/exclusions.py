@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import glob
 import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fnmatch import fnmatchcase
-from itertools import product
+from itertools import islice, product
 
 from grask_core.errors import StorageError
 from grask_core.folders import Checkout, Folders
@@ -19,6 +20,7 @@ from grask_core.text import well_formed
 
 IGNORE_FILE = ".graskignore"
 _PATTERN = re.compile(r"\w.*[*?\[]")
+_PATTERN_MATCHES = 1_000
 
 
 def listing(db: Database) -> list[str]:
@@ -53,6 +55,14 @@ def has_ignore_file(folder: str) -> bool:
     return os.path.lexists(os.path.join(folder, IGNORE_FILE))
 
 
+def _expanded(paths: Iterable[str]) -> Iterator[str]:
+    """A pattern such as `../*/pay.py` reaches each folder in which it finds something."""
+    for path in paths:
+        yield path
+        if "*" in os.path.dirname(path) and path.isprintable():
+            yield from map(os.path.dirname, islice(glob.iglob(path), _PATTERN_MATCHES))
+
+
 class Excluded(Folders):
     """The excluded folders as of now. Answers are cached, so make a new one for each decision."""
 
@@ -65,7 +75,7 @@ class Excluded(Folders):
         self._sessions: dict[str, bool] = {}
 
     def holding(self, paths: Iterable[str]) -> str | None:
-        places = self.around(paths)
+        places = self.around(_expanded(paths))
         places += self._matching(places)
         return self.first_of(places) or next(self.ignored_among(places), None)
 

@@ -1,4 +1,4 @@
-"""The paths that a session named. They only ever exclude it, so a doubtful word counts."""
+"""The paths that a session named or was shown. They only exclude it, so a doubtful word counts."""
 
 from __future__ import annotations
 
@@ -23,6 +23,13 @@ _MENTION = re.compile(r'@(?<!\S@)(?:"([^"\n]{1,500})"|([^\s#]+))')
 _IDE_FILE = re.compile(
     r"<ide_\w+>The user (?:opened the file (.{1,500}?) in the IDE"
     r"|selected the lines .{1,40}? from (.{1,500}?):\n)"
+)
+# A search, a diff or `head` starts a line with a file's path. Its name has a dot or a colon in it,
+# which keeps out base64 and most code. A path with a space must end at a colon.
+_PRINTED_FOLDER = re.compile(
+    r"""\n(?:\+\+\+\ b/|==>\ )?
+    ([^\s:="][^\n:="]*/(?=[^\n/:]+:) | [^\s:="]*/(?=[^\s/]*[.:]))""",
+    re.VERBOSE,
 )
 
 
@@ -58,6 +65,13 @@ class Paths:
             # Any argument can be a folder's bare name, as in `ls private`.
             self._add(arguments, folder)
             self._add_text(" ".join(arguments + rest), folder)
+
+    def add_output(self, output: str, folders: Iterable[str]) -> None:
+        """From what a tool printed, after running in any of these folders."""
+        if "/" in output:
+            printed = _PRINTED_FOLDER.findall(f"\n{output}")
+            for folder in folders:
+                self._add(printed, folder)
 
     def add_attachment(self, attachment: Record, folder: str) -> None:
         for key in _ATTACHED_KEYS:

@@ -123,7 +123,7 @@ class Transcript:
 
     @cached_property
     def looked_at(self) -> list[str]:
-        """Every absolute path that was named to a tool or attached to a prompt."""
+        """Every absolute path that was named to a tool, printed by one or attached to a prompt."""
         return sorted(_distinct(path for log in self._logs for path in log.tools.named))
 
     def require_records(self) -> None:

@@ -13,6 +13,8 @@ from grask_core.transcript.shell_changes import Change, Effect, changes
 _TEXT_ARGUMENTS = (*looked_at.WRITTEN_TEXT, "command")
 _WRITING = (Effect.EDITS, Effect.WRITES, Effect.APPENDS)
 _EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
+# In place of a call's id, for a command that the developer typed.
+_TYPED = "!"
 
 # A record's offset, its node among the branches, and its time.
 Place = tuple[int, int, float]
@@ -52,6 +54,7 @@ class ToolLog:
         self.named = looked_at.Paths()
         self._log = log
         self._unanswered: dict[str, list[Step]] = {}
+        self._ran_in: dict[str, set[str]] = {}
 
     def calls(self, calls: list[Record], place: Place, folder: str = "") -> None:
         for block, call in enumerate(calls):
@@ -82,8 +85,11 @@ class ToolLog:
             self.named.add_prompt(text, self.folder)
             if text.startswith("<bash-input>"):
                 script = text.removeprefix("<bash-input>").removesuffix("</bash-input>")
-                for change in self._script(script, self.folder):
+                for change in self._script(script, self.folder, _TYPED):
                     self._add(Effect.CHANGES, change.path, place)
+            elif text.startswith("<bash-stdout>"):
+                output = text.removeprefix("<bash-stdout>")
+                self.named.add_output(output, self._ran_in.pop(_TYPED, ()))
 
     def doubt_unanswered(self) -> None:
         """The result of any call still unanswered may have been on a line that was skipped."""
@@ -93,7 +99,7 @@ class ToolLog:
 
     def _call(self, call: Record, block: int, folder: str, place: Place) -> None:
         arguments = mapping(call.get("input"))
-        script = string(arguments.get("command"))
+        call_id, script = string(call.get("id")), string(arguments.get("command"))
         self.named.add_fields(arguments, folder, skip="command" if script else "")
         if call.get("name") in _EDIT_TOOLS:
             path = string(arguments.get("file_path")) or string(arguments.get("notebook_path"))
@@ -101,25 +107,30 @@ class ToolLog:
             if found and not path.startswith("/"):
                 self.as_written[found[0].path] = path
         elif script:
-            found = self._script(script, folder)
+            found = self._script(script, folder, call_id)
         else:
+            # What a Read prints is one file's own text.
+            if "file_path" not in arguments:
+                self._ran_in[call_id] = {folder}
             return
         if found and call.get("name") in (*_EDIT_TOOLS, "Bash"):
             # Some gateways number calls from 0 in every session, so the text is part of the key.
             written = digest("|".join([string(arguments.get(key)) for key in _TEXT_ARGUMENTS]))
-            call_id = string(call.get("id"))
             self._unanswered[call_id] = steps = []
             for part, (effect, path, _) in enumerate(found):
                 key, path = digest(f"{call_id}|{part}|{path}|{written.hex()}"), sys.intern(path)
                 steps.append(Step(effect, path, key, self._log, block, part, place[0], *place))
 
-    def _script(self, script: str, folder: str) -> list[Change]:
+    def _script(self, script: str, folder: str, call_id: str) -> list[Change]:
         commands = shell.commands(script, folder)
+        self._ran_in[call_id] = {command.folder for command in commands}
         self.named.add_commands(commands)
         return changes(commands)
 
     def _result(self, result: Record, outcome: Record, place: Place) -> None:
         call_id = string(result.get("tool_use_id"))
+        if folders := self._ran_in.pop(call_id, None):
+            self.named.add_output("\n".join(texts(result.get("content"))), folders)
         steps = self._unanswered.pop(call_id, [])
         if result.get("is_error"):
             # A script that failed may have got part of the way. One that was refused never ran.
