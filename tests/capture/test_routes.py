@@ -5,6 +5,8 @@ import os
 
 import pytest
 
+from grask_core import limits
+from grask_core.claude import program
 from grask_core.delivery.inbox import Inbox
 from grask_core.errors import CallFailed
 from grask_core.states import Failure
@@ -12,6 +14,7 @@ from grask_core.storage.database import open_database
 from tests.support.fake_claude import blocked
 from tests.support.loop import ALL_STAGES, DEFAULT, asking, quiet
 from tests.support.questions import column
+from tests.support.transcripts import Session
 
 WORK_WORDS = "Why does Halvorsen's ledger drift overnight?"
 ACCOUNTS = {
@@ -125,12 +128,64 @@ def test_a_catch_up_leaves_out_another_config_folders_sessions(loop, home):
 
 def test_a_catch_up_takes_an_unseen_session_to_have_gone_its_projects_usual_way(loop, use):
     loop.end(quiet())
-    path = asking(WORK_WORDS).write(loop.data)
+    path = Session().user(WORK_WORDS).write(loop.data)
     use("personal")
     assert "another account" in loop.grask("capture", path, "--go").out
     assert "Halvorsen" not in loop.model.sent
     use("work")
     assert "a question is waiting" in loop.grask("capture", path, "--go").out
+
+
+def answered_by(reply_id):
+    session = asking(WORK_WORDS)
+    session.records[-1]["message"]["id"] = reply_id
+    return session.agent("API Error", isApiErrorMessage=True)
+
+
+PROVIDERS = {
+    "msg_01AB": {},
+    "msg_bdrk_01AB": {"CLAUDE_CODE_USE_BEDROCK": "1"},
+    "msg_vrtx_01AB": {"CLAUDE_CODE_USE_VERTEX": "1"},
+    "chatcmpl-01": {"ANTHROPIC_BASE_URL": "http://127.0.0.1:9"},
+}
+
+
+@pytest.mark.parametrize("shell", PROVIDERS)
+def test_an_unseen_session_goes_only_to_a_provider_that_can_have_answered_it(
+    loop, monkeypatch, shell
+):
+    for name, value in PROVIDERS[shell].items():
+        monkeypatch.setenv(name, value)
+    for reply_id in PROVIDERS:
+        said = loop.grask("capture", loop.write(answered_by(reply_id))).out
+        is_gateway = "ANTHROPIC_BASE_URL" in PROVIDERS[shell]
+        assert ("1 session to read" in said) == (reply_id == shell or is_gateway)
+
+
+def test_the_provider_is_found_behind_a_long_last_record(loop):
+    session = answered_by("msg_bdrk_01AB").user("word " * limits.TAIL_BYTES)
+    assert "another account" in loop.grask("capture", loop.write(session)).out
+
+
+def test_nor_is_what_an_older_release_stored_from_another_provider(loop, clock):
+    loop.model.reply("triage", CallFailed(Failure.USAGE_LIMIT), DEFAULT)
+    loop.end(answered_by("msg_bdrk_01AB"))
+    with open_database() as db:
+        db.run("DELETE FROM sightings")
+    clock.advance(hours=1)
+    assert loop.end(quiet()) == ["triage"]
+
+
+@pytest.mark.parametrize("seen", [True, False])
+def test_a_sessions_own_shell_reads_it_by_its_route_or_not_at_all(loop, monkeypatch, seen):
+    session = asking(WORK_WORDS)
+    given_by_a_flag = {"ANTHROPIC_AUTH_TOKEN": "made-up-work"}
+    inside = {"CLAUDECODE": "1", "CLAUDE_PID": "1", "CLAUDE_CODE_SESSION_ID": session.session_id}
+    for name, value in {**inside, **given_by_a_flag}.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr(program, "launch_variables", lambda: {"HOME": True})
+    loop.leave_note(session, idle=True) if seen else loop.write(session)
+    assert ("A question is waiting" in loop.grask("capture", "--now", "--go").out) == seen
 
 
 def test_no_credential_is_stored(loop, use):

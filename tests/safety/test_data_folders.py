@@ -55,6 +55,14 @@ def test_nor_does_moving_a_corrupt_database_aside(loop, use, folders):
     assert loop.data == folders["work"]
 
 
+def test_one_cap_bounds_what_they_all_spend(loop, use, folders):
+    loop.grask("budget", "0.04")
+    assert loop.end(asking(PRIVATE)) == ALL_STAGES
+    use("work")
+    assert loop.end(asking(OTHER)) == []
+    assert "Spent today: $0.04" in loop.grask("budget").out
+
+
 def test_a_config_folder_alone_makes_nothing_in_the_usual_one(loop, use, home):
     use("work")
     loop.grask("pause")

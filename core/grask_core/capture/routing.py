@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 
 from grask_core import paths
 from grask_core.claude import route as routes
@@ -11,6 +12,7 @@ from grask_core.storage import notes, sightings
 from grask_core.storage.database import Database
 from grask_core.storage.exclusions import Excluded
 from grask_core.storage.notes import SeenRoute
+from grask_core.transcript.issuer import last_reply_id
 
 
 def for_command(
@@ -18,13 +20,18 @@ def for_command(
 ) -> Route | None:
     """The route that the user's shell gives in the session's project, unless it took another."""
     route = routes.of_shell(project)
-    # A hook may not have been shown the credential, and then only the user can supply it.
-    own = {route.id, route.hidden_id}
+    # The session's own shell also has the variables that only that session was given.
+    is_inside = os.environ.get("CLAUDE_CODE_SESSION_ID") == session_id
+    inherited = routes.of_hook(project) if is_inside else route
     if recorded := recorded_route(db, session_id):
-        return route if recorded.id in own else None
+        # A hook may not have been shown the credential, and then only the user can supply it.
+        return next((r for r in (route, inherited) if recorded.id in (r.id, r.hidden_id)), None)
+    if is_inside:
+        return route if inherited.id == route.id else None
     # No hook saw it, so it is assumed to have taken a route that its project's others took.
     usual = sightings.routes_in(db, project)
-    return None if _is_filed_elsewhere(transcript_path) or (usual and not usual & own) else route
+    is_usual = not usual or not usual.isdisjoint((route.id, route.hidden_id))
+    return route if is_usual and not _went_elsewhere(transcript_path, route) else None
 
 
 def recorded_route(db: Database, session_id: str) -> SeenRoute | None:
@@ -54,7 +61,14 @@ class Sendable:
         if project not in self._projects:
             is_certain = not sightings.has_other_route(self._db, self._route.id)
             self._projects[project] = is_certain and routes.of_shell(project).id == self._route.id
-        return self._projects[project] and not _is_filed_elsewhere(transcript_path)
+        return self._projects[project] and not _went_elsewhere(transcript_path, self._route)
+
+
+def _went_elsewhere(transcript_path: str, route: Route) -> bool:
+    """Whether the transcript itself shows that its session took another route."""
+    reply_id = last_reply_id(transcript_path)
+    is_foreign = reply_id and not re.match(route.reply_ids, reply_id)
+    return bool(is_foreign) or _is_filed_elsewhere(transcript_path)
 
 
 def _is_filed_elsewhere(transcript_path: str) -> bool:

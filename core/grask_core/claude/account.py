@@ -73,13 +73,23 @@ _FIRST_PARTY = (
 )
 # A provider that is newer than this table still gets an account of its own.
 _OTHER_CLOUD = re.compile(r"CLAUDE_CODE_USE_(ANTHROPIC_\w+|GATEWAY\w*)")
+# How the id of a reply begins, for each set of switches with which that is known.
+_REPLY_IDS: dict[tuple[str, ...], str] = {
+    (): "msg_(?!bdrk_|vrtx_)",
+    ("CLAUDE_CODE_USE_BEDROCK",): "msg_bdrk_",
+    ("CLAUDE_CODE_USE_VERTEX",): "msg_vrtx_",
+}
 
 
 class Account(NamedTuple):
-    """`facts` may hold credentials. Those that are variables are under the variable's name."""
+    """`facts` may hold credentials. Those that are variables are under the variable's name.
+
+    `reply_ids` is a pattern that the id of every reply matches. A gateway's can be anything.
+    """
 
     name: str
     facts: dict[str, str]
+    reply_ids: str = ""
 
 
 def describe(env: Mapping[str, str], helper: str, state: dict[str, Any]) -> Account:
@@ -101,7 +111,9 @@ def describe(env: Mapping[str, str], helper: str, state: dict[str, Any]) -> Acco
             names.remove(OAUTH_TOKEN)
     facts.update({n: _lasting_part(n, env[n]) for n in [*names, *_GATEWAY] if n in env})
     hosts = [_host(facts[n]) for n in sorted(facts) if n.endswith("_BASE_URL")]
-    return Account(f"{name} through {hosts[0]}" if hosts else name, facts)
+    if hosts:
+        return Account(f"{name} through {hosts[0]}", facts)
+    return Account(name, facts, _REPLY_IDS.get(tuple(switches), ""))
 
 
 def is_on(value: str | None) -> bool:

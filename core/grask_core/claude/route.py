@@ -49,6 +49,7 @@ class Route(NamedTuple):
 
     `hidden` says that this process cannot see the session's credential, and so makes no call.
     `hidden_id` is the id that hooks give this route if Claude Code keeps its credential from them.
+    `reply_ids` is a pattern for the ids that its provider gives to replies.
     `environment` is the call's, and `overrides` are the settings that must beat the user's own.
     `has_changed` says whether a login or a settings file now leads somewhere else.
     """
@@ -58,6 +59,7 @@ class Route(NamedTuple):
     uses_login: bool
     hidden: bool
     hidden_id: str
+    reply_ids: str
     environment: dict[str, str]
     overrides: dict[str, Any]
     has_changed: Callable[[], bool]
@@ -135,6 +137,7 @@ def _route(env: dict[str, str], unknown: set[str], found: Settings, project: str
         uses_login=account.LOGIN in own.facts,
         hidden=hidden,
         hidden_id=_fingerprint(as_hooks_see_it.facts),
+        reply_ids=own.reply_ids,
         environment=_environment(env),
         overrides=_overrides(env, found, project),
         has_changed=lambda: facts_given(settings.read(project)) != at_first,

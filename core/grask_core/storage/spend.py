@@ -30,10 +30,9 @@ def set_daily_cap(db: Database, usd: float) -> None:
 
 
 def spent_today(db: Database) -> float:
-    since = clock.start_of_today()
-    return round(
-        float(db.value("SELECT total(cost_usd) FROM calls WHERE started_at >= ?", since)), 8
-    )
+    """Linked data folders share one cap, and so one day's spend."""
+    query, since = "SELECT total(cost_usd) FROM calls WHERE started_at >= ?", clock.start_of_today()
+    return round(sum(float(file.value(query, since)) for file in (db, *db.linked)), 8)
 
 
 def reserve(db: Database, capture_id: int | None, stage: Stage) -> int:
