@@ -13,6 +13,7 @@ import zlib
 from typing import Any
 
 from grask_core import clock, limits
+from grask_core.masking.secrets import mask
 from grask_core.storage import data_folders, settings
 from grask_core.storage.connection import IN_MEMORY, Connection
 from grask_core.storage.controls import BUDGET, LAST_FORGET, UNTIL_RESUMED, YES, Controls, Kind
@@ -22,12 +23,17 @@ _PASSAGE = re.compile(r'<(developer|agent|edit) n="(\d+)">\n(.*?)\n</\1>', re.DO
 _MOMENT = ("turn", "quote", "signal", "topic", "shows", "topic_id", "relabelled_from")
 _SEED = ("turn", "signal", "topic", "hypothesis", "quotes", "refs", "decision")
 _PROBE = ("stem", "options", "key", "explanation", "reasons")
+_SESSION_TEXT = (
+    *(("seeds", column) for column in ("quotes", "decision", "hypothesis")),
+    ("asks", "objection"),
+)
 
 
 def take_over(db: Connection, controls: Controls) -> None:
     _count_edits_as_read(db)
     _move_controls_out(db, controls)
     _convert_saved_work(db)
+    _mask_again(db)
     _queue_checks(db)
 
 
@@ -77,7 +83,8 @@ def _move_controls_out(db: Connection, controls: Controls) -> None:
 
 def _convert_saved_work(db: Connection) -> None:
     for seed_id, text in db.rows("SELECT id, excerpt FROM seeds WHERE excerpt <> ''"):
-        db.update("seeds", seed_id, excerpt=json.dumps(_excerpt(text), ensure_ascii=False))
+        excerpt = json.dumps(_masked(_excerpt(text)), ensure_ascii=False)
+        db.update("seeds", seed_id, excerpt=excerpt)
     for capture_id, kind, progress in db.rows(
         "SELECT id, kind, progress FROM captures WHERE progress IS NOT NULL"
     ):
@@ -85,13 +92,34 @@ def _convert_saved_work(db: Connection) -> None:
         # Progress that is damaged stays so, and its capture ends as an error when it is next run.
         with contextlib.suppress(zlib.error, ValueError, TypeError, LookupError):
             saved = json.loads(zlib.decompress(progress))
+            probe = saved["probe"] and dict(zip(_PROBE, saved["probe"]))
             trigger = "ended" if saved["offers_slot"] else "catch_up"
             db.update(
                 "captures",
                 capture_id,
-                progress=_packed(_work(saved)),
+                progress=_packed({**_masked(_work(saved)), "probe": probe}),
                 trigger=trigger if kind == "session" else None,
             )
+
+
+def _mask_again(db: Connection) -> None:
+    """Older releases masked less. A question stays as written, or its key could turn false."""
+    for table, column in _SESSION_TEXT:
+        for row_id, text in db.rows(f"SELECT id, {column} FROM {table}"):
+            # A list is stored as JSON, and a damaged one is reported when it is used.
+            with contextlib.suppress(ValueError, TypeError):
+                value = json.loads(text) if column == "quotes" else text
+                if (masked := _masked(value)) != value:
+                    stored = json.dumps(masked) if column == "quotes" else masked
+                    db.update(table, row_id, **{column: stored})
+
+
+def _masked(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _masked(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_masked, value))
+    return mask(value) if isinstance(value, str) else value
 
 
 def _work(saved: dict[str, Any]) -> dict[str, Any]:
@@ -105,7 +133,6 @@ def _work(saved: dict[str, Any]) -> dict[str, Any]:
         "moment": saved["moment"] and dict(zip(_MOMENT, saved["moment"])),
         "excerpt": _excerpt(saved["excerpt"]),
         "seed": saved["seed"] and dict(zip(_SEED, saved["seed"])),
-        "probe": saved["probe"] and dict(zip(_PROBE, saved["probe"])),
     }
 
 
