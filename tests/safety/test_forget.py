@@ -214,14 +214,20 @@ def test_a_fork_that_was_read_first_loses_the_question_on_those_words(loop, sess
     "copy",
     [
         {"explanation": f"You asked: {PRIVATE}"},
+        {"explanation": "So that the server can tell it has run before."},
         {"code": json.dumps({"path": "src/halvorsen.py", "line": 1, "lines": ["halvorsen = 1"]})},
     ],
-    ids=["words", "code"],
+    ids=["words", "reply", "code"],
 )
-def test_a_forks_question_that_repeats_what_is_forgotten_goes(loop, clock, session, copy):
+@pytest.mark.parametrize("transcript", ["kept", "deleted"])
+def test_a_forks_question_that_repeats_what_is_forgotten_goes(
+    loop, clock, session, copy, transcript
+):
     loop.end(session)
     clock.advance(minutes=1)
-    loop.end(session.fork().user(OTHER))
+    loop.end(fork := session.fork().user(OTHER))
+    if transcript == "deleted":
+        loop.write(fork).unlink()
     with open_database() as db:
         db.update("probes", 2, **copy)
     loop.grask("forget", session.session_id)

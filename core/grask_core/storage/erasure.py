@@ -198,9 +198,9 @@ def _erase_copies(db: Connection, controls: Controls, marks: list[str]) -> list[
 
 
 def _erase_copies_in_seed(
-    db: Connection, seed_id: int, fork: forks.Remains, is_holder: bool
+    db: Connection, seed_id: int, fork: forks.Remains | None, is_holder: bool
 ) -> None:
-    if forks.is_written_from_forgotten(db, seed_id, fork, is_holder):
+    if fork is None or forks.is_written_from_forgotten(db, seed_id, fork, is_holder):
         _erase_seeds(db, [seed_id])
         _erase_occurrences(db, "seed_id", [seed_id])
         db.run(

@@ -17,12 +17,12 @@ from grask_core.types import EditMark, TurnMark
 
 
 class Remains(NamedTuple):
-    """A fork, parted into what was forgotten and its own folded text. Empty if its file is gone."""
+    """A fork, parted into what was forgotten and its own folded text."""
 
-    forgotten_turns: Collection[int] | None = None
-    forgotten_words: str = ""
-    forgotten_files: Collection[str] = ()
-    own: str = ""
+    forgotten_turns: Collection[int]
+    forgotten_words: str
+    forgotten_files: Collection[str]
+    own: str
 
     def copies(self, text: str) -> bool:
         text = fold(text)
@@ -49,12 +49,13 @@ def touched_captures(db: Connection, holders: Collection[int]) -> list[Row]:
     )
 
 
-def remains_of(path: str, controls: Controls) -> Remains:
+def remains_of(path: str, controls: Controls) -> Remains | None:
+    """None if its file is gone. Nothing can then be shown to be the fork's own."""
     try:
         with open_transcript(path) as transcript:
             return _parted(transcript, controls)
     except GraskError:
-        return Remains()
+        return None
 
 
 def is_written_from_forgotten(db: Connection, seed_id: int, fork: Remains, is_holder: bool) -> bool:
@@ -66,8 +67,8 @@ def is_written_from_forgotten(db: Connection, seed_id: int, fork: Remains, is_ho
         seed_id,
     )
     return any(
-        # With no transcript, or no turn, the moment can only be placed by what its capture read.
-        (is_holder if fork.forgotten_turns is None or turn < 0 else turn in fork.forgotten_turns)
+        # With no turn, the moment can only be placed by what its capture read.
+        (is_holder if turn < 0 else turn in fork.forgotten_turns)
         or (code and _shows_forgotten_code(json.loads(code), fork))
         or any(fork.copies(_as_written(text)) for text in texts if text)
         for turn, code, *texts in rows
@@ -81,21 +82,25 @@ def _as_written(stored: str) -> str:
 
 def _shows_forgotten_code(code: dict[str, str], fork: Remains) -> bool:
     is_shared = any(path.endswith(code["path"]) for path in fork.forgotten_files)
-    return (is_shared or fork.forgotten_turns is None) and not all(map(fork.owns, code["lines"]))
+    return is_shared and not all(map(fork.owns, code["lines"]))
 
 
 def _parted(transcript: Transcript, controls: Controls) -> Remains:
     def is_gone(mark: TurnMark | EditMark) -> bool:
         return bool(controls.lookup(Kind.WITHHELD_MARK, (mark.identity, *mark.aliases)))
 
+    def said(turn: int) -> str:
+        exchange = transcript.exchange(turn)
+        return " ".join((exchange.words, *exchange.replies))
+
     turns = {mark.turn for mark in transcript.turns if is_gone(mark)}
     edits = {mark.edit for mark in transcript.edits if mark.turn in turns or is_gone(mark)}
-    own = [transcript.words(mark.turn) for mark in transcript.turns if mark.turn not in turns]
+    own = [said(mark.turn) for mark in transcript.turns if mark.turn not in turns]
     for path in {mark.path for mark in transcript.edits}:
         own += [line.text for run in transcript.shipped(path, edits) for line in run]
     return Remains(
         turns,
-        fold(" ".join(map(transcript.words, sorted(turns)))),
+        fold(" ".join(map(said, sorted(turns)))),
         {transcript.edits[edit].path for edit in edits},
         fold(" ".join(own)),
     )
