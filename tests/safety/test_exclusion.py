@@ -174,6 +174,9 @@ def test_a_seed_from_an_excluded_project_is_not_retried(loop, project, exclude):
         ("cat ../*/src/b.py", ["triage"]),
         ("cat ../cli*/src/a.py", []),
         ("cat ../*/src/a.py", []),
+        ("cat ../{client,shop}/src/a.py", []),
+        ('for each in $(ls ..); do cat "../$each/src/a.py"; done', []),
+        ("cat $PWD/../client/src/a.py", []),
     ],
 )
 def test_a_command_next_door_counts_if_it_names_the_folder(loop, project, command, called):

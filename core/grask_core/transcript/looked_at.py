@@ -19,6 +19,9 @@ WRITTEN_TEXT = ("content", "old_string", "new_string", "new_source", "edits")
 _is_named_for_a_path = lru_cache(re.compile(r"path|file|dir|folder|cwd", re.IGNORECASE).search)
 _ATTACHED_KEYS = ("filename", "path", "files")
 _WORD = re.compile(r"""[^\s"'`=:,;|&<>()]+""")
+# What the shell fills in is taken for a wildcard, unless it is the current folder.
+_FILLED_IN = re.compile(r"\{[^{}]*,[^{}]*\}|\$\{?\w+\}?(?=/)")
+_KNOWN = {"$PWD": ".", "${PWD}": ".", "$HOME": "~", "${HOME}": "~"}
 _MENTION = re.compile(r'@(?<!\S@)(?:"([^"\n]{1,500})"|([^\s#]+))')
 _IDE_FILE = re.compile(
     r"<ide_\w+>The user (?:opened the file (.{1,500}?) in the IDE"
@@ -44,6 +47,9 @@ class Paths:
             for word in words:
                 if word.isprintable() and not word.startswith("-"):
                     yield shell.resolve(folder, word)
+                    if "$" in word or "{" in word:
+                        filled = _FILLED_IN.sub(lambda part: _KNOWN.get(part[0], "*"), word)
+                        yield shell.resolve(folder, filled)
 
     def add_fields(self, fields: Record, folder: str, skip: str = "") -> None:
         """From a tool's input: each field that is named for a path, and each word with a slash."""
