@@ -10,6 +10,8 @@ from grask_core.claude import program
 from grask_core.delivery.inbox import Inbox
 from grask_core.errors import CallFailed
 from grask_core.states import Failure
+from grask_core.storage import sightings
+from grask_core.storage.controls import Kind, digest
 from grask_core.storage.database import open_database
 from tests.support.fake_claude import blocked
 from tests.support.loop import ALL_STAGES, DEFAULT, asking, quiet
@@ -112,9 +114,10 @@ def test_a_follow_up_is_not_called_due_while_only_another_account_is_in_use(loop
 def test_what_an_older_release_stored_is_not_sent_unasked_once_two_accounts_are_known(
     loop, use, clock
 ):
-    defer_at_work(loop)
+    session = defer_at_work(loop)
     with open_database() as db:
-        db.run("UPDATE sightings SET session = 'another'")
+        sightings.record(db, "another", sightings.route_of(db, session.session_id))
+        db.controls.put(Kind.ROUTE, [digest(session.session_id)], None)
     clock.advance(hours=1)
     use("personal")
     assert loop.end(quiet()) == ["triage"]
@@ -167,11 +170,11 @@ def test_the_provider_is_found_behind_a_long_last_record(loop):
     assert "another account" in loop.grask("capture", loop.write(session)).out
 
 
-def test_nor_is_what_an_older_release_stored_from_another_provider(loop, clock):
+def test_what_an_older_release_stored_from_another_provider_is_not_sent(loop, clock):
     loop.model.reply("triage", CallFailed(Failure.USAGE_LIMIT), DEFAULT)
-    loop.end(answered_by("msg_bdrk_01AB"))
+    loop.end(session := answered_by("msg_bdrk_01AB"))
     with open_database() as db:
-        db.run("DELETE FROM sightings")
+        db.controls.put(Kind.ROUTE, [digest(session.session_id)], None)
     clock.advance(hours=1)
     assert loop.end(quiet()) == ["triage"]
 

@@ -5,12 +5,14 @@ import pytest
 from grask_core import paths
 from grask_core.claude import route
 from grask_core.cli.main import main
+from grask_core.storage import sightings
 from grask_core.storage.connection import IN_MEMORY
 from grask_core.storage.database import FORMAT, Database, open_database
+from grask_core.storage.notes import SeenRoute
 from tests.compatibility.files import assert_rows_kept, create, every_row, reply_to
 from tests.compatibility.make_fixture import DUMPS
 from tests.support.loop import Loop
-from tests.support.questions import column, rows
+from tests.support.questions import column
 
 
 @pytest.fixture(params=sorted(DUMPS.glob("*[0-9].sql")), ids=lambda path: f"format {path.stem}")
@@ -62,7 +64,8 @@ def test_its_question_vote_and_controls_still_hold(restored, capsys):
 def test_its_deferred_capture_finishes_from_the_stage_that_it_reached(restored, home, capsys):
     loop = Loop(home)
     # A route's id depends on the home folder, and the dump was made in another.
-    rows("UPDATE sightings SET route = ?", route.of_hook("/home/dev/shop").id)
+    with open_database() as db:
+        sightings.record(db, "deferred", SeenRoute(*route.of_hook("/home/dev/shop")[:2]))
     assert loop.grask("retry", "--go").code == 0
     assert loop.model.stages == ["verify"]
     assert reply_to(capsys, "serve", "--json")["probe_id"] == 4

@@ -42,6 +42,15 @@ def test_a_newer_control_holds(loop, clock, recovery, control):
     assert loop.model.requests == []
 
 
+def test_a_session_keeps_its_route(loop, recovery, monkeypatch):
+    recover = recovery()
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "made-up-work")
+    loop.end(asking(PRIVATE))
+    recover()
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "made-up-own")
+    assert "another account" in loop.grask("capture", "--recent", 1, "--go").out
+
+
 def test_a_control_that_was_undone_stays_undone(loop, clock, recovery):
     loop.grask("exclude", "/home/dev/shop")
     loop.grask("pause")

@@ -43,6 +43,7 @@ class Kind(State):
     EXCLUDED_MARK = "excluded_mark"  # a mark: the digest of the folder that kept it unread
     WITHHELD_MARK = "withheld_mark"  # a mark: YES, or FORGOTTEN if stored forks must lose it too
     FORGOTTEN = "forgotten"  # the digest of a session's id, a folder or EVERYTHING: when
+    ROUTE = "route"  # the digest of a session's id: its route's fingerprint, a space and its name
     SETTING = "setting"  # its name: JSON
     COPIED_FILE = "copied_file"  # the digest of a linked file whose entries were copied here: YES
 

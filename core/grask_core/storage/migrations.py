@@ -144,8 +144,7 @@ def _code_disputes_and_routes(db: Connection, controls: Controls) -> None:
         CREATE TABLE IF NOT EXISTS disputes (
             probe_id INTEGER PRIMARY KEY, reason TEXT, disputed_at TEXT NOT NULL);
         CREATE TABLE IF NOT EXISTS sightings (
-            session TEXT PRIMARY KEY, route TEXT, route_name TEXT, seen_at TEXT NOT NULL)
-            WITHOUT ROWID;
+            session TEXT PRIMARY KEY, seen_at TEXT NOT NULL) WITHOUT ROWID;
         CREATE INDEX IF NOT EXISTS turns_by_capture ON turns(capture_id)
         """,
     )

@@ -1,23 +1,24 @@
 """Which sessions a hook has seen, and the route that each one's own requests took.
 
 Only a hash of the session's id is kept, so an excluded or forgotten session leaves no name here.
+Routes are kept with the controls, or a new database would send a session by any route.
 """
 
 from __future__ import annotations
 
 from grask_core import clock, limits
-from grask_core.storage.controls import digest
+from grask_core.storage.controls import Kind, digest
 from grask_core.storage.database import Database
 from grask_core.storage.notes import SeenRoute
 
 
 def record(db: Database, session_id: str, route: SeenRoute | None = None) -> None:
     """With no route, the one on record stays."""
+    if route:
+        db.controls.put(Kind.ROUTE, [digest(session_id)], " ".join(route))
     db.run(
-        """INSERT INTO sightings (session, route, route_name, seen_at) VALUES (?, ?, ?, ?)
-           ON CONFLICT (session) DO UPDATE SET route = coalesce(excluded.route, route),
-           route_name = coalesce(excluded.route_name, route_name), seen_at = excluded.seen_at""",
-        *(digest(session_id), *(route or (None, None)), clock.stamp()),
+        "INSERT OR REPLACE INTO sightings (session, seen_at) VALUES (?, ?)",
+        *(digest(session_id), clock.stamp()),
     )
 
 
@@ -30,21 +31,18 @@ def seen_at(db: Database, session_id: str) -> str | None:
 
 
 def route_of(db: Database, session_id: str) -> SeenRoute | None:
-    row = db.row(
-        "SELECT route, route_name FROM sightings WHERE session = ? AND route IS NOT NULL",
-        digest(session_id),
-    )
-    return None if row is None else SeenRoute(*row)
+    return next(map(_route, db.controls.lookup(Kind.ROUTE, [digest(session_id)]).values()), None)
 
 
 def has_other_route(db: Database, route: str) -> bool:
-    return db.row("SELECT 1 FROM sightings WHERE route <> ? LIMIT 1", route) is not None
+    return any(each != route for each in routes_last_seen(db))
 
 
 def routes_last_seen(db: Database) -> dict[str, str]:
     """When a session last took each route."""
-    rows = db.rows("SELECT route, max(seen_at) FROM sightings WHERE route NOTNULL GROUP BY route")
-    return {row[0]: row[1] for row in rows}
+    routes = db.controls.listing(Kind.ROUTE)
+    rows = db.rows("SELECT session, seen_at FROM sightings ORDER BY seen_at")
+    return {_route(routes[session]).id: time for session, time in rows if session in routes}
 
 
 def place_of(db: Database, session_id: str) -> tuple[str, str | None]:
@@ -60,3 +58,8 @@ def routes_in(db: Database, project: str | None) -> set[str]:
         *(project, limits.PROJECT_SESSIONS),
     )
     return {route.id for session_id in latest if (route := route_of(db, session_id))}
+
+
+def _route(stored: str) -> SeenRoute:
+    fingerprint, _, name = stored.partition(" ")
+    return SeenRoute(fingerprint, name)

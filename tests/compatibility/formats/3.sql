@@ -3,35 +3,35 @@ CREATE TABLE answers (
             id INTEGER PRIMARY KEY, ask_id INTEGER NOT NULL REFERENCES asks(id),
             turn INTEGER NOT NULL, question TEXT NOT NULL, answer TEXT NOT NULL,
             created_at TEXT NOT NULL);
-INSERT INTO "answers" VALUES(1,1,0,'A client retries a timed-out POST with a fresh idempotency key. What does the server do?','It rejects the retry as a duplicate','2026-12-24T09:02:19+00:00');
+INSERT INTO "answers" VALUES(1,1,0,'A client retries a timed-out POST with a fresh idempotency key. What does the server do?','It rejects the retry as a duplicate','2026-12-24T09:02:23+00:00');
 CREATE TABLE asks (
             id INTEGER PRIMARY KEY, probe_id INTEGER NOT NULL UNIQUE REFERENCES probes(id),
             asked_at TEXT NOT NULL, confidence INTEGER, outcome TEXT NOT NULL, objection TEXT,
             turns INTEGER NOT NULL, cost_usd REAL, completed_at TEXT);
-INSERT INTO "asks" VALUES(1,1,'2026-12-24T09:02:19+00:00',NULL,'failed',NULL,1,0.0,'2026-12-24T09:02:19+00:00');
-INSERT INTO "asks" VALUES(2,2,'2026-12-24T09:03:28+00:00',NULL,'premise_rejected','We never retry that call.',0,0.0,'2026-12-24T09:03:28+00:00');
+INSERT INTO "asks" VALUES(1,1,'2026-12-24T09:02:23+00:00',NULL,'failed',NULL,1,0.0,'2026-12-24T09:02:23+00:00');
+INSERT INTO "asks" VALUES(2,2,'2026-12-24T09:03:33+00:00',NULL,'premise_rejected','We never retry that call.',0,0.0,'2026-12-24T09:03:33+00:00');
 CREATE TABLE calls (
             id INTEGER PRIMARY KEY, capture_id INTEGER, stage TEXT NOT NULL, cost_usd REAL NOT NULL,
             estimated INTEGER NOT NULL, duration_ms INTEGER, failure TEXT,
             started_at TEXT NOT NULL);
-INSERT INTO "calls" VALUES(1,NULL,'triage',0.01,0,5,NULL,'2026-12-24T09:00:43+00:00');
-INSERT INTO "calls" VALUES(2,2,'triage',0.01,0,5,NULL,'2026-12-24T09:01:20+00:00');
-INSERT INTO "calls" VALUES(3,3,'triage',0.01,0,5,NULL,'2026-12-24T09:01:56+00:00');
-INSERT INTO "calls" VALUES(4,3,'seed',0.01,0,5,NULL,'2026-12-24T09:02:04+00:00');
-INSERT INTO "calls" VALUES(5,3,'probe',0.01,0,5,NULL,'2026-12-24T09:02:09+00:00');
-INSERT INTO "calls" VALUES(6,3,'verify',0.01,0,5,NULL,'2026-12-24T09:02:14+00:00');
-INSERT INTO "calls" VALUES(7,4,'triage',0.01,0,5,NULL,'2026-12-24T09:03:05+00:00');
-INSERT INTO "calls" VALUES(8,4,'seed',0.01,0,5,NULL,'2026-12-24T09:03:13+00:00');
-INSERT INTO "calls" VALUES(9,4,'probe',0.01,0,5,NULL,'2026-12-24T09:03:18+00:00');
-INSERT INTO "calls" VALUES(10,4,'verify',0.01,0,5,NULL,'2026-12-24T09:03:23+00:00');
-INSERT INTO "calls" VALUES(11,5,'triage',0.01,0,5,NULL,'2026-12-24T09:04:10+00:00');
-INSERT INTO "calls" VALUES(12,5,'seed',0.01,0,5,NULL,'2026-12-24T09:04:18+00:00');
-INSERT INTO "calls" VALUES(13,5,'probe',0.01,0,5,NULL,'2026-12-24T09:04:23+00:00');
-INSERT INTO "calls" VALUES(14,5,'verify',0.01,0,5,NULL,'2026-12-24T09:04:28+00:00');
-INSERT INTO "calls" VALUES(15,6,'triage',0.01,0,5,NULL,'2026-12-24T09:05:03+00:00');
-INSERT INTO "calls" VALUES(16,6,'seed',0.01,0,5,NULL,'2026-12-24T09:05:11+00:00');
-INSERT INTO "calls" VALUES(17,6,'probe',0.01,0,5,NULL,'2026-12-24T09:05:16+00:00');
-INSERT INTO "calls" VALUES(18,6,'verify',0.1,1,0,'usage_limit','2026-12-24T09:05:21+00:00');
+INSERT INTO "calls" VALUES(1,NULL,'triage',0.01,0,5,NULL,'2026-12-24T09:00:45+00:00');
+INSERT INTO "calls" VALUES(2,2,'triage',0.01,0,5,NULL,'2026-12-24T09:01:23+00:00');
+INSERT INTO "calls" VALUES(3,3,'triage',0.01,0,5,NULL,'2026-12-24T09:02:00+00:00');
+INSERT INTO "calls" VALUES(4,3,'seed',0.01,0,5,NULL,'2026-12-24T09:02:08+00:00');
+INSERT INTO "calls" VALUES(5,3,'probe',0.01,0,5,NULL,'2026-12-24T09:02:13+00:00');
+INSERT INTO "calls" VALUES(6,3,'verify',0.01,0,5,NULL,'2026-12-24T09:02:18+00:00');
+INSERT INTO "calls" VALUES(7,4,'triage',0.01,0,5,NULL,'2026-12-24T09:03:10+00:00');
+INSERT INTO "calls" VALUES(8,4,'seed',0.01,0,5,NULL,'2026-12-24T09:03:18+00:00');
+INSERT INTO "calls" VALUES(9,4,'probe',0.01,0,5,NULL,'2026-12-24T09:03:23+00:00');
+INSERT INTO "calls" VALUES(10,4,'verify',0.01,0,5,NULL,'2026-12-24T09:03:28+00:00');
+INSERT INTO "calls" VALUES(11,5,'triage',0.01,0,5,NULL,'2026-12-24T09:04:16+00:00');
+INSERT INTO "calls" VALUES(12,5,'seed',0.01,0,5,NULL,'2026-12-24T09:04:24+00:00');
+INSERT INTO "calls" VALUES(13,5,'probe',0.01,0,5,NULL,'2026-12-24T09:04:29+00:00');
+INSERT INTO "calls" VALUES(14,5,'verify',0.01,0,5,NULL,'2026-12-24T09:04:34+00:00');
+INSERT INTO "calls" VALUES(15,6,'triage',0.01,0,5,NULL,'2026-12-24T09:05:10+00:00');
+INSERT INTO "calls" VALUES(16,6,'seed',0.01,0,5,NULL,'2026-12-24T09:05:18+00:00');
+INSERT INTO "calls" VALUES(17,6,'probe',0.01,0,5,NULL,'2026-12-24T09:05:23+00:00');
+INSERT INTO "calls" VALUES(18,6,'verify',0.1,1,0,'usage_limit','2026-12-24T09:05:28+00:00');
 CREATE TABLE captures (
             id INTEGER PRIMARY KEY AUTOINCREMENT, session_id TEXT NOT NULL, kind TEXT NOT NULL,
             turns TEXT NOT NULL, paths TEXT NOT NULL, state TEXT NOT NULL, stage TEXT NOT NULL,
@@ -40,60 +40,59 @@ CREATE TABLE captures (
             verdict TEXT, detail TEXT, rejections TEXT, cost_usd REAL NOT NULL, discarded_usd REAL,
             seed_id INTEGER, probe_id INTEGER, happened_at TEXT NOT NULL, created_at TEXT NOT NULL,
             updated_at TEXT NOT NULL, progress BLOB, trigger TEXT, silence TEXT, in_place_of INTEGER, worked_in TEXT);
-INSERT INTO "captures" VALUES(2,'silent','session','[0]','["/home/dev/shop", "/home/dev/shop/silent.py"]','finished','seed',NULL,NULL,NULL,0,0,NULL,NULL,'silent',NULL,NULL,0.01,NULL,NULL,NULL,'2026-12-24T09:00:59+00:00','2026-12-24T09:01:05+00:00','2026-12-24T09:01:24+00:00',NULL,'ended','nothing_to_ask',NULL,'["/home/dev/shop", "/home/dev/shop/silent.py"]');
-INSERT INTO "captures" VALUES(3,'answered','session','[0]','["/home/dev/shop", "/home/dev/shop/answered.py"]','finished','verify',NULL,NULL,NULL,0,0,NULL,NULL,'ask',NULL,NULL,0.04,NULL,1,1,'2026-12-24T09:01:35+00:00','2026-12-24T09:01:41+00:00','2026-12-24T09:02:17+00:00',NULL,'ended',NULL,NULL,'["/home/dev/shop", "/home/dev/shop/answered.py"]');
-INSERT INTO "captures" VALUES(4,'rejected','session','[0]','["/home/dev/shop", "/home/dev/shop/rejected.py"]','finished','verify',NULL,NULL,NULL,0,0,NULL,NULL,'ask',NULL,NULL,0.04,NULL,2,2,'2026-12-24T09:02:43+00:00','2026-12-24T09:02:49+00:00','2026-12-24T09:03:26+00:00',NULL,'ended',NULL,NULL,'["/home/dev/shop", "/home/dev/shop/rejected.py"]');
-INSERT INTO "captures" VALUES(5,'pending','session','[0]','["/home/dev/shop", "/home/dev/shop/pending.py"]','finished','verify',NULL,NULL,NULL,0,0,NULL,NULL,'ask',NULL,NULL,0.04,NULL,3,3,'2026-12-24T09:03:47+00:00','2026-12-24T09:03:53+00:00','2026-12-24T09:04:31+00:00',NULL,'ended',NULL,NULL,'["/home/dev/shop", "/home/dev/shop/pending.py"]');
-INSERT INTO "captures" VALUES(6,'deferred','session','[0]','["/home/dev/shop", "/home/dev/shop/deferred.py"]','deferred','verify',NULL,NULL,'usage_limit',1,0,NULL,'would cursor concurrent inserts',NULL,NULL,NULL,0.0,NULL,NULL,NULL,'2026-12-24T09:04:39+00:00','2026-12-24T09:04:45+00:00','2026-12-24T09:05:23+00:00',X'7801E555C16ADC3010FD15A1530B6948E9AD504A8F3DB534811C4258B4D678ADAE565234521C13F6DFFB465E6F926E4EA1B71E0CB23C9A797AF3E6F95173311BD29F95BEA7ECFA499F29BD33056BE3B11BAAF7D8E9A2A5D5687895C9586C975C4902E38E42616CDC3CEA5273C0EA02FB77359696F37A98D418ABB7AA0CA4BA9A3966C55B97548E23AB1A2C65D5C5802F1999940B4CB9F05741C16E131A066D784B76350E0D5C89C975A8A3E7BC879CA7395A8A015524F60AD52DDD938F09055B3ED5038AA0C295388673896FB9574E6E78B878266FD6E43DEAF739EE9E3EF4CECB0D256C7F8BA363CC9657963AEF024982DE787EE2081BFF334320881E3ACAA934229A3E4E65C389CC963242F4B159AD2DF420E7F49BD5B43F7BC9FEB342107F28CF8B5C46A8C21465200CE0812619AB2E6E8263B2E7BA757BA8617BC09F4C1966C43D41C4F63C35998A0CB0FD113797650BD62972795733266A4BD3173CEFB568C758DB247373216FCB1CED6F015B33B54F2FC4F30F2663985284F8D9BD321ED0BBC3ACF081873029676987780ADD24C8D50E6DE2C650C98E2CF8B9ABC445B1E9A90DD25383DFDE34E12253DF98933566CBB18BE231FA174961564CC12A13FE06882EE180099BE38CCAF96CFAE655D2931EB4AE4DB79564D2FD94E35AFAF5083F241973FD4D6194C593F2A19651C5EDC87E88B5A89F3F2EAFD4E8CA0012FA4C3C9C2050D722221B1B8D04A019FE8AF7666D31155C64D6C477A9F09BBA227C8B1B953CC1A190D8D6E45D072F16802D2C7933CD615C22B486684E48B4448CC621CD626CBDCBE84989AA77D0EEB064A961A93437CD001CEC13168DEB353DA2C560E013AAD2034A0623688513B1D1C34DF08FE8A01F20685958AD6769181F036C8FE39199E78209342E279A4E66EF3DB6B806E4EC60F628B6F8A7FC7AF0DA8C16880ACCF8183F13B75079BBFF0387594A95','ended',NULL,NULL,'["/home/dev/shop", "/home/dev/shop/deferred.py"]');
+INSERT INTO "captures" VALUES(2,'silent','session','[0]','["/home/dev/shop", "/home/dev/shop/silent.py"]','finished','seed',NULL,NULL,NULL,0,0,NULL,NULL,'silent',NULL,NULL,0.01,NULL,NULL,NULL,'2026-12-24T09:01:01+00:00','2026-12-24T09:01:08+00:00','2026-12-24T09:01:27+00:00',NULL,'ended','nothing_to_ask',NULL,'["/home/dev/shop", "/home/dev/shop/silent.py"]');
+INSERT INTO "captures" VALUES(3,'answered','session','[0]','["/home/dev/shop", "/home/dev/shop/answered.py"]','finished','verify',NULL,NULL,NULL,0,0,NULL,NULL,'ask',NULL,NULL,0.04,NULL,1,1,'2026-12-24T09:01:38+00:00','2026-12-24T09:01:45+00:00','2026-12-24T09:02:21+00:00',NULL,'ended',NULL,NULL,'["/home/dev/shop", "/home/dev/shop/answered.py"]');
+INSERT INTO "captures" VALUES(4,'rejected','session','[0]','["/home/dev/shop", "/home/dev/shop/rejected.py"]','finished','verify',NULL,NULL,NULL,0,0,NULL,NULL,'ask',NULL,NULL,0.04,NULL,2,2,'2026-12-24T09:02:47+00:00','2026-12-24T09:02:54+00:00','2026-12-24T09:03:31+00:00',NULL,'ended',NULL,NULL,'["/home/dev/shop", "/home/dev/shop/rejected.py"]');
+INSERT INTO "captures" VALUES(5,'pending','session','[0]','["/home/dev/shop", "/home/dev/shop/pending.py"]','finished','verify',NULL,NULL,NULL,0,0,NULL,NULL,'ask',NULL,NULL,0.04,NULL,3,3,'2026-12-24T09:03:52+00:00','2026-12-24T09:03:59+00:00','2026-12-24T09:04:37+00:00',NULL,'ended',NULL,NULL,'["/home/dev/shop", "/home/dev/shop/pending.py"]');
+INSERT INTO "captures" VALUES(6,'deferred','session','[0]','["/home/dev/shop", "/home/dev/shop/deferred.py"]','deferred','verify',NULL,NULL,'usage_limit',1,0,NULL,'would cursor concurrent inserts',NULL,NULL,NULL,0.0,NULL,NULL,NULL,'2026-12-24T09:04:45+00:00','2026-12-24T09:04:52+00:00','2026-12-24T09:05:30+00:00',X'7801E555C16ADC3010FD15A1530B6948AF85527AECA9A509E410C2A2B5C66B75B592A291E235CBFE7BDFC8BB4ED2F4147AEBC120CBA399A7376F9E0F9A8BD990FEA4F42365D74FFA42E99D29581B8FDD50BDC74E172DAD46C3AB4CC662BBE44A121877140A63E3EEA04BCD01AB2BEC3FD4585ACEDB615263ACDEAA3290EA6AE698156F5D52398EAC6AB094551703BE6464522E30E5C25F0405BB4D6818B4E12DD9D53834702526D7A18E9EF39E72BECED1520CA822B137A86EE9917C4C28D8F2A91E500415AEC4315C4A7CCBBD7272C3D3C53379B326EF51BFCF71F7F4A1775E6E2861C77B1C1D63B6BCB2D479174812F4C6F31347D8F89F190241B4EF28A7D28868FA782D1B4E64B69411A29766B5B6D05ECEE937ABE978F192FD678520FE509E17B98E508529CA4018C0034D32565DDC04C7642F75EBF650C3F6843F9932CC887B8288ED656A32151960FB236E2ECB16AC53E4F2AE664CD496A6CF78DE6BD18EB1B649E6EE4ADECE7374BC076CCDD43EBD10CF3F988C614A11E267F797F180DE1D66854F3C8449394B3BC453E82641AE76681337864A7664C1CF43252E8A4D4F6D909E1AFCF6A6091799FAC69CAC315B8E5D148FD13F490AB3620A5699F027407409074CD82C332AE7B3E99B57494F7AD0BA36DD569249F7538E6BE9D7017E4832E6FAABC2288B27E5532DA38ADB91FD106B513FBE5FDFA8D1950124F49978788540DD8A886C6C34128066F82BDE9BB5C55470915913DF8A1A8D2BBCF851EF32A82C51F50E921B041D62720DD210B1AB996B839C703D382B509D83E817754835C7953CC1EA80D0D6E45D07535FC29237D31CC62542B4C8CA0988A8E9112D06034213ED11198CA0154E6E50FF7413FC233AE8E70C87D57A9686F131C0F6382ECC3C174CA0F17CA2E964F6DEA5C535206707B347B1B37FCAAF07AFCD6881A8C08C97F8DCEE7BA6F2FEF81B62054A93','ended',NULL,NULL,'["/home/dev/shop", "/home/dev/shop/deferred.py"]');
 CREATE TABLE disputes (
             probe_id INTEGER PRIMARY KEY, reason TEXT, disputed_at TEXT NOT NULL);
-INSERT INTO "disputes" VALUES(1,NULL,'2026-12-24T09:02:35+00:00');
+INSERT INTO "disputes" VALUES(1,NULL,'2026-12-24T09:02:39+00:00');
 CREATE TABLE occurrences (
             id INTEGER PRIMARY KEY, topic_id INTEGER NOT NULL REFERENCES topics(id),
             session_id TEXT NOT NULL, seed_id INTEGER, wording TEXT NOT NULL, folded TEXT NOT NULL,
             seen_at TEXT NOT NULL);
-INSERT INTO "occurrences" VALUES(1,1,'answered',1,'does retried payment idempotency','does retried payment idempotency','2026-12-24T09:01:35+00:00');
-INSERT INTO "occurrences" VALUES(2,2,'rejected',2,'webhook signature compared constant','webhook signature compared constant','2026-12-24T09:02:43+00:00');
-INSERT INTO "occurrences" VALUES(3,3,'pending',3,'caduca sesión después reinicio','caduca sesión después reinicio','2026-12-24T09:03:47+00:00');
+INSERT INTO "occurrences" VALUES(1,1,'answered',1,'does retried payment idempotency','does retried payment idempotency','2026-12-24T09:01:38+00:00');
+INSERT INTO "occurrences" VALUES(2,2,'rejected',2,'webhook signature compared constant','webhook signature compared constant','2026-12-24T09:02:47+00:00');
+INSERT INTO "occurrences" VALUES(3,3,'pending',3,'caduca sesión después reinicio','caduca sesión después reinicio','2026-12-24T09:03:52+00:00');
 CREATE TABLE probes (
             id INTEGER PRIMARY KEY, seed_id INTEGER NOT NULL REFERENCES seeds(id),
             question TEXT NOT NULL, criteria TEXT NOT NULL, options TEXT, correct_idx INTEGER,
             explanation TEXT, cost_usd REAL, duration_ms INTEGER, created_at TEXT NOT NULL, reasons TEXT, unchecked INTEGER, follow_up TEXT, closed INTEGER, code TEXT);
-INSERT INTO "probes" VALUES(1,1,'A client retries a timed-out POST with a fresh idempotency key. What does the server do?','[]','["It rejects the retry as a duplicate", "It runs the request a second time", "It replays the stored response", "It waits for the first to finish"]',1,'The server matches requests by key alone, so a fresh key makes a new request.',0.02,10,'2026-12-24T09:02:15+00:00','["The server cannot link the two requests without the same key.", "A fresh key matches nothing that the server has stored.", "The server cannot link the two requests without the same key.", "The server cannot link the two requests without the same key."]',NULL,NULL,1,NULL);
-INSERT INTO "probes" VALUES(2,2,'A client retries a timed-out POST with a fresh idempotency key. What does the server do?','[]','["It replays the stored response", "It rejects the retry as a duplicate", "It waits for the first to finish", "It runs the request a second time"]',3,'The server matches requests by key alone, so a fresh key makes a new request.',0.02,10,'2026-12-24T09:03:24+00:00','["The server cannot link the two requests without the same key.", "The server cannot link the two requests without the same key.", "The server cannot link the two requests without the same key.", "A fresh key matches nothing that the server has stored."]',NULL,NULL,1,NULL);
-INSERT INTO "probes" VALUES(3,3,'A client retries a timed-out POST with a fresh idempotency key. What does the server do?','[]','["It waits for the first to finish", "It replays the stored response", "It runs the request a second time", "It rejects the retry as a duplicate"]',2,'The server matches requests by key alone, so a fresh key makes a new request.',0.02,10,'2026-12-24T09:04:29+00:00','["The server cannot link the two requests without the same key.", "The server cannot link the two requests without the same key.", "A fresh key matches nothing that the server has stored.", "The server cannot link the two requests without the same key."]',NULL,NULL,NULL,NULL);
+INSERT INTO "probes" VALUES(1,1,'A client retries a timed-out POST with a fresh idempotency key. What does the server do?','[]','["It rejects the retry as a duplicate", "It waits for the first to finish", "It runs the request a second time", "It replays the stored response"]',2,'The server matches requests by key alone, so a fresh key makes a new request.',0.02,10,'2026-12-24T09:02:19+00:00','["The server cannot link the two requests without the same key.", "The server cannot link the two requests without the same key.", "A fresh key matches nothing that the server has stored.", "The server cannot link the two requests without the same key."]',NULL,NULL,1,NULL);
+INSERT INTO "probes" VALUES(2,2,'A client retries a timed-out POST with a fresh idempotency key. What does the server do?','[]','["It waits for the first to finish", "It rejects the retry as a duplicate", "It replays the stored response", "It runs the request a second time"]',3,'The server matches requests by key alone, so a fresh key makes a new request.',0.02,10,'2026-12-24T09:03:29+00:00','["The server cannot link the two requests without the same key.", "The server cannot link the two requests without the same key.", "The server cannot link the two requests without the same key.", "A fresh key matches nothing that the server has stored."]',NULL,NULL,1,NULL);
+INSERT INTO "probes" VALUES(3,3,'A client retries a timed-out POST with a fresh idempotency key. What does the server do?','[]','["It replays the stored response", "It waits for the first to finish", "It runs the request a second time", "It rejects the retry as a duplicate"]',2,'The server matches requests by key alone, so a fresh key makes a new request.',0.02,10,'2026-12-24T09:04:35+00:00','["The server cannot link the two requests without the same key.", "The server cannot link the two requests without the same key.", "A fresh key matches nothing that the server has stored.", "The server cannot link the two requests without the same key."]',NULL,NULL,NULL,NULL);
 CREATE TABLE seeds (
             id INTEGER PRIMARY KEY, session_id TEXT NOT NULL REFERENCES sessions(session_id),
             turn INTEGER NOT NULL, signal TEXT NOT NULL, topic TEXT NOT NULL, quotes TEXT NOT NULL,
             refs TEXT NOT NULL, decision TEXT NOT NULL, hypothesis TEXT NOT NULL, cost_usd REAL,
             duration_ms INTEGER, created_at TEXT NOT NULL, excerpt TEXT, happened_at TEXT);
-INSERT INTO "seeds" VALUES(1,'answered',0,'asked_why','does retried payment idempotency','["Why does a retried payment need an idempotency key?"]','[]','Retries send an idempotency key.','The developer believes that any idempotency key makes a retried request safe.',0.01,5,'2026-12-24T09:01:41+00:00','{"quotes": [{"turn": 0, "speaker": "developer", "text": "Why does a retried payment need an idempotency key?"}, {"turn": 0, "speaker": "agent", "text": "So that a repeat is recognised."}], "hunks": [{"path": "answered.py", "line": 1, "lines": ["post(url, key=key)"], "added": [0], "turn": 0}]}','2026-12-24T09:01:35+00:00');
-INSERT INTO "seeds" VALUES(2,'rejected',0,'asked_why','webhook signature compared constant','["Why must the webhook signature be compared in constant time?"]','[]','Retries send an idempotency key.','The developer believes that any idempotency key makes a retried request safe.',0.01,5,'2026-12-24T09:02:49+00:00','{"quotes": [{"turn": 0, "speaker": "developer", "text": "Why must the webhook signature be compared in constant time?"}, {"turn": 0, "speaker": "agent", "text": "So that a repeat is recognised."}], "hunks": [{"path": "rejected.py", "line": 1, "lines": ["post(url, key=key)"], "added": [0], "turn": 0}]}','2026-12-24T09:02:43+00:00');
-INSERT INTO "seeds" VALUES(3,'pending',0,'asked_why','caduca sesión después reinicio','["\u00bfPor qu\u00e9 caduca la sesi\u00f3n despu\u00e9s del reinicio?"]','[]','Retries send an idempotency key.','The developer believes that any idempotency key makes a retried request safe.',0.01,5,'2026-12-24T09:03:53+00:00','{"quotes": [{"turn": 0, "speaker": "developer", "text": "¿Por qué caduca la sesión después del reinicio?"}, {"turn": 0, "speaker": "agent", "text": "So that a repeat is recognised."}], "hunks": [{"path": "pending.py", "line": 1, "lines": ["post(url, key=key)"], "added": [0], "turn": 0}]}','2026-12-24T09:03:47+00:00');
+INSERT INTO "seeds" VALUES(1,'answered',0,'asked_why','does retried payment idempotency','["Why does a retried payment need an idempotency key?"]','[]','Retries send an idempotency key.','The developer believes that any idempotency key makes a retried request safe.',0.01,5,'2026-12-24T09:01:45+00:00','{"quotes": [{"turn": 0, "speaker": "developer", "text": "Why does a retried payment need an idempotency key?"}, {"turn": 0, "speaker": "agent", "text": "So that a repeat is recognised."}], "hunks": [{"path": "answered.py", "line": 1, "lines": ["post(url, key=key)"], "added": [0], "turn": 0}]}','2026-12-24T09:01:38+00:00');
+INSERT INTO "seeds" VALUES(2,'rejected',0,'asked_why','webhook signature compared constant','["Why must the webhook signature be compared in constant time?"]','[]','Retries send an idempotency key.','The developer believes that any idempotency key makes a retried request safe.',0.01,5,'2026-12-24T09:02:54+00:00','{"quotes": [{"turn": 0, "speaker": "developer", "text": "Why must the webhook signature be compared in constant time?"}, {"turn": 0, "speaker": "agent", "text": "So that a repeat is recognised."}], "hunks": [{"path": "rejected.py", "line": 1, "lines": ["post(url, key=key)"], "added": [0], "turn": 0}]}','2026-12-24T09:02:47+00:00');
+INSERT INTO "seeds" VALUES(3,'pending',0,'asked_why','caduca sesión después reinicio','["\u00bfPor qu\u00e9 caduca la sesi\u00f3n despu\u00e9s del reinicio?"]','[]','Retries send an idempotency key.','The developer believes that any idempotency key makes a retried request safe.',0.01,5,'2026-12-24T09:03:59+00:00','{"quotes": [{"turn": 0, "speaker": "developer", "text": "¿Por qué caduca la sesión después del reinicio?"}, {"turn": 0, "speaker": "agent", "text": "So that a repeat is recognised."}], "hunks": [{"path": "pending.py", "line": 1, "lines": ["post(url, key=key)"], "added": [0], "turn": 0}]}','2026-12-24T09:03:52+00:00');
 CREATE TABLE sessions (
             session_id TEXT PRIMARY KEY, transcript_path TEXT NOT NULL, cwd TEXT, git_branch TEXT,
             verdict TEXT NOT NULL, signal TEXT, topic TEXT, cost_usd REAL, duration_ms INTEGER,
             discarded_usd REAL, discard_reason TEXT, triaged_at TEXT NOT NULL, read_until TEXT);
-INSERT INTO "sessions" VALUES('silent','/home/dev/.claude/projects/-home-dev-shop/silent.jsonl','/home/dev/shop','main','silent',NULL,NULL,0.01,5,NULL,NULL,'2026-12-24T09:01:23+00:00',NULL);
-INSERT INTO "sessions" VALUES('answered','/home/dev/.claude/projects/-home-dev-shop/answered.jsonl','/home/dev/shop','main','ask','asked_why','does retried payment idempotency',0.01,5,NULL,NULL,'2026-12-24T09:02:16+00:00',NULL);
-INSERT INTO "sessions" VALUES('rejected','/home/dev/.claude/projects/-home-dev-shop/rejected.jsonl','/home/dev/shop','main','ask','asked_why','webhook signature compared constant',0.01,5,NULL,NULL,'2026-12-24T09:03:25+00:00',NULL);
-INSERT INTO "sessions" VALUES('pending','/home/dev/.claude/projects/-home-dev-shop/pending.jsonl','/home/dev/shop','main','ask','asked_why','caduca sesión después reinicio',0.01,5,NULL,NULL,'2026-12-24T09:04:30+00:00',NULL);
-INSERT INTO "sessions" VALUES('deferred','/home/dev/.claude/projects/-home-dev-shop/deferred.jsonl','/home/dev/shop','main','error',NULL,NULL,NULL,NULL,NULL,NULL,'2026-12-24T09:05:24+00:00',NULL);
+INSERT INTO "sessions" VALUES('silent','/home/dev/.claude/projects/-home-dev-shop/silent.jsonl','/home/dev/shop','main','silent',NULL,NULL,0.01,5,NULL,NULL,'2026-12-24T09:01:26+00:00',NULL);
+INSERT INTO "sessions" VALUES('answered','/home/dev/.claude/projects/-home-dev-shop/answered.jsonl','/home/dev/shop','main','ask','asked_why','does retried payment idempotency',0.01,5,NULL,NULL,'2026-12-24T09:02:20+00:00',NULL);
+INSERT INTO "sessions" VALUES('rejected','/home/dev/.claude/projects/-home-dev-shop/rejected.jsonl','/home/dev/shop','main','ask','asked_why','webhook signature compared constant',0.01,5,NULL,NULL,'2026-12-24T09:03:30+00:00',NULL);
+INSERT INTO "sessions" VALUES('pending','/home/dev/.claude/projects/-home-dev-shop/pending.jsonl','/home/dev/shop','main','ask','asked_why','caduca sesión después reinicio',0.01,5,NULL,NULL,'2026-12-24T09:04:36+00:00',NULL);
+INSERT INTO "sessions" VALUES('deferred','/home/dev/.claude/projects/-home-dev-shop/deferred.jsonl','/home/dev/shop','main','error',NULL,NULL,NULL,NULL,NULL,NULL,'2026-12-24T09:05:31+00:00',NULL);
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 INSERT INTO "settings" VALUES('min_format','3');
+INSERT INTO "settings" VALUES('last_forget','1798594703891652441');
 INSERT INTO "settings" VALUES('has_controls','true');
-INSERT INTO "settings" VALUES('last_forget','1798580450906416486');
 INSERT INTO "settings" VALUES('visited_through_probe','2');
 CREATE TABLE sightings (
-            session TEXT PRIMARY KEY, route TEXT, route_name TEXT, seen_at TEXT NOT NULL)
-            WITHOUT ROWID;
-INSERT INTO "sightings" VALUES('0df365ca17669584aa89f3caa4b225bd','d615ad7233266ae9','the Claude login','2026-12-24T09:00:26+00:00');
-INSERT INTO "sightings" VALUES('20cd938a2ea64f612b3523bc9219130c','d615ad7233266ae9','the Claude login','2026-12-24T09:02:47+00:00');
-INSERT INTO "sightings" VALUES('5a9b9fc8e986cc2fc9439778b39f965e','d615ad7233266ae9','the Claude login','2026-12-24T09:01:03+00:00');
-INSERT INTO "sightings" VALUES('62a2fed3d6e08c44835fce71f02210b1','d615ad7233266ae9','the Claude login','2026-12-24T09:03:51+00:00');
-INSERT INTO "sightings" VALUES('68c780cd132a0299c7cd3fa8649783cb','d615ad7233266ae9','the Claude login','2026-12-24T09:01:39+00:00');
-INSERT INTO "sightings" VALUES('a706016085b2165ee8db5b8cd64ce79e','d615ad7233266ae9','the Claude login','2026-12-24T09:04:43+00:00');
-INSERT INTO "sightings" VALUES('cfa5ad96f5be4fc290f591b8afd95755','d615ad7233266ae9','the Claude login','2026-12-24T09:00:08+00:00');
+            session TEXT PRIMARY KEY, seen_at TEXT NOT NULL) WITHOUT ROWID;
+INSERT INTO "sightings" VALUES('0df365ca17669584aa89f3caa4b225bd','2026-12-24T09:00:28+00:00');
+INSERT INTO "sightings" VALUES('20cd938a2ea64f612b3523bc9219130c','2026-12-24T09:02:52+00:00');
+INSERT INTO "sightings" VALUES('5a9b9fc8e986cc2fc9439778b39f965e','2026-12-24T09:01:06+00:00');
+INSERT INTO "sightings" VALUES('62a2fed3d6e08c44835fce71f02210b1','2026-12-24T09:03:57+00:00');
+INSERT INTO "sightings" VALUES('68c780cd132a0299c7cd3fa8649783cb','2026-12-24T09:01:43+00:00');
+INSERT INTO "sightings" VALUES('a706016085b2165ee8db5b8cd64ce79e','2026-12-24T09:04:50+00:00');
+INSERT INTO "sightings" VALUES('cfa5ad96f5be4fc290f591b8afd95755','2026-12-24T09:00:09+00:00');
 CREATE TABLE topics (
             id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL, folded TEXT NOT NULL UNIQUE,
             named INTEGER NOT NULL, muted INTEGER NOT NULL);
@@ -102,33 +101,33 @@ INSERT INTO "topics" VALUES(2,'webhook signature compared constant','webhook sig
 INSERT INTO "topics" VALUES(3,'caduca sesión después reinicio','caduca sesión después reinicio',0,0);
 CREATE TABLE turns (
             identity TEXT PRIMARY KEY, capture_id INTEGER, withheld INTEGER NOT NULL, edits_read_until TEXT) WITHOUT ROWID;
-INSERT INTO "turns" VALUES('00f4533fc0ec171c',4,0,NULL);
-INSERT INTO "turns" VALUES('19bc1be7fae553c1',6,0,NULL);
-INSERT INTO "turns" VALUES('1a48ec7f51deadc5',3,0,NULL);
-INSERT INTO "turns" VALUES('2a731e8d50ce2eb6',NULL,1,NULL);
-INSERT INTO "turns" VALUES('2c68da51e1754f11',NULL,1,NULL);
-INSERT INTO "turns" VALUES('39dca623a3717a2d',4,0,NULL);
-INSERT INTO "turns" VALUES('44680e0a4622b4c5',6,0,NULL);
-INSERT INTO "turns" VALUES('4e2817617de03bb6',6,0,NULL);
-INSERT INTO "turns" VALUES('58a735d121400b76',5,0,NULL);
-INSERT INTO "turns" VALUES('6b25ca136e8281f6',4,0,NULL);
-INSERT INTO "turns" VALUES('6e11a77fe634fbf2',2,0,NULL);
-INSERT INTO "turns" VALUES('8ae7e239ef477dea',2,0,NULL);
-INSERT INTO "turns" VALUES('a61a0c3753d9cbe2',3,0,NULL);
-INSERT INTO "turns" VALUES('b5a3b0dde5d6612a',5,0,NULL);
-INSERT INTO "turns" VALUES('bb3157b958979659',5,0,NULL);
-INSERT INTO "turns" VALUES('e2da2d24f03515511',3,0,NULL);
-INSERT INTO "turns" VALUES('e35c3aa1707e77e5e',5,0,NULL);
-INSERT INTO "turns" VALUES('e378a9415cd5f06f2',6,0,NULL);
-INSERT INTO "turns" VALUES('e65528aaf8d0bb4c5',NULL,1,NULL);
-INSERT INTO "turns" VALUES('e8a9a84de5d8938a3',4,0,NULL);
-INSERT INTO "turns" VALUES('ea24b2a26651ea691',2,0,NULL);
-INSERT INTO "turns" VALUES('ee134f85e2c4208f',2,0,NULL);
-INSERT INTO "turns" VALUES('f8f16e28ae7149dd',NULL,1,NULL);
-INSERT INTO "turns" VALUES('f9ec5136693b9a67',3,0,NULL);
+INSERT INTO "turns" VALUES('023400981a0bbf8f',NULL,1,NULL);
+INSERT INTO "turns" VALUES('0b12d89b6826b325',NULL,1,NULL);
+INSERT INTO "turns" VALUES('20e1c304575b0d5f',5,0,NULL);
+INSERT INTO "turns" VALUES('2c5caed069282c1f',4,0,NULL);
+INSERT INTO "turns" VALUES('30c7aa3e5ce8ecb4',3,0,NULL);
+INSERT INTO "turns" VALUES('48715b04c3cb0adb',3,0,NULL);
+INSERT INTO "turns" VALUES('52694697a2dd55a2',6,0,NULL);
+INSERT INTO "turns" VALUES('7beb1c86446c7ea4',2,0,NULL);
+INSERT INTO "turns" VALUES('7c73c2c8305b8584',3,0,NULL);
+INSERT INTO "turns" VALUES('83c2be36588f2024',6,0,NULL);
+INSERT INTO "turns" VALUES('8d924387cdaff649',4,0,NULL);
+INSERT INTO "turns" VALUES('9767ddb9e2bf007f',NULL,1,NULL);
+INSERT INTO "turns" VALUES('a424cb5bb27af01a',5,0,NULL);
+INSERT INTO "turns" VALUES('b0da0954422ffd31',4,0,NULL);
+INSERT INTO "turns" VALUES('d9583a382d18ebf3',6,0,NULL);
+INSERT INTO "turns" VALUES('dbcb9ac27cae9a97',2,0,NULL);
+INSERT INTO "turns" VALUES('dfb65b1127de5c38',2,0,NULL);
+INSERT INTO "turns" VALUES('e38311e77cbfe4358',3,0,NULL);
+INSERT INTO "turns" VALUES('e66edd0efee1ab67e',NULL,1,NULL);
+INSERT INTO "turns" VALUES('e8a7cdd7d49d59dc6',5,0,NULL);
+INSERT INTO "turns" VALUES('ea668638c08eb84b4',2,0,NULL);
+INSERT INTO "turns" VALUES('eab068c3b336da019',6,0,NULL);
+INSERT INTO "turns" VALUES('ef2abeaaf40f17e11',4,0,NULL);
+INSERT INTO "turns" VALUES('f167ee6144bbf8bd',5,0,NULL);
 CREATE TABLE votes (
             probe_id INTEGER PRIMARY KEY, worth INTEGER NOT NULL, voted_at TEXT NOT NULL);
-INSERT INTO "votes" VALUES(1,1,'2026-12-24T09:02:34+00:00');
+INSERT INTO "votes" VALUES(1,1,'2026-12-24T09:02:38+00:00');
 CREATE INDEX probes_open ON probes(created_at) WHERE closed IS NULL;
 CREATE INDEX probes_by_time ON probes(created_at);
 CREATE INDEX probes_by_seed ON probes(seed_id);
