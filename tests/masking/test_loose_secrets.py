@@ -151,3 +151,21 @@ def test_a_value_named_once_is_masked_wherever_it_stands(value):
 def test_a_default_password_is_still_a_word_elsewhere():
     text = "image: postgres\nPOSTGRES_PASSWORD: %s"
     assert mask(text % "postgres") == text % "[masked]"
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        ("PASSWORD=SUPER_SECRET", "PASSWORD=[masked]"),
+        ("export API_TOKEN=TEAM_TOKEN", "export API_TOKEN=[masked]"),
+        ("PASSWORD=$DB_PASSWORD", "PASSWORD=$DB_PASSWORD"),
+        ("connect(password=DB_PASSWORD)", "connect(password=DB_PASSWORD)"),
+    ],
+)
+def test_an_env_setting_is_a_literal_unless_it_has_a_dollar(text, masked):
+    assert mask(text) == masked
+
+
+def test_a_password_of_several_words_is_masked_in_the_middle_of_a_sentence():
+    said = "use the app password, which is {}, and send a test"
+    assert mask(said.format("qmzr tbwe lpxo dkna")) == said.format("[masked]")

@@ -59,7 +59,7 @@ _SIGN = re.compile(
 )
 # "... for the staging db is", or any few words of a script that a password is not written in.
 _SAID_TO_BE = re.compile(
-    r"(?:(?: [^\s.,;:=(){}]{1,30}){0,7}?"
+    r"(?:(?:, (?:which|that))?(?: [^\s.,;:=(){}]{1,30}){0,7}?"
     r"(?: (?:is|was|to|be|ist|lautet|es|est|é|è|är|er|jest|adalah|là|->|→|[—–-])(?= |:)"
     r"|:(?= )|'s| c'est)"
     r":?(?: (?:now|just|still|set to|jetzt|ahora))? |[^!-~\n]{0,30}(?<![^\x80-\U0010ffff] )"
@@ -71,8 +71,10 @@ _QUOTED = re.compile(
     re.MULTILINE,
 )
 _BARE = re.compile(r"(?:(?![&;,][\w .-]{1,40}[=:]|</|\\[nrt\"'])[^\s\"'`\u3000-\uffff]){1,1000}")
-# The rest of a password with spaces, in a connection string or at the end of a line.
-_MORE_WORDS = re.compile(r"(?m)(?: [^\s;=\"']{1,30}){1,4}(?=;\w)|(?: [a-z]{2,12}){2,23}(?=\.?\r?$)")
+# The rest of a password with spaces, in a connection string or at the end of a clause.
+_MORE_WORDS = re.compile(
+    r"(?m)(?: [^\s;=\"']{1,30}){1,4}(?=;\w)|(?: [a-z]{2,12}){2,23}(?=[,.] |\.?\r?$)"
+)
 _LINE_END = re.compile(r"(?m)[ \t]{0,40}(?:$|\r|\\n|#|</|\]\]>|\" )(?![\s+-]{0,40}[})])")
 _CLAUSE_END = re.compile(
     r"(?m)$|[^ ]| (?:[^!-~]|\W|(?:and|but|for|if|so|on|in|to|btw|und|et|y|e)\b)"
@@ -163,7 +165,9 @@ def _is_secret_string(value: str, name: _Name, sign: str) -> bool:
 
 def _is_secret_word(value: str, name: _Name, link: str, sign: str, after: str) -> bool:
     """Without quotes, the form of the line tells a literal from a variable, a type or prose."""
-    if len(value) < 3 or is_stand_in(value) or is_keyword(value):
+    # In an env file or a shell, a word without a `$` is no variable, whatever it looks like.
+    is_literal = link == "=" and (name.text + value).isupper() and value.isidentifier()
+    if len(value) < 3 or is_keyword(value) or (is_stand_in(value) and not is_literal):
         return False
     is_member = name.text.startswith(("self.", "this."))
     is_argument = after.startswith((",", ")")) and not name.text.isupper()
