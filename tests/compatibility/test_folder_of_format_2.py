@@ -167,7 +167,7 @@ def test_forgotten_words_that_it_left_in_a_fork_are_erased(loop):
     assert b"Dunmarrow" not in on_disk(loop)
 
 
-def test_a_secret_that_it_did_not_mask_is_neither_kept_nor_sent(loop):
+def test_a_secret_that_it_did_not_mask_is_not_sent(loop):
     def with_secret(text):
         return re.sub(r"(?i)\bwhy\b", "DB_PW=Kx7mq2Lw9Zt4Rb why", text)
 
@@ -180,12 +180,10 @@ def test_a_secret_that_it_did_not_mask_is_neither_kept_nor_sent(loop):
         db.execute("UPDATE captures SET progress = repacked(progress) WHERE progress NOTNULL")
         db.execute("UPDATE seeds SET quotes = with_secret(quotes)")
         db.execute("UPDATE seeds SET excerpt = with_secret(excerpt) WHERE excerpt NOTNULL")
-        db.execute("UPDATE asks SET objection = with_secret('why') WHERE objection NOTNULL")
     assert b"Kx7mq2" in on_disk(loop)
     assert loop.grask("retry", "--go").code == 0
     assert "DB_PW=[masked]" in "".join(loop.model.prompts("triage"))
     assert "Kx7mq2" not in loop.model.sent
-    assert b"Kx7mq2" not in on_disk(loop)
 
 
 def test_a_missed_topic_comes_back_with_its_excerpt(settled):

@@ -23,17 +23,12 @@ _PASSAGE = re.compile(r'<(developer|agent|edit) n="(\d+)">\n(.*?)\n</\1>', re.DO
 _MOMENT = ("turn", "quote", "signal", "topic", "shows", "topic_id", "relabelled_from")
 _SEED = ("turn", "signal", "topic", "hypothesis", "quotes", "refs", "decision")
 _PROBE = ("stem", "options", "key", "explanation", "reasons")
-_SESSION_TEXT = (
-    *(("seeds", column) for column in ("quotes", "decision", "hypothesis")),
-    ("asks", "objection"),
-)
 
 
 def take_over(db: Connection, controls: Controls) -> None:
     _count_edits_as_read(db)
     _move_controls_out(db, controls)
     _convert_saved_work(db)
-    _mask_again(db)
     _queue_checks(db)
 
 
@@ -102,19 +97,8 @@ def _convert_saved_work(db: Connection) -> None:
             )
 
 
-def _mask_again(db: Connection) -> None:
-    """Older releases masked less. A question stays as written, or its key could turn false."""
-    for table, column in _SESSION_TEXT:
-        for row_id, text in db.rows(f"SELECT id, {column} FROM {table}"):
-            # A list is stored as JSON, and a damaged one is reported when it is used.
-            with contextlib.suppress(ValueError, TypeError):
-                value = json.loads(text) if column == "quotes" else text
-                if (masked := _masked(value)) != value:
-                    stored = json.dumps(masked) if column == "quotes" else masked
-                    db.update(table, row_id, **{column: stored})
-
-
 def _masked(value: Any) -> Any:
+    """For text that is kept only to be sent, since older releases masked less."""
     if isinstance(value, dict):
         return {name: _masked(each) for name, each in value.items()}
     if isinstance(value, list):
