@@ -2,6 +2,7 @@ import json
 import os
 import shlex
 import signal
+import subprocess
 import sys
 
 import pytest
@@ -191,3 +192,10 @@ def test_help_and_version_touch_nothing(real, flag):
     hook = real.launch(b"", (sys.executable, HOOK, flag))
     assert b"grask-hook" in hook.communicate()[0]
     assert (hook.returncode, real.data.exists()) == (0, False)
+
+
+@pytest.mark.slow
+def test_a_session_whose_process_has_just_exited_is_still_read(real):
+    with subprocess.Popen(["true"]) as session:
+        os.waitid(os.P_PID, session.pid, os.WEXITED | os.WNOWAIT)
+        assert real.end(asking(), env={"CLAUDE_PID": str(session.pid)}) == ALL_STAGES

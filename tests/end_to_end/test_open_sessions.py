@@ -8,6 +8,7 @@ import pytest
 from grask_core import paths
 from grask_core.storage import notes
 from tests.end_to_end.driving import asks, install_plugin, press_until, relays, runs, stages
+from tests.setup.helpers import put
 from tests.support.fake_claude import ANSWER, QUESTION
 from tests.support.mock_api import Text
 from tests.support.questions import column, outcomes
@@ -86,3 +87,12 @@ def test_a_purge_stops_an_open_session_and_a_plugin_installed_later_captures(rea
     install_plugin(real_cli, tmp_path / "plugin")
     open_session(real_cli, idle_seconds=1)
     wait_for_question(real_cli)
+
+
+def test_a_session_on_a_withheld_token_is_not_sent_through_the_login_when_it_ends(cli):
+    login = {"accessToken": "made-up-login", "scopes": ["user:inference"], "expiresAt": 4e12}
+    put(cli.home / ".claude" / ".credentials.json", {"claudeAiOauth": login})
+    cli.environment["CLAUDE_CODE_OAUTH_TOKEN"] = cli.environment.pop("ANTHROPIC_API_KEY")
+    assert open_session(cli, idle_seconds=600).exit() == 0
+    wait_until(lambda: stages(cli) or column("SELECT id FROM captures WHERE state = 'deferred'"))
+    assert stages(cli) == []

@@ -109,9 +109,9 @@ def test_an_install_that_works_only_through_pythonpath_is_refused(tmp_path):
     assert not settings_path().exists()
 
 
-def test_the_plugin_has_one_async_hook_for_both_events_and_the_package_version():
-    assert HOOKS["SessionEnd"] == HOOKS["Stop"] == [{"hooks": [PLUGIN_HOOK]}]
-    assert PLUGIN_HOOK["async"] is True
+def test_the_plugin_has_one_hook_for_both_events_and_the_package_version():
+    assert "async" not in PLUGIN_HOOK
+    assert HOOKS["Stop"] == [{"hooks": [{**PLUGIN_HOOK, "async": True}]}]
     manifest = json.loads((REPOSITORY / ".claude-plugin" / "plugin.json").read_text())
     assert manifest["version"] == __version__
 

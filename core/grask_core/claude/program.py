@@ -97,10 +97,7 @@ def launch_variables() -> dict[str, bool] | None:
 def _program_of(pid: str) -> str | None:
     """The process's `claude`: a binary, a script, or the one beside the `node` that runs it."""
     words = _process_file(pid, "cmdline").split("\0")[:2]
-    if sys.platform == "darwin":
-        running = _ps(pid, "-o", "comm=")
-    else:
-        running = os.path.realpath(f"/proc/{pid}/exe")
+    running = _executable_of(pid)
     folder, name = os.path.split(running)
     # The native installer names its programs by version.
     if folder.endswith("/claude/versions"):
@@ -109,6 +106,15 @@ def _program_of(pid: str) -> str | None:
     return _first_program(
         [path for path in candidates if path.endswith(("/claude", "/claude.exe"))]
     )
+
+
+def _executable_of(pid: str) -> str:
+    if sys.platform == "darwin":
+        return _ps(pid, "-o", "comm=")
+    try:
+        return os.readlink(f"/proc/{pid}/exe")
+    except OSError:
+        return ""
 
 
 def _session_pid() -> str:
