@@ -71,10 +71,10 @@ def _hand_over(raw: bytes) -> None:
     path = idle_note if is_open else os.path.join(spool, f"{time.time_ns()}-{os.getpid()}.json")
     held = _leave_note(path, _as_json(note))
     if not (is_open or note["headless"]):
-        # The plugin's hook and an installed one can both be deleting it.
+        # There may be none, and nothing that is wrong with its name may stop the worker.
         try:  # noqa: SIM105
             os.unlink(idle_note)
-        except FileNotFoundError:
+        except (OSError, ValueError):
             pass
     # Claude Code may leave as soon as this returns, and only its live process says where it is.
     program.remember()
