@@ -90,6 +90,24 @@ def test_it_notices_the_plugin_go_from_the_settings_at_the_repositorys_root(wait
     assert wait.run() == (False, 11)
 
 
+@pytest.mark.parametrize(
+    ("data", "settings", "is_read"),
+    [
+        ("grask-grask-tui", PLUGIN_ON, True),
+        ("grask-grask-tui", {}, False),
+        ("grask-inline", {}, True),
+    ],
+)
+def test_the_hook_of_a_removed_plugin_drops_its_note(
+    loop, home, monkeypatch, data, settings, is_read
+):
+    put(home / ".claude" / "settings.json", settings)
+    monkeypatch.setenv("CLAUDE_PLUGIN_DATA", f"{home}/.claude/plugins/data/{data}")
+    note = loop.leave_note(asking())
+    with open(note, "ab") as held:
+        assert waiting.begin(note, held.fileno()) == os.path.exists(note) == is_read
+
+
 def test_saving_the_settings_does_not_send_it_away(wait, home):
     settings = put(home / ".claude" / "settings.json", PLUGIN_ON)
     wait.at[10] = lambda: settings.write_text("")
@@ -150,6 +168,7 @@ def test_a_restarted_waiter_does_not_hold_the_note_of_the_session_that_restarted
     wait_until(lambda: "kept for the next worker" in real.log())
     wait_until(lambda: notes.tally(str(real.data)).unattended == 1)
     assert files.is_locked(lost)
+    notes.discard(lost)
 
 
 @pytest.mark.slow
@@ -170,7 +189,9 @@ def test_a_script_that_resumes_an_open_session_leaves_its_waiter_alone(real):
     real.hook(real.payload(session, "Stop"))
     real.hook(real.payload(session), env={"CLAUDE_CODE_ENTRYPOINT": "sdk-cli"})
     wait_until(lambda: "not read" in real.log() and len(real.notes()) < 2)
-    assert [note.suffix for note in real.notes()] == [".idle"]
+    [note] = real.notes()
+    assert note.suffix == notes.IDLE
+    note.unlink()
 
 
 def test_idling_gives_one_question_a_day_and_the_end_pays_only_for_what_is_new(loop, clock):

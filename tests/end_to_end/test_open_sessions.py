@@ -7,6 +7,7 @@ import pytest
 
 from grask_core import paths
 from grask_core.storage import notes
+from grask_core.storage.database import database_path
 from tests.end_to_end.driving import asks, install_plugin, press_until, relays, runs, stages
 from tests.setup.helpers import put
 from tests.support.fake_claude import ANSWER, QUESTION
@@ -96,3 +97,13 @@ def test_a_session_on_a_withheld_token_is_not_sent_through_the_login_when_it_end
     assert open_session(cli, idle_seconds=600).exit() == 0
     wait_until(lambda: stages(cli) or column("SELECT id FROM captures WHERE state = 'deferred'"))
     assert stages(cli) == []
+
+
+@pytest.mark.parametrize("removal", ["uninstall", "disable"])
+def test_an_open_session_is_not_read_once_the_plugin_is_removed(real_cli, tmp_path, removal):
+    install_plugin(real_cli, tmp_path / "plugin")
+    session = open_session(real_cli, idle_seconds=600)
+    real_cli.run("claude", "plugin", removal, "grask@grask-tui")
+    assert session.exit() == 0
+    wait_until(lambda: not os.listdir(os.path.join(paths.data_dir(), paths.SPOOL)))
+    assert not os.path.exists(database_path())

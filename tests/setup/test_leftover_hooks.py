@@ -10,6 +10,7 @@ from grask_core.cli.main import main
 from grask_core.setup.checks import capture_warnings
 from tests.setup.helpers import enable_plugin, end_session, put, session_end_commands
 from tests.support.fake_claude import FakeClaude
+from tests.support.loop import Loop
 from tests.support.places import REPOSITORY
 from tests.support.questions import column
 from tests.support.transcripts import Session
@@ -69,6 +70,17 @@ def test_an_uninstall_dismisses_what_waits_for_an_idle_session(idle_note):
     assert main(["uninstall"]) == 0
     assert is_marked()
     assert not idle_note.exists()
+
+
+@pytest.mark.parametrize(("flags", "is_kept"), [([], True), (["--purge"], False)], ids=str)
+def test_only_a_purge_dismisses_the_sessions_of_another_config_folder(
+    home, monkeypatch, flags, is_kept
+):
+    note = Loop(home).leave_note(Session(), idle=True)
+    (home / "work").mkdir()
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "work"))
+    assert main(["uninstall", *flags]) == 0
+    assert os.path.exists(note) == is_kept
 
 
 @pytest.mark.parametrize("scope", ["user", "another project"])

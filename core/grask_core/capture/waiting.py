@@ -16,6 +16,8 @@ from grask_core.claude import settings
 from grask_core.storage import config_folders, notes
 
 _OUR_HOOK = re.compile(rb'grask-hook|"grask@[^"]*"\s*:\s*true')
+# NAME-MARKETPLACE. A copy that `--plugin-dir` loads has another name, and no entry in the settings.
+_INSTALLED_PLUGIN = "grask-grask-tui"
 
 
 def begin(note_path: str, held: int) -> bool:
@@ -26,6 +28,9 @@ def begin(note_path: str, held: int) -> bool:
     note = notes.read(note_path)
     if note is None:
         return not note_path.endswith(notes.IDLE)
+    if _is_from_a_removed_plugin(note.project):
+        notes.release(note_path, held)
+        return False
     own = route.of_hook(note.project)
     notes.add_to(held, route=(own.id, own.name))
     try:
@@ -88,25 +93,32 @@ def last_write(transcript_path: str) -> float:
     return max(times)
 
 
+def _is_from_a_removed_plugin(project: str | None) -> bool:
+    """An open session keeps the hooks of a plugin that has been uninstalled or disabled."""
+    was_installed = os.path.basename(os.environ.get("CLAUDE_PLUGIN_DATA", "")) == _INSTALLED_PLUGIN
+    return was_installed and not _names_our_hook(settings.files_in_effect(project))
+
+
+def _names_our_hook(settings_files: list[str]) -> bool:
+    for path in filter(os.path.isfile, settings_files):
+        with contextlib.suppress(OSError), open(path, "rb") as file:
+            if _OUR_HOOK.search(file.read()):
+                return True
+    return False
+
+
 class _Wiring:
     """Removing the plugin runs none of our code, so the settings are watched for it."""
 
     def __init__(self, project: str | None) -> None:
         self._files = settings.files_in_effect(project)
-        self._was_named = self._is_named()
+        self._was_named = _names_our_hook(self._files)
 
     def is_gone(self) -> bool:
         if paths.is_uninstalled() or not os.path.exists(__file__):
             return True
-        if not self._was_named or self._is_named():
+        if not self._was_named or _names_our_hook(self._files):
             return False
         # An editor empties a file for a moment as it saves it.
         time.sleep(limits.IDLE_POLL_SECONDS)
-        return not self._is_named()
-
-    def _is_named(self) -> bool:
-        for path in filter(os.path.isfile, self._files):
-            with contextlib.suppress(OSError), open(path, "rb") as file:
-                if _OUR_HOOK.search(file.read()):
-                    return True
-        return False
+        return not _names_our_hook(self._files)

@@ -42,14 +42,12 @@ def uninstall() -> list[str]:
     """Remove the hook and the skill, and say what was done. The data stays."""
     in_some_project = any(record.get("projectPath") for record in plugin.installs())
     if not (plugin.in_use() or in_some_project):
-        marker.stop_capturing()
+        marker.stop_capturing(sparing=config_folders.others(paths.data_dir()))
     done = _remove_hook()
     if skill.remove(skill.path_in()):
         done.append(f"Removed the /grask skill, {skill.path_in()}.")
-    return (done or ["No hook or skill from `grask install` was found."]) + [
-        f"The plugin is still on. Remove it with `claude plugin uninstall {key}`."
-        for key in plugin.enabled()
-    ]
+    done += [f"To remove the plugin, run `claude plugin uninstall {k}`." for k in plugin.enabled()]
+    return done or ["No hook or skill from `grask install` was found."]
 
 
 def refuse_in_plugin() -> None:

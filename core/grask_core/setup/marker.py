@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import time
+from collections.abc import Sequence
 
 from grask_core import clock, files, limits, paths
 from grask_core.setup import plugin
@@ -13,15 +14,21 @@ from grask_core.storage import notes
 _TEXT = b"grask captures nothing while this file exists. `grask install` or `resume` deletes it.\n"
 
 
-def stop_capturing() -> None:
-    """Leave the marker, and see off the processes that wait for a session to go idle."""
+def stop_capturing(sparing: Sequence[str] = ()) -> None:
+    """Leave the marker, and see off the processes that wait for a session to go idle.
+
+    The sessions of the config folders in `sparing` go on waiting.
+    """
     write(paths.claude_config_dir())
+    spared = tuple(os.path.join(folder, "projects", "") for folder in sparing)
     with contextlib.ExitStack() as opened:
         dismissed = []
-        for note in notes.open_sessions(paths.data_dir()).values():
+        for path in notes.open_sessions(paths.data_dir()).values():
+            if (note := notes.read(path)) and note.transcript_path.startswith(spared):
+                continue
             with contextlib.suppress(FileNotFoundError):
-                dismissed.append(opened.enter_context(open(note, "r+b")).fileno())
-                os.unlink(note)
+                dismissed.append(opened.enter_context(open(path, "r+b")).fileno())
+                os.unlink(path)
         # Each lets go of its note as it leaves. One that stays has begun to read its session.
         deadline = time.monotonic() + limits.DISMISSAL_SECONDS
         while not all(map(files.lock, dismissed)) and time.monotonic() < deadline:

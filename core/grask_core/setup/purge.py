@@ -26,7 +26,7 @@ def purge() -> list[str]:
     others = data_folders.linked_to(home)
     marker.stop_capturing()
     # The exclusions go with the data, so no config folder that relied on them may go on capturing.
-    sharing = sorted({*config_folders.using(home)} - {paths.claude_config_dir()})
+    sharing = config_folders.others(home)
     for config_folder in sharing:
         marker.write(config_folder)
     inside = _in_our_folders(home)

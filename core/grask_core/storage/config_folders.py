@@ -10,12 +10,17 @@ from grask_core import paths
 def record(data_dir: str) -> None:
     """Add this process's config folder. The one that holds the data folder needs no entry."""
     own = paths.claude_config_dir()
-    if paths.is_data_dir(data_dir) and own not in using(data_dir):
+    if paths.is_data_dir(data_dir) and own not in _using(data_dir):
         with open(list_path(data_dir), "ab", opener=paths.open_private) as file:
             file.write(os.fsencode(own) + b"\n")
 
 
-def using(data_dir: str) -> list[str]:
+def others(data_dir: str) -> list[str]:
+    """Those besides this process's own."""
+    return sorted({*_using(data_dir)} - {paths.claude_config_dir()})
+
+
+def _using(data_dir: str) -> list[str]:
     is_default = data_dir in paths.default_data_dirs()
     found = [os.path.dirname(data_dir)] if is_default else []
     try:
