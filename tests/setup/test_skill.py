@@ -55,10 +55,9 @@ def test_every_command_is_reachable_or_left_out_on_purpose():
     assert set(re.findall(r"`(\w+)`", listed)) == set(COMMANDS) - left_out
 
 
-@pytest.mark.parametrize("heading", ["1. Fetch it", "4. Relay the result", "Run a command"])
-def test_a_command_that_grask_names_is_offered_through_the_skill(heading):
-    section = skill.source().split(f"# {heading}\n")[1].split("\n#")[0]
-    assert "`/grask SOMETHING` does that here" in section
+def test_a_command_that_grask_names_is_offered_through_the_skill_unless_it_needs_a_terminal():
+    for_every_part = skill.source().split("\n#")[0]
+    assert "`/grask SOMETHING` does that here, unless it says to use a terminal" in for_every_part
 
 
 def test_only_what_neither_spends_nor_erases_is_approved_in_advance():

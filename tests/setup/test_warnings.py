@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from grask_core import paths
+from grask_core.claude import settings
 from grask_core.cli.main import main
 from grask_core.setup.checks import capture_warnings, run_checks
 from grask_core.storage import erasure, exclusions, holds, sightings
@@ -68,6 +69,21 @@ def test_settings_that_claude_code_cannot_read():
 def test_hooks_switched_off(tmp_path):
     local = put(tmp_path / ".claude" / "settings.local.json", {"disableAllHooks": True})
     assert f"switched off in {local}" in only_warning()
+
+
+@pytest.mark.parametrize(
+    ("managed", "warning"),
+    [
+        ({"disableAllHooks": True}, "switched off in"),
+        ({"allowManagedHooksOnly": True}, "allowManagedHooksOnly"),
+        ({"allowManagedHooksOnly": True, "hooks": {"SessionEnd": [OUR_GROUP]}}, None),
+        ({"allowManagedHooksOnly": True, "enabledPlugins": {"grask@grask-tui": True}}, None),
+    ],
+)
+def test_managed_settings_that_keep_the_hooks_from_running(tmp_path, monkeypatch, managed, warning):
+    monkeypatch.setattr(settings, "MANAGED_FOLDER", str(tmp_path))
+    put(tmp_path / "managed-settings.json", managed)
+    assert warning in only_warning() if warning else capture_warnings() == []
 
 
 @pytest.mark.parametrize("place", ["shop/src/api", "worktree", "worktree/src"])

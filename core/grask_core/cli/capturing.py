@@ -15,7 +15,7 @@ from grask_core.delivery.reasons import describe_hold
 from grask_core.errors import GraskError
 from grask_core.states import Skip, Trigger
 from grask_core.storage import holds, reports
-from grask_core.storage.database import Database, open_database
+from grask_core.storage.database import Database
 from grask_core.text import counted, one_line
 
 _LEFT_OUT = {
@@ -36,7 +36,7 @@ def capture(parser: ArgumentParser, argv: list[str]) -> int:
     excluded = [os.path.expanduser(path) for path in args.exclude]
     is_open_ended = args.recent and not (args.limit or args.all)
     enough = limits.WAITING_AFTER_CATCH_UP if is_open_ended else None
-    with open_database(limits.WORKER_BUSY_SECONDS if args.go else limits.BUSY_SECONDS) as db:
+    with spending.open_for(args.go) as db:
         # The go-ahead records a visit. A triage-only run stores none, unless it ends an absence.
         if args.go and (holds.current(db) or not args.triage_only):
             spending.require_go_ahead(db)

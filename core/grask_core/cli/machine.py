@@ -99,7 +99,9 @@ def _print_json(work: Callable[[Inbox], dict[str, Any]]) -> int:
         with Inbox() as inbox:
             reply, code = work(inbox), 0
     except (GraskError, OSError) as error:
-        reply, code = {"error": str(error)}, 1
+        from grask_core.setup import sandbox
+
+        reply, code = {"error": sandbox.explain(error, []) or str(error)}, 1
     except Exception as error:
         # The caller is a program that reads only stdout, so even a bug must reach it as JSON.
         from grask_core import log

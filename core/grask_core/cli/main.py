@@ -28,15 +28,10 @@ to answer it:
 
 def main(argv: list[str] | None = None) -> int:
     _prepare_streams()
+    argv = sys.argv[1:] if argv is None else argv
     try:
-        code = _dispatch(sys.argv[1:] if argv is None else argv)
+        code = _dispatch(argv)
         sys.stdout.flush()
-    except GraskError as error:
-        # In a pipe, what was printed before the failure would otherwise arrive after it.
-        with contextlib.suppress(OSError):
-            sys.stdout.flush()
-        print(f"grask: {printable(str(error))}", file=sys.stderr)
-        return 1
     except KeyboardInterrupt:
         print(file=sys.stderr)
         return INTERRUPTED
@@ -44,11 +39,24 @@ def main(argv: list[str] | None = None) -> int:
         # Python flushes once more at exit, and would complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        print(printable(f"grask: {place}{error.strerror or error}"), file=sys.stderr)
+    except (GraskError, OSError) as error:
+        # In a pipe, what was printed before the failure would otherwise arrive after it.
+        with contextlib.suppress(OSError):
+            sys.stdout.flush()
+        print(f"grask: {printable(_described(error, argv))}", file=sys.stderr)
         return 1
     return code
+
+
+def _described(error: GraskError | OSError, argv: list[str]) -> str:
+    from grask_core.setup import sandbox
+
+    if explained := sandbox.explain(error, argv):
+        return explained
+    if isinstance(error, GraskError):
+        return str(error)
+    place = f"{error.filename}: " if error.filename else ""
+    return f"{place}{error.strerror or error}"
 
 
 def _dispatch(argv: list[str]) -> int:

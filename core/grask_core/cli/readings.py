@@ -52,6 +52,10 @@ def now(db: Database, plan: Plan) -> None:
 
 def _say_not_read(db: Database, session_id: str, skip: Skip | None, why: str) -> None:
     print(f"This session was not read, because {one_line(why)}.")
+    if skip is Skip.EMPTY:
+        print("Try one that wrote code: `claude --continue` resumes the latest.")
+    if skip is Skip.OTHER_ACCOUNT:
+        print("Run this in a terminal that is set up like that session.")
     # An idle reading may have come first, and its question is the one that the user is after.
     if skip is Skip.NOTHING_NEW and any(
         stored.probe and stored.session_id == session_id for stored in questions.pending(db)

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from argparse import ArgumentParser
 
-from grask_core import clock, limits, paths
+from grask_core import clock, paths
 from grask_core.capture import follow_ups, queue, routing, runner, worker
 from grask_core.claude.route import Route
 from grask_core.cli import spending
 from grask_core.errors import FAILURES
 from grask_core.storage import captures, notes, sightings
-from grask_core.storage.database import Database, open_database
+from grask_core.storage.database import Database
 from grask_core.text import counted, one_line
 
 
 def retry(parser: ArgumentParser, argv: list[str]) -> int:
     parser.add_argument("--go", action="store_true", help="spend; without it, only list")
     args = parser.parse_args(argv)
-    with open_database(limits.WORKER_BUSY_SECONDS if args.go else limits.BUSY_SECONDS) as db:
+    with spending.open_for(args.go) as db:
         if not (_run(db) if args.go else _list(db)):
             print("Nothing to retry.")
         elif args.go:

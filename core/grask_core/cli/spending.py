@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from grask_core import limits
 from grask_core.capture import queue, worker
 from grask_core.capture.runner import Report, blocks_others
+from grask_core.claude import route
 from grask_core.delivery.reasons import describe_hold
 from grask_core.errors import FAILURES, GraskError
+from grask_core.setup import sandbox
 from grask_core.states import Failure, Silence, Verdict
 from grask_core.storage import holds, spend
-from grask_core.storage.database import Database
+from grask_core.storage.database import Database, open_database
 
 _CONCLUSIONS: dict[str, str] = {
     Verdict.ASK: "a question is waiting",
@@ -30,6 +34,13 @@ _REMEDIES = {
     Failure.BUDGET: "Raise it with `grask budget`, or wait a day; ",
     Failure.OLD_CLI: "After `claude update`, ",
 }
+
+
+def open_for(go: bool) -> Database:
+    """The database, for a run that spends or for one that only lists."""
+    if go and (cause := sandbox.confinement()):
+        raise sandbox.NeedsTerminal(cause)
+    return open_database(limits.WORKER_BUSY_SECONDS if go else limits.BUSY_SECONDS)
 
 
 def require_go_ahead(db: Database) -> None:
@@ -61,6 +72,9 @@ def describe(report: Report) -> str:
 
 
 def stop_if_blocked(failure: Failure | None, command: str) -> None:
+    if failure is Failure.OTHER_ACCOUNT and route.of_shell(os.curdir).hidden:
+        cause = "Claude Code keeps its credential from the commands that it runs."
+        raise sandbox.NeedsTerminal(cause)
     if failure and blocks_others(failure):
         remedy = _REMEDIES.get(failure, "Later, ")
         raise GraskError(

@@ -17,7 +17,8 @@ def install(parser: ArgumentParser, argv: list[str]) -> int:
     _say(*wiring.install())
     _say(
         *checks.capture_warnings(),
-        "To try it, type `/grask now` in a new session. `grask doctor` checks the set-up.",
+        "To try it, resume a session that wrote code (`claude --continue`) and type `/grask now`.",
+        "Sessions that are open now need a restart. `grask doctor` checks the set-up.",
     )
     return 0
 

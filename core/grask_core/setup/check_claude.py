@@ -32,7 +32,8 @@ def claude() -> Iterator[Check]:
         yield _version(path, said[0])
         status = _login_status(path) if here.uses_login else {}
         yield _login(here, status)
-    yield from _billing(here, status)
+    if not here.hidden:
+        yield from _billing(here, status)
 
 
 def _output_of(path: str, *arguments: str) -> str:
@@ -72,7 +73,7 @@ def _login(here: route.Route, status: dict[str, Any]) -> Check:
         cause = f" while {route.SCRUB} is set" if scrubbed else ""
         detail = (
             f"{uses}, whose credential Claude Code withholds from hooks{cause}. "
-            "Their questions wait until you run `grask retry` in a shell that has it."
+            "Their questions wait until you run `grask retry --go` in a terminal that has it."
         )
         fix = "Move it to `env` or `apiKeyHelper` in settings.json, or unset it and log in."
         return Check("login", Status.FAIL, detail, fix)

@@ -105,14 +105,14 @@ def _last_captures(db: Database) -> Check:
     rows.sort(key=lambda row: str(row["updated_at"]), reverse=True)
     log = os.path.join(paths.data_dir(), paths.LOG)
     if not rows:
-        return Check("captures", Status.OK, "grask-tui has finished none yet.")
+        return Check("captures", Status.OK, "None has finished yet.")
     verdicts = [row["verdict"] for row in rows]
     tally = ", ".join(
         f"{verdicts.count(verdict)} {_VERDICTS.get(verdict, verdict)}"
         for verdict in dict.fromkeys(verdicts)
     )
     when = clock.local(rows[0]["updated_at"], "%Y-%m-%d %H:%M")
-    detail = f"The last {counted(len(rows), 'capture')}, up to {when}: {tally}."
+    detail = f"{counted(len(rows), 'recent capture')}, up to {when}: {tally}."
     if Verdict.ERROR not in verdicts:
         return Check("captures", Status.OK, detail)
     cause = rows[verdicts.index(Verdict.ERROR)]["detail"] or "no cause was stored"

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 
 from grask_core import limits
-from grask_core.claude.settings import user_file
+from grask_core.claude import settings
 from grask_core.errors import GraskError, StorageError
 from grask_core.setup import hook_entry, marker, plugin, settings_file
 from grask_core.setup.check import Check, Status
@@ -19,8 +19,8 @@ def capture_is_wired() -> bool:
         return True
     return any(
         all(os.path.exists(word) for word in entry.words if os.path.isabs(word))
-        for settings in settings_file.in_effect()
-        for entry in hook_entry.find(settings.values)
+        for file in settings_file.in_effect()
+        for entry in hook_entry.find(file.values)
     )
 
 
@@ -46,11 +46,11 @@ def _unwired() -> Iterator[Check]:
     if capture_is_wired():
         return
     try:
-        settings_file.read(user_file())
+        settings_file.read(settings.user_file())
     except GraskError as error:
         yield Check("hook", Status.FAIL, f"Capture is off: {error}", "Correct that file.")
     else:
-        detail = f"Capture is off: no working grask hook is in {user_file()}."
+        detail = f"Capture is off: no working grask hook is in {settings.user_file()}."
         yield Check("hook", Status.FAIL, detail, "Run `grask install`.")
 
 
@@ -63,6 +63,16 @@ def _switched_off() -> Iterator[Check]:
         detail = f"Hooks are switched off in {path}."
         fix = "Sessions that use that file are not read until you remove disableAllHooks from it."
         yield Check("hooks enabled", Status.FAIL, detail, fix)
+    elif _is_barred_by_policy():
+        detail = "Capture is off: your organisation's settings have allowManagedHooksOnly."
+        fix = f"Ask for grask to be added to them, or use {_typed('capture --now --go')}."
+        yield Check("hooks enabled", Status.FAIL, detail, fix)
+
+
+def _is_barred_by_policy() -> bool:
+    managed = settings.read(None).managed
+    has_ours = hook_entry.find(managed) or plugin.enabled_by([managed])
+    return managed.get("allowManagedHooksOnly") is True and not has_ours
 
 
 def _unseen_sessions() -> Iterator[Check]:
@@ -87,8 +97,11 @@ def _typed(arguments: str) -> str:
 
 def run_checks() -> list[Check]:
     """Every finding. It runs `claude` and the wired commands, so it takes a moment."""
-    from grask_core.setup import check_claude, check_data, check_wiring
+    from grask_core.setup import check_claude, check_data, check_wiring, sandbox
 
+    # From in there, the login and the data would seem broken when they are not.
+    if cause := sandbox.confinement():
+        return [Check("sandbox", Status.FAIL, cause, sandbox.way_out(["doctor"]))]
     found: list[Check] = []
     for name, check in (
         ("python", check_wiring.python),

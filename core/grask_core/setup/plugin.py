@@ -21,11 +21,20 @@ def is_running() -> bool:
     return bool(script) and os.path.realpath(script) == os.path.join(_CHECKOUT, "hooks", "run.py")
 
 
+def words_for_a_shell() -> list[str]:
+    """What runs this copy's `grask`, which the plugin does not put on PATH."""
+    return ["sh", os.path.join(_CHECKOUT, "hooks", "run"), NAME] if is_running() else [NAME]
+
+
 def enabled() -> list[str]:
     """Each as NAME@MARKETPLACE. grask 0.1's plugin has the same name, and is among them."""
+    return enabled_by([file.values for file in settings_file.in_effect()])
+
+
+def enabled_by(layers: list[dict[str, Any]]) -> list[str]:
     switches: dict[str, object] = {}
-    for settings in settings_file.in_effect():
-        switches.update(section(settings.values, "enabledPlugins"))
+    for values in layers:
+        switches.update(section(values, "enabledPlugins"))
     return [key for key, on in switches.items() if on and key.startswith(f"{NAME}@")]
 
 
