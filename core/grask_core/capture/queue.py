@@ -65,7 +65,7 @@ def drain(db: Database, route: Route, since: str) -> None:
         # A worker can wait a long time for the lock, and for the captures before this one.
         if paths.is_uninstalled():
             return
-        capture = min(ready, key=lambda each: (_has_failed(each), each.attempts))
+        capture = min(ready, key=_place_in_line)
         tried.add(capture.id)
         is_blocked = runner.run(db, capture.id, route).blocks_others or is_blocked
     sendable = Sendable(db, route)
@@ -78,6 +78,11 @@ def drain(db: Database, route: Route, since: str) -> None:
 def _on_route(db: Database, route: Route) -> list[Capture]:
     sendable = Sendable(db, route)
     return [each for each in captures.unfinished(db) if sendable.is_on_route(each.session_id)]
+
+
+def _place_in_line(capture: Capture) -> tuple[bool, bool, int]:
+    """One that is marked as running has lost its worker, and may be what killed it."""
+    return _has_failed(capture), capture.state is CaptureState.RUNNING, capture.attempts
 
 
 def _has_failed(capture: Capture) -> bool:
