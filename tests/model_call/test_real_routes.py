@@ -107,6 +107,30 @@ def test_the_projects_route_beats_the_personal_one(user, name):
     assert ("personal" in repr(session)) == (name == "gateway alone")
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["--settings", "work.json"],
+        ['--settings={"apiKeyHelper": "echo work-helper"}'],
+        ["--setting-sources", "user"],
+        ["--setting-sources=project"],
+    ],
+    ids=" ".join,
+)
+def test_a_sessions_own_options_are_part_of_its_route(user, options):
+    cli = user.cli
+    hook = {"type": "command", "command": user.command("of_hook", cli.project)}
+    hooks = {"hooks": {"Stop": [{"hooks": [hook]}]}}
+    user.settings(cli.home / ".claude/settings.json", {**PERSONAL, **hooks})
+    project = {"env": {"ANTHROPIC_CUSTOM_HEADERS": "x-team: a"}, **hooks}
+    helper = {"apiKeyHelper": "echo project-helper"} if "user" in options else {}
+    user.settings(cli.project / ".claude/settings.json", {**project, **helper})
+    user.settings(cli.project / "work.json", {"apiKeyHelper": "echo work-helper"})
+    cli.run("claude", "-p", *options, stdin="Hello.")
+    session, call = map(destination, cli.api.requests)
+    assert call == session
+
+
 def test_local_settings_are_those_of_the_main_checkout(user):
     cli = user.cli
     identity = ["-c", "user.name=Test", "-c", "user.email=test@example.com"]

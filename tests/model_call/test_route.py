@@ -236,6 +236,12 @@ def test_a_hook_that_cannot_tell_does_not_guess(project):
     assert not hidden(GATEWAY, project / ".claude/worktrees/removed")
 
 
+@pytest.mark.parametrize(("given", "hidden"), [('{"hooks": {}}', False), ("/dev/fd/63", True)])
+def test_a_sessions_own_settings_matter_only_if_they_could_name_a_route(project, given, hidden):
+    found = route_with({"CLAUDECODE": "1", "GRASK_SESSION_SETTINGS": given}, project, route.of_hook)
+    assert (found.hidden, found.id != route_with({}, project).id) == (hidden, hidden)
+
+
 @pytest.mark.parametrize("change", ["login", "edit", "removal"])
 def test_no_call_is_made_once_the_route_has_changed(home, project, programs, monkeypatch, change):
     claude, file = FakeClaude(programs), project / ".claude/settings.json"

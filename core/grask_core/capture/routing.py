@@ -8,6 +8,7 @@ import re
 from grask_core import paths
 from grask_core.claude import route as routes
 from grask_core.claude.route import Route
+from grask_core.claude.settings import NO_OPTIONS, session_options
 from grask_core.storage import notes, sightings
 from grask_core.storage.database import Database
 from grask_core.storage.exclusions import Excluded
@@ -19,9 +20,9 @@ def for_command(
     db: Database, session_id: str, transcript_path: str, project: str | None
 ) -> Route | None:
     """The route that the user's shell gives in the session's project, unless it took another."""
-    route = routes.of_shell(project)
-    # The session's own shell also has the variables that only that session was given.
     is_inside = os.environ.get("CLAUDE_CODE_SESSION_ID") == session_id
+    route = routes.of_shell(project, session_options() if is_inside else NO_OPTIONS)
+    # The session's own shell also has the variables that only that session was given.
     inherited = routes.of_hook(project) if is_inside else route
     if recorded := recorded_route(db, session_id):
         # A hook may not have been shown the credential, and then only the user can supply it.

@@ -11,6 +11,9 @@ import sys
 # What `remember` learned, for when the session's process has gone.
 _SESSION_PROGRAM = "GRASK_SESSION_PROGRAM"
 _WITHHELD = "GRASK_WITHHELD"
+_OPTIONS = {"--settings": "GRASK_SESSION_SETTINGS", "--setting-sources": "GRASK_SESSION_SOURCES"}
+# One variable can hold 128 KB.
+_SETTINGS_BYTES = 100_000
 _NO_PROCESS = "0"
 # The hook's child, the hook, its shells and its launcher lie between us and the session.
 _ANCESTORS = 6
@@ -44,6 +47,29 @@ def remember() -> None:
     names = withheld()
     if names is not None:
         os.environ[_WITHHELD] = " ".join(sorted(names))
+    for name, variable in _OPTIONS.items():
+        os.environ.pop(variable, None)
+        if (value := option(name)) is not None:
+            os.environ[variable] = value
+
+
+def option(name: str) -> str | None:
+    """The value that the session was started with. A file of settings is replaced by its text."""
+    if _OPTIONS[name] in os.environ:
+        return os.environ[_OPTIONS[name]]
+    if sys.platform == "darwin":
+        line, gap, end = _ps(_session_pid(), "-ww", "-o", "command="), " ", " -"
+    else:
+        line, gap, end = _process_file(_session_pid(), "cmdline"), "\0", "\0"
+    _, is_given, rest = line.replace(f"{name}=", name + gap).rpartition(gap + name + gap)
+    if not is_given:
+        return None
+    value = rest.partition("\0" if rest.startswith("{") else end)[0]
+    path = os.path.join(os.environ.get("CLAUDE_PROJECT_DIR", ""), value)
+    if name == "--settings" and os.path.isfile(path) and os.access(path, os.R_OK):
+        with open(path, "rb") as file:
+            return os.fsdecode(file.read(_SETTINGS_BYTES)).replace("\0", "")
+    return value
 
 
 def find() -> str | None:

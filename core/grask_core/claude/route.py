@@ -17,7 +17,7 @@ from typing import Any, Callable, NamedTuple
 from grask_core import paths
 from grask_core.claude import account, program, settings
 from grask_core.claude.account import API_KEY, AUTH_TOKEN, BASE_URL, OAUTH_TOKEN
-from grask_core.claude.settings import Settings
+from grask_core.claude.settings import NO_OPTIONS, Options, Settings
 from grask_core.text import one_line
 
 SCRUB = "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB"
@@ -77,9 +77,12 @@ def of_hook(project: str | None) -> Route:
     if "CLAUDECODE" not in os.environ:
         return of_shell(project)
     project = _resolved(os.environ.get("CLAUDE_PROJECT_DIR") or project)
-    found = settings.read(project)
+    found = settings.read(project, settings.session_options())
     env, configured = dict(os.environ), _applied(found)["env"]
     unknown = _withheld(found) - configured.keys()
+    if found.options.given is None:
+        # They may have named a helper for another key.
+        unknown.add(API_KEY)
     for name in configured.keys() - env.keys():
         if _is_kept_from_hooks(name, env):
             env[name] = configured[name]
@@ -93,10 +96,10 @@ def of_hook(project: str | None) -> Route:
     return _route(env, unknown, found, project)
 
 
-def of_shell(project: str | None) -> Route:
+def of_shell(project: str | None, options: Options = NO_OPTIONS) -> Route:
     """The route of a session that this shell would start in `project`."""
     project = _resolved(project)
-    found = settings.read(project)
+    found = settings.read(project, options)
     env, unknown = dict(os.environ), set[str]()
     if _is_inside_a_session():
         if project and project == _resolved(env.get("CLAUDE_PROJECT_DIR")):
@@ -140,7 +143,7 @@ def _route(env: dict[str, str], unknown: set[str], found: Settings, project: str
         reply_ids=own.reply_ids,
         environment=_environment(env),
         overrides=_overrides(env, found, project),
-        has_changed=lambda: facts_given(settings.read(project)) != at_first,
+        has_changed=lambda: facts_given(settings.read(project, found.options)) != at_first,
     )
 
 
@@ -249,6 +252,7 @@ def _overrides(env: dict[str, str], found: Settings, project: str | None) -> dic
         elif personal.get(helper) and not command:
             overrides[helper] = ""
     # A project with a provider of its own may have no access to the user's usual model.
-    if "apiKeyHelper" in found.project or any(map(_ROUTING.fullmatch, found.project["env"])):
+    own = [found.project, found.options.given or {}]
+    if any("apiKeyHelper" in s or any(map(_ROUTING.fullmatch, s.get("env", ()))) for s in own):
         overrides.update({key: applied[key] for key in _MODEL_SETTINGS if key in applied})
     return overrides

@@ -12,12 +12,23 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from grask_core import paths
+from grask_core.claude import program
 
 MANAGED_FOLDER = (
     "/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code"
 )
 # These say where the settings are, so no settings file can change them.
 _FIXED_VARIABLES = ("HOME", "CLAUDE_CONFIG_DIR")
+
+
+class Options(NamedTuple):
+    """A session's `--settings`, or None if they cannot be read, and its `--setting-sources`."""
+
+    given: dict[str, Any] | None
+    sources: str = "user,project,local"
+
+
+NO_OPTIONS = Options({})
 
 
 class Settings(NamedTuple):
@@ -27,9 +38,11 @@ class Settings(NamedTuple):
     user: dict[str, Any]
     project: dict[str, Any]
     managed: dict[str, Any]
+    options: Options
 
     def in_project(self) -> dict[str, Any]:
-        return _merged([self.user, self.project, self.managed])
+        user = self.user if "user" in self.options.sources else {"env": self.state.get("env")}
+        return _merged([user, self.project, self.options.given or {}, self.managed])
 
     def outside_project(self) -> dict[str, Any]:
         return _merged([self.user, self.managed])
@@ -44,13 +57,29 @@ def files_in_effect(project: str | None) -> list[str]:
     return list(dict.fromkeys([user_file(), *_project_files(project), *_managed_files()]))
 
 
-def read(project: str | None) -> Settings:
+def session_options() -> Options:
+    """Those of the session that started this process."""
+    text, sources = program.option("--settings"), program.option("--setting-sources")
+    try:
+        given = _merged([dict(json.JSONDecoder().raw_decode((text or "{}").lstrip())[0])])
+    except (ValueError, TypeError, RecursionError):
+        given = None
+    return Options(given) if sources is None else Options(given, sources)
+
+
+def read(project: str | None, options: Options = NO_OPTIONS) -> Settings:
     state = _state()
+    project_files = [
+        path
+        for path in _project_files(project)
+        if ("local" if path.endswith(".local.json") else "project") in options.sources
+    ]
     return Settings(
         state,
         user=_merged([{"env": state.get("env")}, _read(user_file())]),
-        project=_merged(map(_read, _project_files(project))),
+        project=_merged(map(_read, project_files)),
         managed=_merged(map(_read, _managed_files())),
+        options=options,
     )
 
 
