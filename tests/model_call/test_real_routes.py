@@ -170,9 +170,11 @@ def test_a_hidden_credential_is_never_replaced_by_the_login(user, hidden):
     hook = user.from_hook(cli.project)
     assert hook["failure"] == "other_account"
     assert cli.api.stage_requests == []
-    assert user.from_shell(cli.project)["hidden_id"] == hook["id"]
+    assert user.from_shell(cli.project)["id"] == hook["id"]
     session, call = map(destination, cli.api.requests)
     assert call == session
+    cli.environment["CLAUDE_CODE_OAUTH_TOKEN" if hidden == "token" else "ANTHROPIC_API_KEY"] = "own"
+    assert hook["id"] not in user.from_shell(cli.project).values()
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from grask_core.claude import program
 from grask_core.claude.settings import section
 
 LOGIN = "login"
@@ -157,6 +158,8 @@ def _is_set(name: str, value: str) -> bool:
 
 def _lasting_part(name: str, value: str) -> str:
     """What stays the same when a short-lived credential is renewed."""
+    if name in program.LASTING and not value.startswith("eyJ"):
+        return program.checksum(value)
     if name == "AWS_ACCESS_KEY_ID" and value.startswith("ASIA"):
         # The eight characters after the prefix encode the AWS account.
         return value[:12] if re.fullmatch(r"ASIA[Q-Z2-7][A-Z2-7]{15}", value) else "temporary"

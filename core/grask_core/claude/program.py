@@ -14,6 +14,9 @@ _WITHHELD = "GRASK_WITHHELD"
 _OPTIONS = {"--settings": "GRASK_SESSION_SETTINGS", "--setting-sources": "GRASK_SESSION_SOURCES"}
 # One variable can hold 128 KB.
 _SETTINGS_BYTES = 100_000
+# These credentials are not renewed as they are used, so a checksum tells two accounts apart.
+LASTING = ("CLAUDE_CODE_OAUTH_TOKEN", "ANTHROPIC_API_KEY")
+_CHECKSUM = "checksum-"
 _NO_PROCESS = "0"
 # The hook's child, the hook, its shells and its launcher lie between us and the session.
 _ANCESTORS = 6
@@ -46,7 +49,7 @@ def remember() -> None:
     os.environ.pop(_WITHHELD, None)
     names = withheld()
     if names is not None:
-        os.environ[_WITHHELD] = " ".join(sorted(names))
+        os.environ[_WITHHELD] = " ".join(map("=".join, sorted(names.items())))
     for name, variable in _OPTIONS.items():
         os.environ.pop(variable, None)
         if (value := option(name)) is not None:
@@ -92,24 +95,40 @@ def search_path(program: str) -> str:
     return folder + os.pathsep + path
 
 
-def withheld() -> set[str] | None:
-    """The names of the variables that the session started with and did not hand on, if known."""
+def withheld() -> dict[str, str] | None:
+    """The variables that the session did not hand on, if known. A lasting one has its checksum."""
     if _WITHHELD in os.environ:
-        return set(os.environ[_WITHHELD].split())
-    started_with = launch_variables()
-    return None if started_with is None else set(started_with) - set(os.environ)
+        return dict(pair.partition("=")[::2] for pair in os.environ[_WITHHELD].split())
+    listing, gap = _launch_listing()
+    pairs = (entry.partition("=") for entry in listing.split(gap))
+    found = {
+        name: checksum(value) if name in LASTING else ""
+        for name, _, value in pairs
+        if value and name.isidentifier() and name not in os.environ
+    }
+    return found if listing else None
+
+
+def checksum(credential: str) -> str:
+    from binascii import crc32
+
+    is_one = credential.startswith(_CHECKSUM)
+    return credential if is_one else f"{_CHECKSUM}{crc32(os.fsencode(credential.strip())):08x}"
+
+
+def _launch_listing() -> tuple[str, str]:
+    """The variables that the session started with, and what stands between two of them.
+
+    No value leaves this module, so a credential that Claude Code keeps from hooks is never used.
+    """
+    if sys.platform == "darwin":
+        return _ps(_session_pid(), "-Eww", "-o", "command="), " "
+    return _process_file(_session_pid(), "environ"), "\0"
 
 
 def launch_variables() -> dict[str, bool] | None:
-    """Each variable that the session started with, and whether it is the same here.
-
-    No value leaves this function, so a credential that Claude Code keeps from hooks is never used.
-    """
-    pid = _session_pid()
-    if sys.platform == "darwin":
-        listing, gap = _ps(pid, "-Eww", "-o", "command="), " "
-    else:
-        listing, gap = _process_file(pid, "environ"), "\0"
+    """Each variable that the session started with, and whether it is the same here."""
+    listing, gap = _launch_listing()
     if not listing:
         return None
     pairs = (entry.partition("=") for entry in listing.split(gap))

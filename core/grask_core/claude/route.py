@@ -48,7 +48,7 @@ class Route(NamedTuple):
     """`id` and `name` hold no secret and may be stored. The rest stays in memory.
 
     `hidden` says that this process cannot see the session's credential, and so makes no call.
-    `hidden_id` is the id that hooks give this route if Claude Code keeps its credential from them.
+    `hidden_id` is the id that hooks give this route if they can learn nothing of its credential.
     `reply_ids` is a pattern for the ids that its provider gives to replies.
     `environment` is the call's, and `overrides` are the settings that must beat the user's own.
     `has_changed` says whether a login or a settings file now leads somewhere else.
@@ -131,7 +131,8 @@ def _route(env: dict[str, str], unknown: set[str], found: Settings, project: str
     def facts_given(files: Settings) -> dict[str, str]:
         return account_of({**from_shell, **_applied(files)["env"]}, files).facts
 
-    own = account_of({**env, **_stand_ins(unknown)}, found)
+    checksums = {n: sum_ for n, sum_ in (program.withheld() or {}).items() if sum_ and n in unknown}
+    own = account_of({**env, **_stand_ins(unknown), **checksums}, found)
     as_hooks_see_it = account_of({**env, **_stand_ins([*unknown, *withheld])}, found)
     hidden, at_first = not unknown.isdisjoint(own.facts), facts_given(found)
     return Route(
@@ -167,8 +168,9 @@ def _is_kept_from_hooks(name: str, env: dict[str, str]) -> bool:
 
 def _withheld(found: Settings) -> set[str]:
     """The variables that the session has and this process lacks."""
-    names = program.withheld()
-    if names is None:
+    known = program.withheld()
+    names = set(known or ())
+    if known is None:
         # The session's process cannot be read, so assume a key wherever one would be withheld.
         names = {API_KEY} if _is_kept_from_hooks(API_KEY, dict(os.environ)) else set()
     # An app that hands the session a token says whose it is. The login may be the same account.
