@@ -69,7 +69,7 @@ def _hand_over(raw: bytes) -> None:
     # A session has one idle note. Replacing or deleting it sends away the process that waits on it.
     idle_note = os.path.join(spool, os.path.basename(transcript).removesuffix(".jsonl") + ".idle")
     path = idle_note if is_open else os.path.join(spool, f"{time.time_ns()}-{os.getpid()}.json")
-    held = _leave_note(path, _as_json(note))
+    held = _leave_note(path, _as_json(note) + ("" if is_open else _last_route(idle_note)))
     if not (is_open or note["headless"]):
         # There may be none, and nothing that is wrong with its name may stop the worker.
         try:  # noqa: SIM105
@@ -79,6 +79,15 @@ def _hand_over(raw: bytes) -> None:
     # Claude Code may leave as soon as this returns, and only its live process says where it is.
     program.remember()
     detach("begin", path, held, -1 if is_open else _kept_open(transcript), home=home)
+
+
+def _last_route(idle_note: str) -> str:
+    """The line with the route of the last reply. The login may have changed since."""
+    try:
+        with open(idle_note, encoding="ascii", errors="ignore") as file:
+            return "".join(f"\n{line.strip()}" for line in file if line.startswith('{"route"'))
+    except (OSError, ValueError):
+        return ""
 
 
 def _from_json(text: str) -> Any:

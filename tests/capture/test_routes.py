@@ -17,6 +17,7 @@ from tests.support.fake_claude import blocked
 from tests.support.loop import ALL_STAGES, DEFAULT, asking, quiet
 from tests.support.questions import column
 from tests.support.transcripts import Session
+from tests.support.waiting import wait_until
 
 WORK_WORDS = "Why does Halvorsen's ledger drift overnight?"
 ACCOUNTS = {
@@ -61,6 +62,28 @@ def test_a_deferred_capture_waits_for_its_own_account(loop, use, clock):
     assert "Halvorsen" not in loop.model.sent
     use("work")
     assert loop.end(quiet("Sort the imports.")) == ["triage", *ALL_STAGES]
+
+
+def test_opening_a_session_with_another_account_does_not_move_it(loop, use, clock):
+    session = defer_at_work(loop)
+    clock.advance(hours=1)
+    use("personal")
+    assert loop.end(session) == []
+
+
+@pytest.mark.slow
+def test_a_login_made_after_the_last_reply_gets_nothing(real, home):
+    def log_in(account):
+        (home / ".claude.json").write_text(json.dumps({"oauthAccount": {"accountUuid": account}}))
+
+    log_in("work")
+    session = asking(WORK_WORDS)
+    real.hook(real.payload(session, "Stop"))
+    wait_until(lambda: '"route"' in real.notes()[0].read_text())
+    log_in("personal")
+    assert real.end(session) == []
+    log_in("work")
+    assert "a question is waiting" in real.grask("retry", "--go").out
 
 
 def test_retry_finishes_it_from_a_shell_with_that_account(loop, use):

@@ -105,7 +105,10 @@ def take_in(db: Database, transcript: Transcript, reading: Reading) -> Decision:
             # Gathering took time and no lock, so a second hook may have claimed these turns since.
             if db.revision() != revision and decide(db, transcript, reading) != decision:
                 continue
-            sightings.record(db, transcript.session_id, reading.route)
+            # A session that was only opened again has sent nothing by its new route.
+            is_unmoved = decision.skip is Skip.NOTHING_NEW
+            earlier = sightings.route_of(db, transcript.session_id) if is_unmoved else None
+            sightings.record(db, transcript.session_id, earlier or reading.route)
             if work is None:
                 _record_skip(db, transcript, reading, decision)
                 return decision

@@ -32,7 +32,7 @@ def begin(note_path: str, held: int) -> bool:
         notes.release(note_path, held)
         return False
     own = route.of_hook(note.project)
-    notes.add_to(held, route=(own.id, own.name))
+    notes.add_to(held, route=note.route or (own.id, own.name))
     try:
         config_folders.record(paths.data_dir())
         if not note.headless:
