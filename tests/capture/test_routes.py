@@ -86,6 +86,16 @@ def test_a_login_made_after_the_last_reply_gets_nothing(real, home):
     assert "a question is waiting" in real.grask("retry", "--go").out
 
 
+def test_a_question_is_relayed_only_by_a_session_of_its_own_account(loop, use, monkeypatch):
+    loop.end(asking(WORK_WORDS))
+    use("personal")
+    assert json.loads(loop.grask("serve", "--json").out)["pending"]
+    monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", "a-new-session")
+    assert json.loads(loop.grask("serve", "--json").out)["reason"] == "other_account"
+    use("work")
+    assert json.loads(loop.grask("serve", "--json").out)["pending"]
+
+
 def test_retry_finishes_it_from_a_shell_with_that_account(loop, use):
     defer_at_work(loop)
     assert "a question is waiting" in loop.grask("retry", "--go").out

@@ -42,6 +42,15 @@ def recorded_route(db: Database, session_id: str) -> SeenRoute | None:
     return (note and note.route) or sightings.route_of(db, session_id)
 
 
+def foreign_route(db: Database, session_id: str, running_in: str) -> SeenRoute | None:
+    """The session's route, if the one that this command is running in takes another."""
+    own, here = recorded_route(db, session_id), recorded_route(db, running_in)
+    if own is None or (here and here.id == own.id):
+        return None
+    likely = (routes.of_shell(os.curdir, session_options()), routes.of_hook(os.curdir))
+    return own if here or all(own.id not in (r.id, r.hidden_id) for r in likely) else None
+
+
 class Sendable:
     """Which stored sessions a call on this route may draw on. Make one for each decision."""
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from argparse import ArgumentParser, Namespace
 from typing import Any, Callable
 
@@ -14,6 +15,7 @@ from grask_core.delivery.result import LETTERS
 from grask_core.errors import GraskError
 from grask_core.setup.checks import capture_warnings
 from grask_core.states import EmptyReason
+from grask_core.storage import questions
 from grask_core.types import Empty, Question
 
 
@@ -30,7 +32,7 @@ def serve(parser: ArgumentParser, argv: list[str]) -> int:
 
     def visit(inbox: Inbox) -> dict[str, Any]:
         inbox.visit()
-        found = inbox.current(limits.PICKER_OPTIONS, session_id)
+        found = _current(inbox, session_id)
         if isinstance(found, Empty):
             note = " ".join([found.note, *capture_warnings(beside=found.note)])
             return _served(found._replace(note=note))
@@ -53,6 +55,21 @@ def record(parser: ArgumentParser, argv: list[str]) -> int:
     if (args.objection is not None or args.objection_stdin) and not args.wrong:
         parser.error("an objection goes with --wrong")
     return _print_json(lambda inbox: _recorded(inbox, args))
+
+
+def _current(inbox: Inbox, session_id: str | None = None) -> Question | Empty:
+    """What is printed inside a session goes to that session's account."""
+    found = inbox.current(limits.PICKER_OPTIONS, session_id)
+    running_in = os.environ.get("CLAUDE_CODE_SESSION_ID")
+    if isinstance(found, Empty) or not running_in:
+        return found
+    from grask_core.capture.routing import foreign_route
+
+    stored = questions.find(inbox.database(), found.id)
+    if stored and foreign_route(inbox.database(), stored.session_id, running_in):
+        note = "The waiting question is from another account's session. Answer it in a terminal."
+        return Empty("other_account", note)
+    return found
 
 
 def _served(found: Question | Empty) -> dict[str, Any]:
@@ -81,7 +98,7 @@ def _recorded(inbox: Inbox, args: Namespace) -> dict[str, Any]:
     else:
         result = inbox.reject(question, args.objection)
     try:
-        following = {"next": _served(inbox.current(limits.PICKER_OPTIONS)), **_notice(inbox)}
+        following = {"next": _served(_current(inbox)), **_notice(inbox)}
     except GraskError as error:
         # The answer is stored, so this failure must not hide its result.
         following = {"next": _served(Empty(EmptyReason.UNAVAILABLE, str(error)))}
