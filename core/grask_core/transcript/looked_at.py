@@ -68,6 +68,10 @@ class Paths:
                 arguments += command.redirections
                 rest += command.words[:1]
                 rest.append(command.heredoc)
+                # After this option, tar, git and make take their arguments from another folder.
+                if "-C" in command.words[:-1]:
+                    other, *words = command.words[command.words.index("-C") + 1 :]
+                    self._add(words, shell.resolve(folder, other))
             # Any argument can be a folder's bare name, as in `ls private`.
             self._add(arguments, folder)
             self._add_text(" ".join(arguments + rest), folder)
