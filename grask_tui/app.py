@@ -15,7 +15,7 @@ from grask_core import limits
 from grask_core.delivery.encounter import Encounter, Phase
 from grask_core.delivery.result import LETTERS, WRONG_COMMAND
 from grask_core.text import one_line
-from grask_tui.guard import ALONE_SECONDS, Guard, Role, Ruling
+from grask_tui.guard import Guard, Role, Ruling
 from grask_tui.screens.base import InboxScreen
 from grask_tui.screens.question import QuestionScreen
 from grask_tui.widgets import AFTER_START_SECONDS
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
 
     from grask_tui.reason_box import ReasonBox
 
-WARNINGS_SECONDS = 60
 # A held key waits this much longer, so that after a stall the keys behind it are read first.
 _CATCH_UP_SECONDS = 0.02
 _NOT_UTF_8 = "grask-tui needs a terminal that sends UTF-8. `grask` asks at a plain prompt."
@@ -69,6 +68,9 @@ class InboxApp(App[None], inherit_bindings=False):
         """Nothing else ever takes the focus."""
         return cast("ReasonBox | None", self.screen.focused)
 
+    def get_theme_variable_defaults(self) -> dict[str, str]:
+        return {"measure": str(limits.MEASURE_COLUMNS), "code-measure": str(limits.CODE_COLUMNS)}
+
     def on_load(self) -> None:
         self._before_start()
 
@@ -97,7 +99,7 @@ class InboxApp(App[None], inherit_bindings=False):
         await self.push_screen(self._new_screen())
         await self._visit()
         self.set_interval(limits.POLL_SECONDS, self.poll)
-        self.set_interval(WARNINGS_SECONDS, self.check_capture)
+        self.set_interval(limits.WARNINGS_SECONDS, self.check_capture)
 
     def on_ready(self) -> None:
         # The launcher turns collection off. What start-up allocated need never be scanned.
@@ -206,7 +208,9 @@ class InboxApp(App[None], inherit_bindings=False):
             self._ignore(f"{key.strip() or 'Space'} does nothing here. `?` shows the keys.", False)
         else:
             self._ignore(screen.OTHER_LAYOUT, is_text=False)
-        self.set_timer(ALONE_SECONDS, lambda: self.set_timer(_CATCH_UP_SECONDS, self.release))
+        self.set_timer(
+            limits.LONE_KEY_SECONDS, lambda: self.set_timer(_CATCH_UP_SECONDS, self.release)
+        )
 
     async def release(self) -> None:
         if self.guard.release() is None:

@@ -13,11 +13,6 @@ from typing import Callable
 from grask_core import limits
 from grask_core.delivery.result import WRONG_COMMAND
 
-# Longer than the gap between two letters of a word, and short enough not to feel like waiting.
-ALONE_SECONDS = 0.33
-# How long `/wrong` and its reason may stall and still count as one deliberate command.
-COMMAND_SECONDS = 10.0
-
 _NEVER = float("-inf")
 
 
@@ -54,7 +49,7 @@ class Guard:
         """`key` is the character typed, or else the key's name."""
         gap, is_retry = self.now() - self._last_at, key == self._last_key
         self._last_key, self._last_at = key, self.now()
-        if gap > COMMAND_SECONDS:
+        if gap > limits.COMMAND_SECONDS:
             self.spelled, self._in_command = "", False
         if self.spelled:
             return self._spell(key)
@@ -62,7 +57,7 @@ class Guard:
             # The key that was held turns out to be the first of a word.
             self.stray()
             return self._drop(key)
-        is_deaf, is_alone = self.now() < self._deaf_until, gap >= ALONE_SECONDS
+        is_deaf, is_alone = self.now() < self._deaf_until, gap >= limits.LONE_KEY_SECONDS
         if role is Role.EDITS:
             return self._edit(key, is_deaf, is_alone)
         self._in_command = False
@@ -78,7 +73,7 @@ class Guard:
 
     def release(self) -> str | None:
         """The key that was held, once it has stood alone for long enough."""
-        if self.now() - self._last_at < ALONE_SECONDS:
+        if self.now() - self._last_at < limits.LONE_KEY_SECONDS:
             return None
         key, self._held = self._held, None
         return key

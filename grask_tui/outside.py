@@ -8,10 +8,9 @@ import shutil
 import signal
 import subprocess
 
+from grask_core import limits
 from grask_core.delivery.place import Place
 from grask_core.errors import GraskError
-
-COPY_SECONDS = 2
 
 # Most editors take `+LINE FILE`. These do not.
 _LINE_ARGUMENTS = {
@@ -75,7 +74,7 @@ def copy(text: str) -> list[str]:
                     input=text.encode(),
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
-                    timeout=COPY_SECONDS,
+                    timeout=limits.COPY_SECONDS,
                     check=True,
                 )
             except (OSError, subprocess.SubprocessError):

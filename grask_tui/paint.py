@@ -12,7 +12,6 @@ from grask_core.delivery.result import LETTERS, location
 from grask_core.types import Code
 
 BADGE = " grask "
-CODE_COLUMNS = 110
 # Below the first height there is no heading, and below the second it has one row.
 LOW_ROWS, USUAL_ROWS = 16, 22
 # The message line and the footer.
@@ -46,7 +45,8 @@ def first_paint(encounter: Encounter, columns: int, rows: int, colour: bool) -> 
         ]
         lines = lines if rows >= USUAL_ROWS else lines[:1]
     if question := encounter.question:
-        page = _code_box(question.code, min(columns - 2, CODE_COLUMNS)) if question.code else []
+        width = min(columns - 2, limits.CODE_COLUMNS)
+        page = _code_box(question.code, width) if question.code else []
         stem_at = len(page)
         page += prose(question.stem, measure)
         options = []

@@ -9,26 +9,43 @@ OBJECTION_CHARS = 2_000
 # How far back the empty inbox looks for a discard, since captures have no index by verdict.
 DISCARD_CAPTURES = 50
 
-# The inbox
-POLL_SECONDS = 0.5
-RECHECK_SECONDS = 5
+# Telling a deliberate key from typing that was meant for somewhere else
+# A key counts once this long has passed with no other after it. Slow typing has gaps of 0.25 s,
+# and the result must show within half a second.
+LONE_KEY_SECONDS = 0.33
+# A key that comes this soon after a change of screen, or after a stray line, was not meant for it.
 ARRIVAL_GUARD_SECONDS = 0.5
+# Stray text has ended at its Enter, or after a pause this long.
 TEXT_PAUSE_SECONDS = 2.0
+# How long `/wrong` and its reason may stall and still count as one command.
+COMMAND_SECONDS = 10.0
 # Input that follows a line this closely was pasted with it.
 PASTE_GAP_SECONDS = 0.05
-REST_SECONDS = 3_600
-MEASURE_COLUMNS = 76
 # Piped text that is not an answer may never end, as from `yes`.
 PIPED_ATTEMPTS = 3
-PANE_COLUMNS = 46
+
+# The inbox
+POLL_SECONDS = 0.5
+# Expiry and a worker's death write nothing, so an unchanged database is reread this often.
+RECHECK_SECONDS = 5
+# Looking for a missing hook and unseen sessions reads many files.
+WARNINGS_SECONDS = 60
+MESSAGE_SECONDS = 6
+# How long a result stays before an older question may replace it.
+REST_SECONDS = 3_600
 # How long a pane says that its question expired or was erased, before it moves on.
 PARTING_SECONDS = 5
-# A key counts once this long has passed with no other after it. Slow typing has gaps of 0.25 s.
-LONE_KEY_SECONDS = 0.4
-# Typing that was meant for somewhere else has ended at its Enter, or after a pause this long.
-STRAY_PAUSE_SECONDS = 2.0
+# The inbox takes no key while a clipboard program runs.
+COPY_SECONDS = 2
 OVERVIEW_READINGS = 5
 OVERVIEW_FOLLOW_UPS = 3
+PAST_ANSWERS = 200
+# Longer rows of prose are hard to read. Code gets more, since a folded line is worse.
+MEASURE_COLUMNS = 76
+CODE_COLUMNS = 110
+PANE_COLUMNS = 46
+# A terminal that is not larger than this gives the popup all of its room.
+POPUP_COLUMNS, POPUP_ROWS = 104, 34
 
 # Reading a transcript
 LINE_BYTES = 8_000_000

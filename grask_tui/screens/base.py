@@ -10,11 +10,10 @@ from textual.screen import Screen
 from textual.timer import Timer
 from textual.widgets import Footer
 
+from grask_core import limits
 from grask_core.delivery.encounter import Encounter
 from grask_tui.paint import BADGE, LOW_ROWS, USUAL_ROWS, heading_of
 from grask_tui.widgets import Heading, MessageLine, Page, Warnings
-
-MESSAGE_SECONDS = 6
 
 _WIDTHS = [(0, "-narrow"), (62, "-wide")]
 _HEIGHTS = [(0, "-tiny"), (LOW_ROWS, "-low"), (USUAL_ROWS, "-usual"), (30, "-tall")]
@@ -85,7 +84,8 @@ class InboxScreen(Screen[None], inherit_bindings=False):
         self._show_message()
         if self._fading:
             self._fading.stop()
-        self._fading = self.set_timer(MESSAGE_SECONDS, lambda: self.say("")) if message else None
+        if message:
+            self._fading = self.set_timer(limits.MESSAGE_SECONDS, lambda: self.say(""))
 
     def holding(self, action: str) -> None:
         """A key has been pressed, and its action will run unless another key follows."""

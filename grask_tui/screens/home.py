@@ -14,7 +14,7 @@ from textual.reactive import reactive
 from textual.widget import Widget
 from textual.widgets import Static
 
-from grask_core import clock
+from grask_core import clock, limits
 from grask_core.delivery.encounter import Encounter, Phase
 from grask_core.delivery.layout import cell_width
 from grask_core.delivery.overview import NOTHING_YET, Overview, Reading
@@ -29,7 +29,10 @@ _TRY_IT = (
     "On your own work, in a minute:\n`/grask now` in Claude Code, or\n`grask capture --now --go`"
 )
 _TITLE = Line("title", "One question about the code you ship.")
-_READS = Line("Reads", "Each Claude Code session, when it ends or after 30 idle minutes.")
+_READS = Line(
+    "Reads",
+    f"Each Claude Code session, when it ends or after {limits.IDLE_SECONDS // 60} idle minutes.",
+)
 _SENDS = Line(
     "Sends",
     "The code a session shipped, with your words and the replies, secrets masked, through your "

@@ -10,15 +10,13 @@ from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.widgets import OptionList
 
-from grask_core import clock
+from grask_core import clock, limits
 from grask_core.delivery.encounter import Encounter
 from grask_core.delivery.past import Past
 from grask_core.errors import GraskError
 from grask_core.states import Outcome
 from grask_core.types import Line
 from grask_tui.screens.result import ReviewScreen
-
-PAST_ANSWERS = 200
 
 _MARKS: dict[str, str] = {Outcome.PASSED: "✓", Outcome.FAILED: "✗"}
 
@@ -52,7 +50,7 @@ class PastScreen(ReviewScreen):
     def standing_message(self) -> str:
         if not self._answers:
             return "No question has been answered yet."
-        if self._list.highlighted == PAST_ANSWERS - 1:
+        if self._list.highlighted == limits.PAST_ANSWERS - 1:
             return "`grask history` has the older ones."
         return "`↑` `↓` choose · `pgup` `pgdn` scroll"
 
@@ -81,7 +79,7 @@ class PastScreen(ReviewScreen):
     def _load(self) -> None:
         self._revision = self.encounter.revision
         try:
-            answers = list(islice(self.encounter.inbox.past(), PAST_ANSWERS))
+            answers = list(islice(self.encounter.inbox.past(), limits.PAST_ANSWERS))
         except GraskError as error:
             self.say(str(error))
             return

@@ -14,7 +14,6 @@ from grask_core.delivery.encounter import Encounter
 from grask_core.errors import GraskError
 from grask_core.states import Outcome
 from grask_core.types import Question, Result
-from grask_tui.guard import ALONE_SECONDS
 from grask_tui.screens.base import LEAVE_AND_HELP, InboxScreen
 from grask_tui.widgets import CodeBlock, Option, Prose
 
@@ -155,7 +154,7 @@ class ResultScreen(ReviewScreen):
 
     def action_done(self) -> None:
         # People type Enter after a letter out of habit, which must not close the result unread.
-        if self._now() - self._shown_at > ALONE_SECONDS + limits.ARRIVAL_GUARD_SECONDS:
+        if self._now() - self._shown_at > limits.LONE_KEY_SECONDS + limits.ARRIVAL_GUARD_SECONDS:
             self._close_popup()
 
     def _close_popup(self) -> None:

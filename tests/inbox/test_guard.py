@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grask_core import limits
-from grask_tui.guard import ALONE_SECONDS, COMMAND_SECONDS, Guard, Role, Ruling
+from grask_tui.guard import Guard, Role, Ruling
 from tests.inbox.stray import KEY_RUNS, LINES
 from tests.inbox.user import Stopwatch
 
@@ -85,7 +85,7 @@ def test_a_key_tried_again_gets_through_and_a_held_one_does_not():
 
 
 def test_leaving_need_not_wait_for_the_pause_after_text():
-    assert Keyboard().type("git").wait(ALONE_SECONDS).type("q").wait(1).acted == ["q"]
+    assert Keyboard().type("git").wait(limits.LONE_KEY_SECONDS).type("q").wait(1).acted == ["q"]
 
 
 def test_a_key_that_is_read_late_still_cancels_the_one_before_it():
@@ -109,7 +109,8 @@ def test_the_wrong_command_works_at_any_speed(keys, gap):
 
 
 def test_a_command_left_unfinished_does_not_adopt_later_text():
-    assert Keyboard().type("/wrong ").wait(COMMAND_SECONDS).type("ls\n").wait(60).acted == []
+    keyboard = Keyboard().type("/wrong ").wait(limits.COMMAND_SECONDS)
+    assert keyboard.type("ls\n").wait(60).acted == []
 
 
 def test_a_reason_is_stored_by_an_enter_of_its_own():

@@ -5,7 +5,7 @@ from rich.cells import cell_len
 
 from grask_core import limits
 from grask_core.delivery import layout
-from grask_core.delivery.layout import code_rows, pieces, plain, question_rows, wrap
+from grask_core.delivery.layout import code_rows, pieces, question_rows, wrap
 from grask_core.types import Code, Question
 
 PIECES = ["a", "word", " ", "  ", "\n", "`", "```", "é", "e\u0301", "語", "。", "한", "[", ","]
@@ -16,7 +16,7 @@ def test_a_question_has_its_code_then_its_stem_then_options_that_hang():
     code = Code("a.sh", 9, ("\t\tif ok; then", "\t\t\tmake build | tee log"))
     options = ("The first of two options", "Short")
     question = Question(1, "Why does `tee` hide it?", options, "", "from today", "pipes", code)
-    assert plain(question_rows(question, 22)) == [
+    assert question_rows(question, 22) == [
         "from today · pipes",
         "",
         "a.sh:9",
@@ -34,7 +34,7 @@ def test_a_question_has_its_code_then_its_stem_then_options_that_hang():
 
 
 def test_lines_whose_place_is_unknown_get_no_numbers():
-    assert plain(code_rows(Code("a.py", None, ("  x", "", "  y")), 40)) == [
+    assert code_rows(Code("a.py", None, ("  x", "", "  y")), 40) == [
         "a.py",
         "│ x",
         "│",
@@ -43,7 +43,7 @@ def test_lines_whose_place_is_unknown_get_no_numbers():
 
 
 def test_a_wide_screen_gets_a_readable_measure():
-    assert max(map(len, plain(wrap("x " * 200, 200)))) == limits.MEASURE_COLUMNS - 1
+    assert max(map(len, wrap("x " * 200, 200))) == limits.MEASURE_COLUMNS - 1
 
 
 @pytest.mark.parametrize(
@@ -59,7 +59,7 @@ def test_a_wide_screen_gets_a_readable_measure():
 def test_only_backticks_mark_anything(text, shown, code):
     assert "".join(piece for piece, _ in pieces(text)) == shown
     assert [piece for piece, is_code in pieces(text) if is_code] == code
-    assert plain(wrap(text, 76)) == text.split("\n")
+    assert wrap(text, 76) == text.split("\n")
 
 
 @pytest.mark.parametrize(
@@ -72,12 +72,12 @@ def test_only_backticks_mark_anything(text, shown, code):
     ],
 )
 def test_each_script_breaks_where_it_should(text, columns, rows):
-    assert plain(wrap(text, columns)) == rows
+    assert wrap(text, columns) == rows
 
 
 @given(texts, st.integers(8, 90))
 def test_prose_fits_and_only_its_spacing_changes(text, columns):
-    rows = plain(wrap(text, columns, lead="a) "))
+    rows = wrap(text, columns, lead="a) ")
     assert max(map(cell_len, rows)) <= columns
     assert "".join("".join(rows).split()) == "a)" + "".join(text.split())
 

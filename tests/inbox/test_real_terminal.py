@@ -11,7 +11,6 @@ import pytest
 
 from grask_core import limits
 from grask_core.version import __version__
-from grask_tui.guard import ALONE_SECONDS
 from tests.inbox.samples import add_typical
 from tests.support.places import COMMANDS
 from tests.support.questions import add_question, outcomes, rows
@@ -50,7 +49,7 @@ def wait_for_textual(terminal):
 
 def settle():
     """Let a key that is held take effect, if it is going to."""
-    time.sleep(3 * ALONE_SECONDS)
+    time.sleep(3 * limits.LONE_KEY_SECONDS)
 
 
 def is_restored(terminal):

@@ -13,7 +13,7 @@ from grask_core.delivery.encounter import Encounter
 from grask_core.delivery.inbox import Inbox
 from grask_core.storage.database import open_database
 from grask_tui.app import InboxApp
-from grask_tui.guard import ALONE_SECONDS, Guard
+from grask_tui.guard import Guard
 from tests.support.terminal import WAIT_SECONDS
 
 
@@ -73,7 +73,7 @@ class User:
         for key in keys:
             await self.wait(limits.TEXT_PAUSE_SECONDS)
             await self.hit(key)
-            await self.wait(ALONE_SECONDS + 0.01)
+            await self.wait(limits.LONE_KEY_SECONDS + 0.01)
             await self.settle()
 
     async def type(self, keys, gap=0.1, settle=True):

@@ -45,7 +45,7 @@ def _encounter(inbox: Inbox, question: Question) -> None:
     if sys.stdin.isatty():
         # An Enter left over from the shell would otherwise skip the question unread.
         termios.tcflush(sys.stdin, termios.TCIFLUSH)
-    _say("\n".join(layout.plain(layout.question_rows(question, _columns()))))
+    _say("\n".join(layout.question_rows(question, _columns())))
     try:
         result = _take_answer(inbox, question)
     except AlreadyAnswered:
@@ -152,7 +152,7 @@ def _read_key(prompt: str) -> str:
         _await_typing()
         typed = _typed_within(terminal, 0)
         while typed and not typed.endswith(("\n", "\x04")):
-            seconds = limits.LONE_KEY_SECONDS if len(typed) == 1 else limits.STRAY_PAUSE_SECONDS
+            seconds = limits.LONE_KEY_SECONDS if len(typed) == 1 else limits.TEXT_PAUSE_SECONDS
             if not (more := _typed_within(terminal, seconds)):
                 break
             typed += more

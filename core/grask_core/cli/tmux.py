@@ -17,9 +17,6 @@ from grask_core import limits, paths
 from grask_core.errors import GraskError
 from grask_core.setup import programs
 
-# A terminal that is not larger than this gives the popup all of its room.
-POPUP_COLUMNS, POPUP_ROWS = 104, 34
-
 # tmux's own formats are full of braces, so what we fill in is named with a dollar sign.
 _LINES = Template("""
 # grask: prefix g opens the inbox in a popup, prefix G in a side pane. Needs tmux 3.2.
@@ -46,8 +43,8 @@ def tmux(parser: ArgumentParser, argv: list[str]) -> int:
     mark = _command([*_invocation("grask"), "status"])
     print(
         _LINES.substitute(
-            width=POPUP_COLUMNS,
-            height=POPUP_ROWS,
+            width=limits.POPUP_COLUMNS,
+            height=limits.POPUP_ROWS,
             popup=_for_tmux(_editor() + _command([*inbox, "--popup"])),
             columns=limits.PANE_COLUMNS,
             pane=_for_tmux(_editor() + _command(inbox)),

@@ -79,7 +79,6 @@ class Encounter:
             changed = self.inbox.revision() != self.revision
         except StorageError:
             changed = True
-        # Expiry and a worker's death write nothing, so a quiet file is reread now and then.
         return changed or waited >= limits.RECHECK_SECONDS or self._is_overdue()
 
     def refresh(self) -> None:

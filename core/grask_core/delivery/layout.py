@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 from unicodedata import category, east_asian_width
@@ -42,19 +42,15 @@ def code_rows(code: Code, columns: int) -> list[str]:
     """The place, then each line beside its number."""
     lines = code_lines(code)
     return wrap(location(code), columns) + [
-        gutter + lines[index][start:end]
+        (gutter + lines[index][start:end]).rstrip()
         for gutter, index, start, end in fold_code(lines, code.line, columns, rule="│ ")
     ]
-
-
-def plain(rows: Iterable[str]) -> list[str]:
-    return [row.rstrip() for row in rows]
 
 
 def wrap(text: str, columns: int, lead: str = "") -> list[str]:
     """Rows of at most `columns` cells, or the readable measure if that is less."""
     room = min(columns, limits.MEASURE_COLUMNS) - cell_width(lead)
-    return hang(lead, list(fill(printable(text), room)))
+    return [row.rstrip() for row in hang(lead, list(fill(printable(text), room)))]
 
 
 def hang(lead: str, rows: list[str]) -> list[str]:

@@ -39,7 +39,7 @@ def _listing(code: Code) -> str:
 def _wrapped(text: str, columns: int) -> str:
     room = max(min(columns, limits.MEASURE_COLUMNS), 2)
     if not _NARROW_LINE.fullmatch(text):
-        return "\n".join(layout.plain(layout.wrap(text, room)))
+        return "\n".join(layout.wrap(text, room))
     # A year of history has too much text to measure a character at a time.
     return "\n".join(_row_of(room).findall(text))
 
