@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import unicodedata
 from typing import TYPE_CHECKING, Callable, ClassVar, cast
 
 from textual import events
@@ -13,6 +12,7 @@ from textual.reactive import Reactive
 
 from grask_core import limits
 from grask_core.delivery.encounter import Encounter, Phase
+from grask_core.delivery.keys import as_key
 from grask_core.delivery.result import LETTERS, WRONG_COMMAND
 from grask_core.text import one_line
 from grask_tui.guard import Guard, Role, Ruling
@@ -301,7 +301,7 @@ class InboxApp(App[None], inherit_bindings=False):
 
 
 def _name_of(event: events.Key) -> str:
-    """Caps Lock, or an input method's full-width letters and digits, still press the key."""
-    if event.is_printable and event.character:
-        return unicodedata.normalize("NFKC", event.character).lower()[:1]
+    """Textual gives Alt-d the character d, but it is a key of the shell's, and none of ours."""
+    if event.is_printable and event.character and not event.key.startswith("alt+"):
+        return as_key(event.character)
     return "enter" if event.key == "ctrl+j" else event.key

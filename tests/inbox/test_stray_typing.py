@@ -1,6 +1,7 @@
 """Typing meant for another pane, on each screen of the shipped app."""
 
 import pytest
+from textual import events
 
 from grask_core.setup.checks import capture_is_wired
 from grask_tui import outside
@@ -68,6 +69,15 @@ async def test_a_paste_is_no_key():
             await user.paste(text)
             await user.wait(5)
         assert "Paste ignored" in user.text
+    assert outcomes() == []
+
+
+async def test_a_key_that_only_resembles_one_of_ours_does_nothing():
+    add_typical()
+    async with opened() as user:
+        for key, character in [("alt+d", "d"), ("alt+shift+s", "S"), *zip("²ª½ſ", "²ª½ſ")]:
+            await user.app.on_event(events.Key(key, character))
+            await user.wait(5)
     assert outcomes() == []
 
 

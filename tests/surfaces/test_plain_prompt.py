@@ -53,7 +53,7 @@ def test_w_disputes_the_key(user, typed, reason):
     assert column("SELECT reason FROM disputes") == [reason]
 
 
-@pytest.mark.parametrize("typed", ["", "  ", "q\n", "z\n", "/wrongly\n", "y\n" * 50 + "\n"])
+@pytest.mark.parametrize("typed", ["", "  ", "q\n", "z\n", "²\n", "/wrongly\n", "y\n" * 50 + "\n"])
 def test_input_that_decides_nothing_consumes_nothing(user, typed):
     add_question()
     ran = user.grask(stdin=typed)

@@ -8,13 +8,13 @@ import select
 import sys
 import termios
 import tty
-import unicodedata
 from collections.abc import Iterator
 
 from grask_core import limits
 from grask_core.cli.feedback import DISPUTE_NOTED
 from grask_core.delivery import layout, plain
 from grask_core.delivery.inbox import Inbox
+from grask_core.delivery.keys import as_key
 from grask_core.delivery.result import LETTERS, WRONG_COMMAND, beside_question
 from grask_core.errors import AlreadyAnswered, QuestionGone, StorageError
 from grask_core.states import Outcome, QuestionState
@@ -80,11 +80,11 @@ def _take_answer(inbox: Inbox, question: Question) -> Result | None:
             _say("Several lines came at once, so none was taken as an answer.")
             continue
         word, *reason = typed.split(maxsplit=1) or [""]
-        if _as_key(word) == WRONG_COMMAND:
+        if as_key(word) == WRONG_COMMAND:
             return inbox.reject(
                 question, reason[0] if reason else _ask_reason("What did it get wrong?")
             )
-        key = _as_key(typed)
+        key = as_key(typed)
         if key in keys:
             return inbox.pick(question, keys[key])
         if key in ("", "s"):
@@ -105,7 +105,8 @@ def _ask_reason(question: str) -> str:
 def _take_feedback(inbox: Inbox, question: Question) -> None:
     prompt = "\nworth asking? y / n · w disputes the key · m mutes this topic · Enter leaves "
     try:
-        key = _as_key(_read_key(prompt) if sys.stdin.isatty() else _read_line(prompt) or "")
+        typed = _read_key(prompt) if sys.stdin.isatty() else _read_line(prompt) or ""
+        key = as_key(typed.strip())
         print()
         reason = _ask_reason("Why is the key wrong?") if key == "w" else None
     except KeyboardInterrupt:
@@ -125,11 +126,6 @@ def _take_feedback(inbox: Inbox, question: Question) -> None:
     else:
         inbox.vote(question.id, key == "y")
         _say("Noted.")
-
-
-def _as_key(typed: str) -> str:
-    """A Japanese or Chinese input method gives full-width letters."""
-    return unicodedata.normalize("NFKC", typed).strip().lower()
 
 
 def _read_line(prompt: str) -> str | None:
