@@ -15,13 +15,14 @@ from grask_core.delivery.encounter import Encounter
 from grask_tui.paint import BADGE, LOW_ROWS, USUAL_ROWS, heading_of
 from grask_tui.widgets import Heading, MessageLine, Page, Warnings
 
-_WIDTHS = [(0, "-narrow"), (62, "-wide")]
+_WIDTHS = [(0, "-narrow"), (limits.PANE_COLUMNS, "-pane"), (62, "-wide")]
 _HEIGHTS = [(0, "-tiny"), (LOW_ROWS, "-low"), (USUAL_ROWS, "-usual"), (30, "-tall")]
 
+HELP = Binding("question_mark", "app.help", "keys")
 LEAVE_AND_HELP = [
     Binding("q", "app.leave", "quit"),
     Binding("escape", "app.leave", "quit", show=False),
-    Binding("question_mark", "app.help", "keys"),
+    HELP,
 ]
 
 
@@ -42,6 +43,9 @@ class InboxScreen(Screen[None], inherit_bindings=False):
     # What to press when letters arrive in another script.
     OTHER_LAYOUT = "Letter keys need a Latin layout. Esc leaves."
     REASON_TITLE = ""
+    # Whether this is a first run's screen, and the reason that it gives for having no question.
+    is_new = False
+    note = ""
 
     def __init__(self, encounter: Encounter) -> None:
         super().__init__()
@@ -92,6 +96,13 @@ class InboxScreen(Screen[None], inherit_bindings=False):
 
     def ignoring(self, is_text: bool) -> None:
         """Input has been dropped."""
+
+    def after_hasty_enter(self) -> str:
+        """What to say if an Enter that followed another key too closely may have been meant."""
+        return ""
+
+    def closes_on_any_key(self) -> bool:
+        return False
 
     def store_reason(self, reason: str) -> bool:
         """Store what was typed after `w`, and say whether that worked."""

@@ -16,6 +16,7 @@ from grask_core.delivery.past import Past
 from grask_core.errors import GraskError
 from grask_core.states import Outcome
 from grask_core.types import Line
+from grask_tui.screens.base import HELP
 from grask_tui.screens.result import ReviewScreen
 
 _MARKS: dict[str, str] = {Outcome.PASSED: "✓", Outcome.FAILED: "✗"}
@@ -24,6 +25,7 @@ _MARKS: dict[str, str] = {Outcome.PASSED: "✓", Outcome.FAILED: "✗"}
 class PastScreen(ReviewScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("q,escape,h", "app.leave", "back"),
+        HELP,
         Binding("space", "page(1)", show=False, id="move"),
     ]
 

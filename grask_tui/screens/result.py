@@ -92,8 +92,8 @@ class ReviewScreen(InboxScreen):
             self.say(str(error))
             return
         self.app.copy_to_clipboard(prompt)
-        in_tmux = " In tmux, prefix ] pastes it." if "tmux" in outside.copy(prompt) else ""
-        self.say(f"Copied a prompt for Claude Code: the question, its answer and place.{in_tmux}")
+        in_tmux = " `prefix ]` pastes it." if "tmux" in outside.copy(prompt) else ""
+        self.say(f"Copied the question, answer and place for Claude Code.{in_tmux}")
 
 
 class ResultScreen(ReviewScreen):

@@ -39,7 +39,7 @@ async def test_a_miss_says_the_answer_once_beside_the_question_and_when_it_comes
     add_typical()
     async with opened() as user:
         await user.press("a")
-        await user.wait_for("This topic comes back with a session read from 2026-12-28")
+        await user.wait_for("This topic comes back on or after 2026-12-28")
         assert user.text.count(OPTIONS[1]) == 1
         for shown in ("A nightly job runs", "✗ a) The catch", "✓ b)", "Why not a: Nothing awaits"):
             assert shown in user.text

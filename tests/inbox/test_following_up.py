@@ -70,7 +70,7 @@ async def test_p_copies_a_prompt_and_says_so(home, programs, monkeypatch):
     add_typical()
     async with opened() as user:
         await user.press("p", "a", "p")
-        assert "Copied a prompt for Claude Code: the question, its answer" in user.text
+        assert "Copied the question, answer and place for Claude Code" in user.text
         for part in ("A nightly job", OPTIONS[1], f"/home/dev/shop/{CODE.path}:97", "matter"):
             assert part in user.app.clipboard
         assert (home / "copied").read_text() == user.app.clipboard
@@ -98,7 +98,9 @@ async def test_past_answers_are_browsed_and_can_be_disputed():
         await user.wait_for("100 })")
         assert "forEach drops the promises" in user.text
         assert "still waiting" not in user.text
-        await user.press("down")
+        await user.press("?")
+        await user.wait_for("A result")
+        await user.press("?", "down")
         await user.wait_for("✗ Incorrect Without pipefail")
         await user.type("/wrong we set it\n")
         await user.wait_for("You said: we set it")

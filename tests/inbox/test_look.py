@@ -2,6 +2,7 @@ import re
 
 import pytest
 
+from grask_core import limits
 from grask_core.types import Code
 from grask_tui.screens.help import KEYS
 from grask_tui.syntax import coloured
@@ -50,6 +51,14 @@ async def test_a_typical_question_is_all_in_sight(size):
         for text in (f"{CODE.path}:97", *lines, STEM, *OPTIONS):
             assert bare(text) in bare(user.text)
         assert "more" not in user.text
+
+
+async def test_the_side_pane_has_room_between_its_keys():
+    add_typical()
+    async with opened(size=(limits.PANE_COLUMNS, 40)) as user:
+        await user.press("a")
+        await user.wait_for("? keys")
+        assert user.lines[-1] == " o open  p prompt  w dispute  q quit  ? keys"
 
 
 async def test_a_small_pane_keeps_the_options_and_scrolls_the_code():

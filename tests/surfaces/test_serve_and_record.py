@@ -108,7 +108,7 @@ def test_a_wrong_pick_is_stored_as_grask_0_1_stores_it(user):
         f"You picked a) {OPTIONS[0]}",
         f"The answer: b) {OPTIONS[1]}",
         EXPLANATION,
-        "This topic comes back with a session read from 2026-12-28 on.",
+        "This topic comes back on or after 2026-12-28.",
         "From `deploy.sh:12`",
         "Topic: pipeline exit status",
     ]

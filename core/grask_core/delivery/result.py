@@ -86,7 +86,7 @@ def beside_question(result: Result) -> list[Line]:
 def _comes_back(due_at: str) -> str:
     if due_at <= clock.stamp():
         return "This topic is due, and comes back with a later session."
-    return f"This topic comes back with a session read from {clock.local(due_at)} on."
+    return f"This topic comes back on or after {clock.local(due_at)}."
 
 
 def _clean(code: Code) -> Code:
