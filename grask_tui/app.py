@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 # A held key waits this much longer, so that after a stall the keys behind it are read first.
 _CATCH_UP_SECONDS = 0.02
+_TYPING = "Typing ignored. Pause, then one key."
 _BINDING_NAMES = {"?": "question_mark", " ": "space"}
 
 
@@ -54,6 +55,8 @@ class InboxApp(App[None], inherit_bindings=False):
         self._before_start = before_start
         # The inbox that an example was opened from.
         self._behind: Encounter | None = None
+        # The encounter's screen, which the keys or the past answers may cover, and what it shows.
+        self._main: InboxScreen
         self._shown: object = None
         self._warnings: list[str] = []
         self._held: ActiveBinding | None = None
@@ -87,7 +90,8 @@ class InboxApp(App[None], inherit_bindings=False):
         return HomeScreen(encounter)
 
     async def on_mount(self) -> None:
-        await self.push_screen(self._new_screen())
+        self._main = self._new_screen()
+        await self.push_screen(self._main)
         await self._visit()
         self.set_interval(limits.POLL_SECONDS, self.poll)
         self.set_interval(limits.WARNINGS_SECONDS, self.check_capture)
@@ -111,29 +115,28 @@ class InboxApp(App[None], inherit_bindings=False):
 
     async def show(self) -> None:
         """A screen is never replaced under a reason box, the keys or the past answers."""
-        is_covered = self._is_covered() or self.reason_box
+        is_covered = self.screen is not self._main or self.reason_box
         if self._shown != self._to_show() and not is_covered:
             if self.encounter.phase is not Phase.RESULT:
                 self.guard.disturb()
+            self._main = self._new_screen()
             with self.batch_update():
-                await self.switch_screen(self._new_screen())
+                await self.switch_screen(self._main)
         notice = self.encounter.notice
         self.inbox_screen.update((*self._warnings, *([notice.note] if notice else [])))
 
     def check_capture(self) -> None:
+        note = self._main.note
+
         def check() -> None:
             from grask_core.setup.checks import capture_warnings
 
-            warnings, self._warnings = self._warnings, capture_warnings()
+            warnings, self._warnings = self._warnings, capture_warnings(beside=note)
             if warnings != self._warnings:
                 self.call_later(self.show)
 
         if not self.encounter.example:
             self.run_worker(check, thread=True)
-
-    def _is_covered(self) -> bool:
-        """Under the encounter's screen lies only Textual's blank one."""
-        return len(self.screen_stack) > 2
 
     def _to_show(self) -> object:
         return self.encounter, self.encounter.phase, self.encounter.question
@@ -176,8 +179,10 @@ class InboxApp(App[None], inherit_bindings=False):
             await self._object(submit=key == "enter")
         elif self.reason_box:
             screen.say("Press Enter once more to store it.")
+        elif key == "enter":
+            self._ignore(screen.after_hasty_enter() or _TYPING, is_text=False)
         elif key.isascii():
-            self._ignore("Typing ignored. Pause, then one key.", is_text=key != "enter")
+            self._ignore(_TYPING, is_text=True)
         else:
             self._ignore(screen.OTHER_LAYOUT, is_text=True)
 
@@ -193,10 +198,10 @@ class InboxApp(App[None], inherit_bindings=False):
         if bound:
             screen.holding(bound.binding.action)
             screen.say(f"`{key}` {bound.binding.description}…")
-        elif self._closes_on_any_key():
+        elif screen.closes_on_any_key():
             screen.say("Closing…")
         elif key.isascii():
-            self._ignore(f"{key.strip() or 'Space'} does nothing here. `?` shows the keys.", False)
+            self._ignore(f"{key.strip() or 'Space'} does nothing here.", is_text=False)
         else:
             self._ignore(screen.OTHER_LAYOUT, is_text=False)
         self.set_timer(
@@ -209,7 +214,7 @@ class InboxApp(App[None], inherit_bindings=False):
         if self._held:
             self.inbox_screen.say("")
             await self._run(self._held)
-        elif self._closes_on_any_key():
+        elif self.inbox_screen.closes_on_any_key():
             self.exit()
         else:
             self.guard.stray()
@@ -250,18 +255,12 @@ class InboxApp(App[None], inherit_bindings=False):
         return super().get_key_display(binding)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        is_new = getattr(self.screen, "is_new", False)
         if action == "leave":
             return not self.reason_box
-        return {"example": is_new, "past": not is_new}.get(action, True)
-
-    def _closes_on_any_key(self) -> bool:
-        has_nothing = self.encounter.phase not in (Phase.QUESTION, Phase.RESULT)
-        is_busy = self._is_covered() or getattr(self.screen, "installing", False)
-        return self.encounter.popup and has_nothing and not is_busy
+        return {"example": self._main.is_new, "past": not self._main.is_new}.get(action, True)
 
     async def action_leave(self) -> None:
-        if self._is_covered():
+        if self.screen is not self._main:
             await self.pop_screen()
         elif self._behind:
             self.encounter.inbox.close()

@@ -85,7 +85,7 @@ class HomeScreen(InboxScreen):
 
     def __init__(self, encounter: Encounter) -> None:
         super().__init__(encounter)
-        self.is_new = self.installing = False
+        self._installing = False
         self._wired = True
         self._report, self._activity = Report(), Activity()
         self._installed: list[Line] = []
@@ -101,9 +101,12 @@ class HomeScreen(InboxScreen):
             yield self._activity
 
     def standing_message(self) -> str:
-        if self.installing:
+        if self._installing:
             return "Setting up…"
         return "Any other key closes." if self.encounter.popup else ""
+
+    def closes_on_any_key(self) -> bool:
+        return self.encounter.popup and not self._installing
 
     def trouble(self) -> str:
         return "" if self.encounter.phase is Phase.UNKNOWN else super().trouble()
@@ -117,6 +120,7 @@ class HomeScreen(InboxScreen):
         self._wired = checks.capture_is_wired()
         self._read_overview()
         self.is_new = encounter.note.reason == "never" and not self._overview.readings
+        self.note = "" if self.is_new else encounter.note.note
         if before != (self._wired, self.is_new):
             self.refresh_bindings()
         # The files that an install wrote matter less than what to try next, so they come last.
@@ -128,14 +132,14 @@ class HomeScreen(InboxScreen):
         super().update(warnings)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "install" or not (self._wired or self.installing)
+        return action != "install" or not (self._wired or self._installing)
 
     def action_install(self) -> None:
-        self.installing = True
+        self._installing = True
         self.run_worker(self._install, thread=True)
 
     def on_home_screen_installed(self, message: Installed) -> None:
-        self._installed, self.installing = message.report, False
+        self._installed, self._installing = message.report, False
         self.refresh_bindings()
         self.page.scroll_home(animate=False)
 

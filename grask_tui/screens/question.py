@@ -81,6 +81,11 @@ class QuestionScreen(InboxScreen):
         self.highlight = None if is_text else self.highlight
         self.watch_highlight(self.highlight)
 
+    def after_hasty_enter(self) -> str:
+        if self.highlight is None:
+            return ""
+        return f"Press Enter once more to pick {LETTERS[self.highlight]}."
+
     def on_click(self, event: events.Click) -> None:
         for option in self.options:
             if option.region.contains_point(event.screen_offset):

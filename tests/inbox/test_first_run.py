@@ -2,8 +2,9 @@
 
 import pytest
 
+from grask_core.setup import unseen
 from grask_core.setup.checks import capture_is_wired
-from tests.inbox.samples import add_a_week, add_typical
+from tests.inbox.samples import add_a_week, add_reading, add_typical
 from tests.inbox.user import opened
 from tests.setup.helpers import put, settings_path
 from tests.support.questions import add_question, column, outcomes
@@ -82,6 +83,16 @@ async def test_a_removed_hook_is_reported_with_or_without_a_question(prepare):
     async with opened(size=(80, 40)) as user:
         await user.wait_for("! Capture is off")
         assert "Run grask install." in user.text
+
+
+@pytest.mark.parametrize("has_read", [False, True])
+async def test_the_catch_up_is_named_once(wired, monkeypatch, has_read):
+    monkeypatch.setattr(unseen, "count", lambda: 3)
+    if has_read:
+        add_reading("shop", 1, 0.02, "silent", "nothing_to_ask")
+    async with opened() as user:
+        await user.wait_for("went unseen")
+        assert user.text.count("grask capture --recent 7") == 1
 
 
 async def test_hooks_that_are_switched_off_are_reported_on_a_first_run():

@@ -62,6 +62,15 @@ async def test_text_is_said_to_be_ignored_and_leaves_no_option_for_a_later_enter
     assert outcomes() == []
 
 
+async def test_an_enter_hard_on_an_arrow_says_how_to_pick():
+    add_typical()
+    async with opened() as user:
+        await user.type(["down", "down", "enter"])
+        assert "Press Enter once more to pick b." in user.text
+        await user.press("enter")
+    assert outcomes() == ["passed"]
+
+
 async def test_a_paste_is_no_key():
     add_typical()
     async with opened() as user:
