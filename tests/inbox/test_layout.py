@@ -9,6 +9,7 @@ from grask_core.delivery.layout import code_rows, pieces, question_rows, wrap
 from grask_core.types import Code, Question
 
 PIECES = ["a", "word", " ", "  ", "\n", "`", "```", "é", "e\u0301", "語", "。", "한", "[", ","]
+PIECES += ["⚠\ufe0f", "\xad", "👩\u200d💻"]
 texts = st.lists(st.sampled_from(PIECES), max_size=80).map("".join)
 
 
@@ -68,6 +69,7 @@ def test_only_backticks_mark_anything(text, shown, code):
         ("これは本です。次の文", 12, ["これは本で", "す。次の文"]),
         ("파이프라인 종료상태", 16, ["파이프라인", "종료상태"]),
         ("e\u0301" * 5, 3, ["e\u0301" * 3, "e\u0301" * 2]),
+        ("⚠\ufe0f n != 10", 9, ["⚠\ufe0f n !=", "10"]),
         ("a\x1b[2Jb\x07\udcb2", 20, ["ab\ufffd"]),
     ],
 )

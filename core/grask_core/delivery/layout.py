@@ -17,6 +17,8 @@ FOLD_MARK = "↪"
 # Japanese and Chinese break between any two characters, except before or after these.
 _CLOSERS = "、。，．・：；？！）」』】〉》〕ーっゃゅょッャュョ"
 _OPENERS = "（「『【〈《〔"
+# Unicode gives these no width, yet a soft hyphen is drawn, and the selector widens its emoji.
+_WIDENERS = "\N{SOFT HYPHEN}\N{VARIATION SELECTOR-16}"
 
 
 class CodePart(NamedTuple):
@@ -119,7 +121,7 @@ def cell_width(text: str) -> int:
 
 @cache
 def _cells(character: str) -> int:
-    if category(character) in ("Mn", "Me", "Cf", "Cc"):
+    if category(character) in ("Mn", "Me", "Cf", "Cc") and character not in _WIDENERS:
         return 0
     return 2 if east_asian_width(character) in "WF" else 1
 
@@ -141,7 +143,7 @@ def _depth(line: str) -> int:
 def _may_break(before: str, after: str) -> bool:
     if " " in (before, after):
         return True
-    if after in _CLOSERS or before in _OPENERS or not _cells(after):
+    if after in _CLOSERS + _WIDENERS or before in _OPENERS or not _cells(after):
         return False
     # Korean is wide too, but it has spaces to break at.
     return any(_cells(side) == 2 and not "가" <= side <= "힣" for side in (before, after))
