@@ -168,6 +168,9 @@ class InboxApp(App[None], inherit_bindings=False):
         bound = screen.active_bindings.get(_BINDING_NAMES.get(key, key))
         ruling = self.guard.press(key, self._role_of(bound))
         if ruling is Ruling.PASS and not self.reason_box:
+            if not screen.page.size:
+                # A key pressed during start-up has nothing to scroll until the first layout.
+                await screen.wait_for_refresh()
             await self._run(bound)
         elif ruling is Ruling.PASS:
             await super().on_event(events.Key(key, None) if key == "enter" else event)

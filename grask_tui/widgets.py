@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import ClassVar
+from typing import Callable, ClassVar
 
 from textual.app import ComposeResult
 from textual.containers import VerticalGroup, VerticalScroll
@@ -124,7 +124,15 @@ class CodeBlock(Widget):
 
 
 class Page(VerticalScroll, can_focus=False):
-    """What scrolls. It leaves room for the widgets after it, and says when there is more."""
+    """What scrolls. It leaves room for the widgets after it, and says when there is more.
+
+    Whatever the layout does, it stays at `opening_row` until the user scrolls it.
+    """
+
+    def __init__(self, opening_row: Callable[[], int]) -> None:
+        super().__init__()
+        self._opening_row = opening_row
+        self._opened_at = 0.0
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         measure = min(width, limits.MEASURE_COLUMNS)
@@ -134,7 +142,19 @@ class Page(VerticalScroll, can_focus=False):
 
     def on_mount(self) -> None:
         self.watch(self, "scroll_y", self._mark_more)
-        self.screen.screen_layout_refresh_signal.subscribe(self, lambda _: self._mark_more())
+        self.screen.screen_layout_refresh_signal.subscribe(
+            self, lambda _: self._open(), immediate=True
+        )
+
+    def on_resize(self) -> None:
+        """The app's very first layout sends no signal."""
+        self._open()
+
+    def _open(self) -> None:
+        if self.scroll_y == min(self._opened_at, self.max_scroll_y):
+            self.scroll_target_y = self.scroll_y = self._opening_row()
+            self._opened_at = self.scroll_y
+        self._mark_more()
 
     def _mark_more(self) -> None:
         ways = "↑" * (self.scroll_y > 0) + "↓" * (self.scroll_y < self.max_scroll_y)

@@ -53,7 +53,7 @@ class InboxScreen(Screen[None], inherit_bindings=False):
         for size, steps in zip(self.app.size, (_WIDTHS, _HEIGHTS)):
             self.add_class([name for least, name in steps if size >= least][-1], update=False)
         self.encounter = encounter
-        self.page = Page()
+        self.page = Page(self.opening_row)
         self.warnings = Warnings()
         self.message = ""
         self._line = MessageLine()
@@ -71,6 +71,9 @@ class InboxScreen(Screen[None], inherit_bindings=False):
 
     def heading(self) -> str:
         return heading_of(self.encounter)
+
+    def opening_row(self) -> int:
+        return 0
 
     def standing_message(self) -> str:
         return "Reading a session…" if self.encounter.writing else ""

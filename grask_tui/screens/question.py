@@ -52,14 +52,9 @@ class QuestionScreen(InboxScreen):
             yield VerticalGroup(*self.options, id="options")
         yield self.warnings
 
-    def on_mount(self) -> None:
-        self.watch(self.warnings, "texts", self.on_resize, init=False)
-
-    def on_resize(self) -> None:
+    def opening_row(self) -> int:
         """If the page does not fit, it opens at the stem, with the code a scroll above."""
-        self.call_after_refresh(
-            lambda: self.page.scroll_to(y=self._stem.virtual_region.y, animate=False)
-        )
+        return self._stem.virtual_region.y
 
     def standing_message(self) -> str:
         if self.highlight is not None:

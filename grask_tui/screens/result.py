@@ -117,9 +117,6 @@ class ResultScreen(ReviewScreen):
             yield self.review
             yield self.warnings
 
-    def on_resize(self) -> None:
-        self.call_after_refresh(self._show_verdict)
-
     def update(self, warnings: tuple[str, ...]) -> None:
         if self.encounter.question and self.encounter.result:
             self.review.shown = self.encounter.question, self.encounter.result
@@ -165,10 +162,11 @@ class ResultScreen(ReviewScreen):
         self.encounter.dispute(reason)
         return not self.encounter.refusal
 
-    def _show_verdict(self) -> None:
+    def opening_row(self) -> int:
         """Show as much of the explanation as keeps the stem in sight, and always the verdict."""
         for stem, verdict in zip(self.query(".stem"), self.query(".verdict")):
             room = self.page.size.height
             wanted = min(self.review.outer_size.height - room, stem.virtual_region.y)
             least = verdict.virtual_region.bottom + 1 - room
-            self.page.scroll_to(y=max(wanted, least), animate=False, immediate=True)
+            return max(wanted, least)
+        return 0

@@ -130,6 +130,19 @@ def test_input_between_the_paint_and_textual(home, typed, stored):
     assert rows("SELECT id FROM topics WHERE muted") == []
 
 
+@pytest.mark.parametrize("key", ["End", "Down"])
+def test_a_scroll_between_the_paint_and_textual_is_kept(home, key):
+    add_question(stem="First. " + "Some words. " * 200)
+    with Tmux(sys.executable, "-c", HELD) as tmux:
+        tmux.wait_for("First.")
+        tmux.press(key)
+        (home / "go").touch()
+        # The warning changes the layout once more.
+        tmux.wait_for("Capture is off")
+        settle()
+        assert "First." not in tmux.screen()
+
+
 @pytest.mark.parametrize("after", ["", "a"])
 def test_keys_typed_before_the_question_shows_are_dropped(home, after):
     add_question()
