@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import unicodedata
 from typing import TYPE_CHECKING, Callable, ClassVar, cast
 
 from textual import events
@@ -13,23 +12,23 @@ from textual.reactive import Reactive
 
 from grask_core import limits
 from grask_core.delivery.encounter import Encounter, Phase
+from grask_core.delivery.keys import as_key
 from grask_core.delivery.result import LETTERS, WRONG_COMMAND
 from grask_core.text import one_line
-from grask_tui.guard import ALONE_SECONDS, Guard, Role, Ruling
+from grask_tui.driver import TolerantDriver
+from grask_tui.guard import Guard, Role, Ruling
 from grask_tui.screens.base import InboxScreen
 from grask_tui.screens.question import QuestionScreen
 from grask_tui.widgets import AFTER_START_SECONDS
 
 if TYPE_CHECKING:
-    from rich.console import RenderableType
     from textual.widgets import Input
 
     from grask_tui.reason_box import ReasonBox
 
-WARNINGS_SECONDS = 60
 # A held key waits this much longer, so that after a stall the keys behind it are read first.
 _CATCH_UP_SECONDS = 0.02
-_NOT_UTF_8 = "grask-tui needs a terminal that sends UTF-8. `grask` asks at a plain prompt."
+_TYPING = "Typing ignored. Pause, then one key."
 _BINDING_NAMES = {"?": "question_mark", " ": "space"}
 
 
@@ -50,12 +49,14 @@ class InboxApp(App[None], inherit_bindings=False):
         guard: Guard | None = None,
         before_start: Callable[[], None] = lambda: None,
     ) -> None:
-        super().__init__(ansi_color=True)
+        super().__init__(TolerantDriver, ansi_color=True)
         self.encounter = encounter
         self.guard = guard or Guard()
         self._before_start = before_start
         # The inbox that an example was opened from.
         self._behind: Encounter | None = None
+        # The encounter's screen, which the keys or the past answers may cover, and what it shows.
+        self._main: InboxScreen
         self._shown: object = None
         self._warnings: list[str] = []
         self._held: ActiveBinding | None = None
@@ -69,16 +70,11 @@ class InboxApp(App[None], inherit_bindings=False):
         """Nothing else ever takes the focus."""
         return cast("ReasonBox | None", self.screen.focused)
 
+    def get_theme_variable_defaults(self) -> dict[str, str]:
+        return {"measure": str(limits.MEASURE_COLUMNS), "code-measure": str(limits.CODE_COLUMNS)}
+
     def on_load(self) -> None:
         self._before_start()
-
-    def panic(self, *renderables: RenderableType) -> None:
-        """Textual stops reading at a byte that is not UTF-8, which is no bug to report."""
-        stacks = [each.trace.stacks[0] for each in renderables if hasattr(each, "trace")]
-        if any(stack.exc_type == UnicodeDecodeError.__name__ for stack in stacks):
-            self.exit(return_code=1, message=_NOT_UTF_8)
-        else:
-            super().panic(*renderables)
 
     def _new_screen(self) -> InboxScreen:
         encounter = self.encounter
@@ -94,10 +90,11 @@ class InboxApp(App[None], inherit_bindings=False):
         return HomeScreen(encounter)
 
     async def on_mount(self) -> None:
-        await self.push_screen(self._new_screen())
+        self._main = self._new_screen()
+        await self.push_screen(self._main)
         await self._visit()
         self.set_interval(limits.POLL_SECONDS, self.poll)
-        self.set_interval(WARNINGS_SECONDS, self.check_capture)
+        self.set_interval(limits.WARNINGS_SECONDS, self.check_capture)
 
     def on_ready(self) -> None:
         # The launcher turns collection off. What start-up allocated need never be scanned.
@@ -118,29 +115,28 @@ class InboxApp(App[None], inherit_bindings=False):
 
     async def show(self) -> None:
         """A screen is never replaced under a reason box, the keys or the past answers."""
-        is_covered = self._is_covered() or self.reason_box
+        is_covered = self.screen is not self._main or self.reason_box
         if self._shown != self._to_show() and not is_covered:
             if self.encounter.phase is not Phase.RESULT:
                 self.guard.disturb()
+            self._main = self._new_screen()
             with self.batch_update():
-                await self.switch_screen(self._new_screen())
+                await self.switch_screen(self._main)
         notice = self.encounter.notice
         self.inbox_screen.update((*self._warnings, *([notice.note] if notice else [])))
 
     def check_capture(self) -> None:
+        note = self._main.note
+
         def check() -> None:
             from grask_core.setup.checks import capture_warnings
 
-            warnings, self._warnings = self._warnings, capture_warnings()
+            warnings, self._warnings = self._warnings, capture_warnings(beside=note)
             if warnings != self._warnings:
                 self.call_later(self.show)
 
         if not self.encounter.example:
             self.run_worker(check, thread=True)
-
-    def _is_covered(self) -> bool:
-        """Under the encounter's screen lies only Textual's blank one."""
-        return len(self.screen_stack) > 2
 
     def _to_show(self) -> object:
         return self.encounter, self.encounter.phase, self.encounter.question
@@ -172,6 +168,9 @@ class InboxApp(App[None], inherit_bindings=False):
         bound = screen.active_bindings.get(_BINDING_NAMES.get(key, key))
         ruling = self.guard.press(key, self._role_of(bound))
         if ruling is Ruling.PASS and not self.reason_box:
+            if not screen.page.size:
+                # A key pressed during start-up has nothing to scroll until the first layout.
+                await screen.wait_for_refresh()
             await self._run(bound)
         elif ruling is Ruling.PASS:
             await super().on_event(events.Key(key, None) if key == "enter" else event)
@@ -183,8 +182,10 @@ class InboxApp(App[None], inherit_bindings=False):
             await self._object(submit=key == "enter")
         elif self.reason_box:
             screen.say("Press Enter once more to store it.")
+        elif key == "enter":
+            self._ignore(screen.after_hasty_enter() or _TYPING, is_text=False)
         elif key.isascii():
-            self._ignore("Typing ignored. Pause, then one key.", is_text=key != "enter")
+            self._ignore(_TYPING, is_text=True)
         else:
             self._ignore(screen.OTHER_LAYOUT, is_text=True)
 
@@ -200,13 +201,15 @@ class InboxApp(App[None], inherit_bindings=False):
         if bound:
             screen.holding(bound.binding.action)
             screen.say(f"`{key}` {bound.binding.description}…")
-        elif self._closes_on_any_key():
+        elif screen.closes_on_any_key():
             screen.say("Closing…")
         elif key.isascii():
-            self._ignore(f"{key.strip() or 'Space'} does nothing here. `?` shows the keys.", False)
+            self._ignore(f"{key.strip() or 'Space'} does nothing here.", is_text=False)
         else:
             self._ignore(screen.OTHER_LAYOUT, is_text=False)
-        self.set_timer(ALONE_SECONDS, lambda: self.set_timer(_CATCH_UP_SECONDS, self.release))
+        self.set_timer(
+            limits.LONE_KEY_SECONDS, lambda: self.set_timer(_CATCH_UP_SECONDS, self.release)
+        )
 
     async def release(self) -> None:
         if self.guard.release() is None:
@@ -214,7 +217,7 @@ class InboxApp(App[None], inherit_bindings=False):
         if self._held:
             self.inbox_screen.say("")
             await self._run(self._held)
-        elif self._closes_on_any_key():
+        elif self.inbox_screen.closes_on_any_key():
             self.exit()
         else:
             self.guard.stray()
@@ -255,18 +258,12 @@ class InboxApp(App[None], inherit_bindings=False):
         return super().get_key_display(binding)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        is_new = getattr(self.screen, "is_new", False)
         if action == "leave":
             return not self.reason_box
-        return {"example": is_new, "past": not is_new}.get(action, True)
-
-    def _closes_on_any_key(self) -> bool:
-        has_nothing = self.encounter.phase not in (Phase.QUESTION, Phase.RESULT)
-        is_busy = self._is_covered() or getattr(self.screen, "installing", False)
-        return self.encounter.popup and has_nothing and not is_busy
+        return {"example": self._main.is_new, "past": not self._main.is_new}.get(action, True)
 
     async def action_leave(self) -> None:
-        if self._is_covered():
+        if self.screen is not self._main:
             await self.pop_screen()
         elif self._behind:
             self.encounter.inbox.close()
@@ -297,7 +294,7 @@ class InboxApp(App[None], inherit_bindings=False):
 
 
 def _name_of(event: events.Key) -> str:
-    """Caps Lock, or an input method's full-width letters and digits, still press the key."""
-    if event.is_printable and event.character:
-        return unicodedata.normalize("NFKC", event.character).lower()[:1]
+    """Textual gives Alt-d the character d, but it is a key of the shell's, and none of ours."""
+    if event.is_printable and event.character and not event.key.startswith("alt+"):
+        return as_key(event.character)
     return "enter" if event.key == "ctrl+j" else event.key

@@ -10,19 +10,19 @@ from textual.screen import Screen
 from textual.timer import Timer
 from textual.widgets import Footer
 
+from grask_core import limits
 from grask_core.delivery.encounter import Encounter
 from grask_tui.paint import BADGE, LOW_ROWS, USUAL_ROWS, heading_of
 from grask_tui.widgets import Heading, MessageLine, Page, Warnings
 
-MESSAGE_SECONDS = 6
-
-_WIDTHS = [(0, "-narrow"), (62, "-wide")]
+_WIDTHS = [(0, "-narrow"), (limits.PANE_COLUMNS, "-pane"), (62, "-wide")]
 _HEIGHTS = [(0, "-tiny"), (LOW_ROWS, "-low"), (USUAL_ROWS, "-usual"), (30, "-tall")]
 
+HELP = Binding("question_mark", "app.help", "keys")
 LEAVE_AND_HELP = [
     Binding("q", "app.leave", "quit"),
     Binding("escape", "app.leave", "quit", show=False),
-    Binding("question_mark", "app.help", "keys"),
+    HELP,
 ]
 
 
@@ -43,6 +43,9 @@ class InboxScreen(Screen[None], inherit_bindings=False):
     # What to press when letters arrive in another script.
     OTHER_LAYOUT = "Letter keys need a Latin layout. Esc leaves."
     REASON_TITLE = ""
+    # Whether this is a first run's screen, and the reason that it gives for having no question.
+    is_new = False
+    note = ""
 
     def __init__(self, encounter: Encounter) -> None:
         super().__init__()
@@ -50,7 +53,7 @@ class InboxScreen(Screen[None], inherit_bindings=False):
         for size, steps in zip(self.app.size, (_WIDTHS, _HEIGHTS)):
             self.add_class([name for least, name in steps if size >= least][-1], update=False)
         self.encounter = encounter
-        self.page = Page()
+        self.page = Page(self.opening_row)
         self.warnings = Warnings()
         self.message = ""
         self._line = MessageLine()
@@ -69,6 +72,9 @@ class InboxScreen(Screen[None], inherit_bindings=False):
     def heading(self) -> str:
         return heading_of(self.encounter)
 
+    def opening_row(self) -> int:
+        return 0
+
     def standing_message(self) -> str:
         return "Reading a session…" if self.encounter.writing else ""
 
@@ -85,13 +91,21 @@ class InboxScreen(Screen[None], inherit_bindings=False):
         self._show_message()
         if self._fading:
             self._fading.stop()
-        self._fading = self.set_timer(MESSAGE_SECONDS, lambda: self.say("")) if message else None
+        if message:
+            self._fading = self.set_timer(limits.MESSAGE_SECONDS, lambda: self.say(""))
 
     def holding(self, action: str) -> None:
         """A key has been pressed, and its action will run unless another key follows."""
 
     def ignoring(self, is_text: bool) -> None:
         """Input has been dropped."""
+
+    def after_hasty_enter(self) -> str:
+        """What to say if an Enter that followed another key too closely may have been meant."""
+        return ""
+
+    def closes_on_any_key(self) -> bool:
+        return False
 
     def store_reason(self, reason: str) -> bool:
         """Store what was typed after `w`, and say whether that worked."""

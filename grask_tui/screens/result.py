@@ -14,7 +14,6 @@ from grask_core.delivery.encounter import Encounter
 from grask_core.errors import GraskError
 from grask_core.states import Outcome
 from grask_core.types import Question, Result
-from grask_tui.guard import ALONE_SECONDS
 from grask_tui.screens.base import LEAVE_AND_HELP, InboxScreen
 from grask_tui.widgets import CodeBlock, Option, Prose
 
@@ -93,8 +92,8 @@ class ReviewScreen(InboxScreen):
             self.say(str(error))
             return
         self.app.copy_to_clipboard(prompt)
-        in_tmux = " In tmux, prefix ] pastes it." if "tmux" in outside.copy(prompt) else ""
-        self.say(f"Copied a prompt for Claude Code: the question, its answer and place.{in_tmux}")
+        in_tmux = " `prefix ]` pastes it." if "tmux" in outside.copy(prompt) else ""
+        self.say(f"Copied the question, answer and place for Claude Code.{in_tmux}")
 
 
 class ResultScreen(ReviewScreen):
@@ -117,9 +116,6 @@ class ResultScreen(ReviewScreen):
         with self.page:
             yield self.review
             yield self.warnings
-
-    def on_resize(self) -> None:
-        self.call_after_refresh(self._show_verdict)
 
     def update(self, warnings: tuple[str, ...]) -> None:
         if self.encounter.question and self.encounter.result:
@@ -155,7 +151,7 @@ class ResultScreen(ReviewScreen):
 
     def action_done(self) -> None:
         # People type Enter after a letter out of habit, which must not close the result unread.
-        if self._now() - self._shown_at > ALONE_SECONDS + limits.ARRIVAL_GUARD_SECONDS:
+        if self._now() - self._shown_at > limits.LONE_KEY_SECONDS + limits.ARRIVAL_GUARD_SECONDS:
             self._close_popup()
 
     def _close_popup(self) -> None:
@@ -166,10 +162,11 @@ class ResultScreen(ReviewScreen):
         self.encounter.dispute(reason)
         return not self.encounter.refusal
 
-    def _show_verdict(self) -> None:
+    def opening_row(self) -> int:
         """Show as much of the explanation as keeps the stem in sight, and always the verdict."""
         for stem, verdict in zip(self.query(".stem"), self.query(".verdict")):
             room = self.page.size.height
             wanted = min(self.review.outer_size.height - room, stem.virtual_region.y)
             least = verdict.virtual_region.bottom + 1 - room
-            self.page.scroll_to(y=max(wanted, least), animate=False, immediate=True)
+            return max(wanted, least)
+        return 0

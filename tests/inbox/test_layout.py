@@ -5,10 +5,11 @@ from rich.cells import cell_len
 
 from grask_core import limits
 from grask_core.delivery import layout
-from grask_core.delivery.layout import code_rows, pieces, plain, question_rows, wrap
+from grask_core.delivery.layout import code_rows, pieces, question_rows, wrap
 from grask_core.types import Code, Question
 
 PIECES = ["a", "word", " ", "  ", "\n", "`", "```", "é", "e\u0301", "語", "。", "한", "[", ","]
+PIECES += ["⚠\ufe0f", "\xad", "👩\u200d💻"]
 texts = st.lists(st.sampled_from(PIECES), max_size=80).map("".join)
 
 
@@ -16,7 +17,7 @@ def test_a_question_has_its_code_then_its_stem_then_options_that_hang():
     code = Code("a.sh", 9, ("\t\tif ok; then", "\t\t\tmake build | tee log"))
     options = ("The first of two options", "Short")
     question = Question(1, "Why does `tee` hide it?", options, "", "from today", "pipes", code)
-    assert plain(question_rows(question, 22)) == [
+    assert question_rows(question, 22) == [
         "from today · pipes",
         "",
         "a.sh:9",
@@ -34,7 +35,7 @@ def test_a_question_has_its_code_then_its_stem_then_options_that_hang():
 
 
 def test_lines_whose_place_is_unknown_get_no_numbers():
-    assert plain(code_rows(Code("a.py", None, ("  x", "", "  y")), 40)) == [
+    assert code_rows(Code("a.py", None, ("  x", "", "  y")), 40) == [
         "a.py",
         "│ x",
         "│",
@@ -43,7 +44,7 @@ def test_lines_whose_place_is_unknown_get_no_numbers():
 
 
 def test_a_wide_screen_gets_a_readable_measure():
-    assert max(map(len, plain(wrap("x " * 200, 200)))) == limits.MEASURE_COLUMNS - 1
+    assert max(map(len, wrap("x " * 200, 200))) == limits.MEASURE_COLUMNS - 1
 
 
 @pytest.mark.parametrize(
@@ -59,7 +60,7 @@ def test_a_wide_screen_gets_a_readable_measure():
 def test_only_backticks_mark_anything(text, shown, code):
     assert "".join(piece for piece, _ in pieces(text)) == shown
     assert [piece for piece, is_code in pieces(text) if is_code] == code
-    assert plain(wrap(text, 76)) == text.split("\n")
+    assert wrap(text, 76) == text.split("\n")
 
 
 @pytest.mark.parametrize(
@@ -68,16 +69,17 @@ def test_only_backticks_mark_anything(text, shown, code):
         ("これは本です。次の文", 12, ["これは本で", "す。次の文"]),
         ("파이프라인 종료상태", 16, ["파이프라인", "종료상태"]),
         ("e\u0301" * 5, 3, ["e\u0301" * 3, "e\u0301" * 2]),
+        ("⚠\ufe0f n != 10", 9, ["⚠\ufe0f n !=", "10"]),
         ("a\x1b[2Jb\x07\udcb2", 20, ["ab\ufffd"]),
     ],
 )
 def test_each_script_breaks_where_it_should(text, columns, rows):
-    assert plain(wrap(text, columns)) == rows
+    assert wrap(text, columns) == rows
 
 
 @given(texts, st.integers(8, 90))
 def test_prose_fits_and_only_its_spacing_changes(text, columns):
-    rows = plain(wrap(text, columns, lead="a) "))
+    rows = wrap(text, columns, lead="a) ")
     assert max(map(cell_len, rows)) <= columns
     assert "".join("".join(rows).split()) == "a)" + "".join(text.split())
 

@@ -11,7 +11,6 @@ import pytest
 
 from grask_core import limits
 from grask_core.version import __version__
-from grask_tui.guard import ALONE_SECONDS
 from tests.inbox.samples import add_typical
 from tests.support.places import COMMANDS
 from tests.support.questions import add_question, outcomes, rows
@@ -50,7 +49,7 @@ def wait_for_textual(terminal):
 
 def settle():
     """Let a key that is held take effect, if it is going to."""
-    time.sleep(3 * ALONE_SECONDS)
+    time.sleep(3 * limits.LONE_KEY_SECONDS)
 
 
 def is_restored(terminal):
@@ -131,6 +130,19 @@ def test_input_between_the_paint_and_textual(home, typed, stored):
     assert rows("SELECT id FROM topics WHERE muted") == []
 
 
+@pytest.mark.parametrize("key", ["End", "Down"])
+def test_a_scroll_between_the_paint_and_textual_is_kept(home, key):
+    add_question(stem="First. " + "Some words. " * 200)
+    with Tmux(sys.executable, "-c", HELD) as tmux:
+        tmux.wait_for("First.")
+        tmux.press(key)
+        (home / "go").touch()
+        # The warning changes the layout once more.
+        tmux.wait_for("Capture is off")
+        settle()
+        assert "First." not in tmux.screen()
+
+
 @pytest.mark.parametrize("after", ["", "a"])
 def test_keys_typed_before_the_question_shows_are_dropped(home, after):
     add_question()
@@ -191,16 +203,19 @@ def test_a_closed_terminal_ends_the_process(controlling):
     assert outcomes() == []
 
 
-def test_a_terminal_that_sends_another_encoding_is_told_so():
+def test_bytes_that_are_not_utf_8_are_ignored_like_other_typing():
     add_question()
     with Pty(INBOX) as terminal:
         wait_for_textual(terminal)
         terminal.send("ça".encode("latin-1"))
-        assert terminal.wait_for_exit() == 1
-        assert b"needs a terminal that sends UTF" in terminal.output
-        assert b"Traceback" not in terminal.output
+        terminal.wait_for("Pick with a number")
+        time.sleep(limits.TEXT_PAUSE_SECONDS)
+        terminal.send("2")
+        terminal.wait_for("Correct")
+        terminal.send("\x03")
+        assert terminal.wait_for_exit() == 0
         assert is_restored(terminal)
-    assert outcomes() == []
+    assert outcomes() == ["passed"]
 
 
 def test_any_script_survives_the_c_locale():

@@ -1,6 +1,7 @@
 """Typing meant for another pane, on each screen of the shipped app."""
 
 import pytest
+from textual import events
 
 from grask_core.setup.checks import capture_is_wired
 from grask_tui import outside
@@ -61,6 +62,15 @@ async def test_text_is_said_to_be_ignored_and_leaves_no_option_for_a_later_enter
     assert outcomes() == []
 
 
+async def test_an_enter_hard_on_an_arrow_says_how_to_pick():
+    add_typical()
+    async with opened() as user:
+        await user.type(["down", "down", "enter"])
+        assert "Press Enter once more to pick b." in user.text
+        await user.press("enter")
+    assert outcomes() == ["passed"]
+
+
 async def test_a_paste_is_no_key():
     add_typical()
     async with opened() as user:
@@ -68,6 +78,15 @@ async def test_a_paste_is_no_key():
             await user.paste(text)
             await user.wait(5)
         assert "Paste ignored" in user.text
+    assert outcomes() == []
+
+
+async def test_a_key_that_only_resembles_one_of_ours_does_nothing():
+    add_typical()
+    async with opened() as user:
+        for key, character in [("alt+d", "d"), ("alt+shift+s", "S"), *zip("²ª½ſ", "²ª½ſ")]:
+            await user.app.on_event(events.Key(key, character))
+            await user.wait(5)
     assert outcomes() == []
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 from unicodedata import category, east_asian_width
@@ -17,6 +17,8 @@ FOLD_MARK = "↪"
 # Japanese and Chinese break between any two characters, except before or after these.
 _CLOSERS = "、。，．・：；？！）」』】〉》〕ーっゃゅょッャュョ"
 _OPENERS = "（「『【〈《〔"
+# Unicode gives these no width, yet a soft hyphen is drawn, and the selector widens its emoji.
+_WIDENERS = "\N{SOFT HYPHEN}\N{VARIATION SELECTOR-16}"
 
 
 class CodePart(NamedTuple):
@@ -42,19 +44,15 @@ def code_rows(code: Code, columns: int) -> list[str]:
     """The place, then each line beside its number."""
     lines = code_lines(code)
     return wrap(location(code), columns) + [
-        gutter + lines[index][start:end]
+        (gutter + lines[index][start:end]).rstrip()
         for gutter, index, start, end in fold_code(lines, code.line, columns, rule="│ ")
     ]
-
-
-def plain(rows: Iterable[str]) -> list[str]:
-    return [row.rstrip() for row in rows]
 
 
 def wrap(text: str, columns: int, lead: str = "") -> list[str]:
     """Rows of at most `columns` cells, or the readable measure if that is less."""
     room = min(columns, limits.MEASURE_COLUMNS) - cell_width(lead)
-    return hang(lead, list(fill(printable(text), room)))
+    return [row.rstrip() for row in hang(lead, list(fill(printable(text), room)))]
 
 
 def hang(lead: str, rows: list[str]) -> list[str]:
@@ -123,7 +121,7 @@ def cell_width(text: str) -> int:
 
 @cache
 def _cells(character: str) -> int:
-    if category(character) in ("Mn", "Me", "Cf", "Cc"):
+    if category(character) in ("Mn", "Me", "Cf", "Cc") and character not in _WIDENERS:
         return 0
     return 2 if east_asian_width(character) in "WF" else 1
 
@@ -145,7 +143,7 @@ def _depth(line: str) -> int:
 def _may_break(before: str, after: str) -> bool:
     if " " in (before, after):
         return True
-    if after in _CLOSERS or before in _OPENERS or not _cells(after):
+    if after in _CLOSERS + _WIDENERS or before in _OPENERS or not _cells(after):
         return False
     # Korean is wide too, but it has spaces to break at.
     return any(_cells(side) == 2 and not "가" <= side <= "힣" for side in (before, after))
