@@ -15,13 +15,13 @@ from grask_core.delivery.encounter import Encounter, Phase
 from grask_core.delivery.keys import as_key
 from grask_core.delivery.result import LETTERS, WRONG_COMMAND
 from grask_core.text import one_line
-from grask_tui.driver import TolerantDriver
 from grask_tui.guard import Guard, Role, Ruling
 from grask_tui.screens.base import InboxScreen
 from grask_tui.screens.question import QuestionScreen
 from grask_tui.widgets import AFTER_START_SECONDS
 
 if TYPE_CHECKING:
+    from rich.console import RenderableType
     from textual.widgets import Input
 
     from grask_tui.reason_box import ReasonBox
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
 # A held key waits this much longer, so that after a stall the keys behind it are read first.
 _CATCH_UP_SECONDS = 0.02
 _TYPING = "Typing ignored. Pause, then one key."
+_NOT_UTF_8 = "grask-tui needs a terminal that sends UTF-8. `grask` asks at a plain prompt."
 _BINDING_NAMES = {"?": "question_mark", " ": "space"}
 
 
@@ -49,7 +50,7 @@ class InboxApp(App[None], inherit_bindings=False):
         guard: Guard | None = None,
         before_start: Callable[[], None] = lambda: None,
     ) -> None:
-        super().__init__(TolerantDriver, ansi_color=True)
+        super().__init__(ansi_color=True)
         self.encounter = encounter
         self.guard = guard or Guard()
         self._before_start = before_start
@@ -75,6 +76,14 @@ class InboxApp(App[None], inherit_bindings=False):
 
     def on_load(self) -> None:
         self._before_start()
+
+    def panic(self, *renderables: RenderableType) -> None:
+        """Textual stops reading at a byte that is not UTF-8, which is no bug to report."""
+        stacks = [each.trace.stacks[0] for each in renderables if hasattr(each, "trace")]
+        if any(stack.exc_type == UnicodeDecodeError.__name__ for stack in stacks):
+            self.exit(return_code=1, message=_NOT_UTF_8)
+        else:
+            super().panic(*renderables)
 
     def _new_screen(self) -> InboxScreen:
         encounter = self.encounter

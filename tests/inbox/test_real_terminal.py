@@ -203,19 +203,16 @@ def test_a_closed_terminal_ends_the_process(controlling):
     assert outcomes() == []
 
 
-def test_bytes_that_are_not_utf_8_are_ignored_like_other_typing():
+def test_a_terminal_that_sends_another_encoding_is_told_so():
     add_question()
     with Pty(INBOX) as terminal:
         wait_for_textual(terminal)
         terminal.send("ça".encode("latin-1"))
-        terminal.wait_for("Pick with a number")
-        time.sleep(limits.TEXT_PAUSE_SECONDS)
-        terminal.send("2")
-        terminal.wait_for("Correct")
-        terminal.send("\x03")
-        assert terminal.wait_for_exit() == 0
+        assert terminal.wait_for_exit() == 1
+        assert b"needs a terminal that sends UTF" in terminal.output
+        assert b"Traceback" not in terminal.output
         assert is_restored(terminal)
-    assert outcomes() == ["passed"]
+    assert outcomes() == []
 
 
 def test_any_script_survives_the_c_locale():
