@@ -162,6 +162,7 @@ class EmptyReason(State):
     """Why no question waits, where the reason is not a hold."""
 
     OVER_CAP = "over_cap"
+    OTHER_ACCOUNT = "other_account"
     CAPTURING = "capturing"
     DEFERRED = "deferred"
     RETURNED = "returned"

@@ -96,6 +96,28 @@ def test_a_question_is_relayed_only_by_a_session_of_its_own_account(loop, use, m
     assert json.loads(loop.grask("serve", "--json").out)["pending"]
 
 
+def test_another_accounts_question_does_not_hold_up_this_ones(loop, use, monkeypatch):
+    use("personal")
+    loop.end(asking())
+    use("work")
+    loop.end(asking(WORK_WORDS))
+    use("personal")
+    assert json.loads(loop.grask("serve", "--json").out)["probe_id"] == 2
+    monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", "a-new-session")
+    assert json.loads(loop.grask("serve", "--json").out)["probe_id"] == 1
+    assert json.loads(loop.grask("record", 1, "--skip").out)["next"]["reason"] == "other_account"
+
+
+def test_one_account_is_asked_even_where_its_key_is_hidden(loop, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "made-up-own")
+    loop.end(asking())
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    for name in ("CLAUDECODE", "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB", "CLAUDE_CODE_SESSION_ID"):
+        monkeypatch.setenv(name, "1")
+    monkeypatch.setenv("CLAUDE_PID", "0")
+    assert json.loads(loop.grask("serve", "--json").out)["pending"]
+
+
 def test_retry_finishes_it_from_a_shell_with_that_account(loop, use):
     defer_at_work(loop)
     assert "a question is waiting" in loop.grask("retry", "--go").out

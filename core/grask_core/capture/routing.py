@@ -42,13 +42,19 @@ def recorded_route(db: Database, session_id: str) -> SeenRoute | None:
     return (note and note.route) or sightings.route_of(db, session_id)
 
 
-def foreign_route(db: Database, session_id: str, running_in: str) -> SeenRoute | None:
-    """The session's route, if the one that this command is running in takes another."""
-    own, here = recorded_route(db, session_id), recorded_route(db, running_in)
-    if own is None or (here and here.id == own.id):
-        return None
+def is_foreign(db: Database, session_id: str, running_in: str) -> bool:
+    """Whether the session took another route than the one in which this command is running."""
+    own = recorded_route(db, session_id)
+    if own is None:
+        return False
+    if here := recorded_route(db, running_in):
+        return here.id != own.id
+    # No hook has run here yet, as when `/grask` is the session's first prompt.
     likely = (routes.of_shell(os.curdir, session_options()), routes.of_hook(os.curdir))
-    return own if here or all(own.id not in (r.id, r.hidden_id) for r in likely) else None
+    if any(own.id in (route.id, route.hidden_id) for route in likely):
+        return False
+    # A hidden credential is taken for the only one that has ever been used.
+    return not any(route.hidden for route in likely) or sightings.has_other_route(db, own.id)
 
 
 class Sendable:

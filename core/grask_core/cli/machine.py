@@ -15,7 +15,6 @@ from grask_core.delivery.result import LETTERS
 from grask_core.errors import GraskError
 from grask_core.setup.checks import capture_warnings
 from grask_core.states import EmptyReason
-from grask_core.storage import questions
 from grask_core.types import Empty, Question
 
 
@@ -59,17 +58,16 @@ def record(parser: ArgumentParser, argv: list[str]) -> int:
 
 def _current(inbox: Inbox, session_id: str | None = None) -> Question | Empty:
     """What is printed inside a session goes to that session's account."""
-    found = inbox.current(limits.PICKER_OPTIONS, session_id)
     running_in = os.environ.get("CLAUDE_CODE_SESSION_ID")
-    if isinstance(found, Empty) or not running_in:
-        return found
-    from grask_core.capture.routing import foreign_route
 
-    stored = questions.find(inbox.database(), found.id)
-    if stored and foreign_route(inbox.database(), stored.session_id, running_in):
-        note = "The waiting question is from another account's session. Answer it in a terminal."
-        return Empty("other_account", note)
-    return found
+    def is_foreign(source: str) -> bool:
+        if not running_in:
+            return False
+        from grask_core.capture import routing
+
+        return routing.is_foreign(inbox.database(), source, running_in)
+
+    return inbox.current(limits.PICKER_OPTIONS, session_id, is_foreign)
 
 
 def _served(found: Question | Empty) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Callable
 
 from grask_core import clock, limits
 from grask_core.delivery import reasons
@@ -42,22 +42,26 @@ class Inbox:
             holds.note_visit(db)
 
     def current(
-        self, most_options: int = len(LETTERS), session_id: str | None = None
+        self,
+        most_options: int = len(LETTERS),
+        session_id: str | None = None,
+        is_foreign: Callable[[str], bool] = lambda session_id: False,
     ) -> Question | Empty:
         """The newest pending question. Malformed rows on the way are closed as `error`.
 
         With `session_id`, the question from that session's reading goes first, or failing that
-        the one from the last reading that the user asked for.
+        the one from the last reading that the user asked for. The questions of sessions that
+        `is_foreign` picks out are passed over.
         """
         db = self._existing()
         if db is None:
             return reasons.NEVER
-        found = self._newest(db, most_options, session_id)
+        found = self._newest(db, most_options, session_id, is_foreign)
         if found is not None:
             return found
         reason = reasons.why_empty(db)
         # A worker may have finished between the two reads, which would make the reason false.
-        return self._newest(db, most_options, session_id) or reason
+        return self._newest(db, most_options, session_id, is_foreign) or reason
 
     def notice(self) -> Empty | None:
         """A pause, quiet week, absence or deferred capture to mention beside a question."""
@@ -178,18 +182,24 @@ class Inbox:
         self.close()
 
     def _newest(
-        self, db: Database, most_options: int, session_id: str | None
+        self,
+        db: Database,
+        most_options: int,
+        session_id: str | None,
+        is_foreign: Callable[[str], bool],
     ) -> Question | Empty | None:
-        too_wide = None
+        passed_over = None
         first = [] if session_id is None else questions.from_reading(db, session_id)
         for stored in questions.pending(db, first):
             if stored.probe is None:
                 self._discard(stored)
             elif len(stored.probe.options) > most_options:
-                too_wide = reasons.OVER_CAP
+                passed_over = reasons.OVER_CAP
+            elif is_foreign(stored.session_id):
+                passed_over = passed_over or reasons.OTHER_ACCOUNT
             else:
                 return as_question(stored)
-        return too_wide
+        return passed_over
 
     def _settle(
         self,

@@ -20,6 +20,11 @@ OVER_CAP = Empty(
     "A question is waiting, with more options than this picker can show. "
     "Run `grask` or `grask-tui` in a terminal.",
 )
+OTHER_ACCOUNT = Empty(
+    EmptyReason.OTHER_ACCOUNT,
+    "A question is waiting, from a session of another Claude account. "
+    "Answer it in one of those, or run `grask` or `grask-tui` in a terminal.",
+)
 _READING = Empty(
     EmptyReason.CAPTURING, "Reading a session. If it gives a question, it takes about a minute."
 )
