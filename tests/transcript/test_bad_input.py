@@ -136,7 +136,9 @@ def test_another_encoding_is_refused_by_name(read, encoding):
 
 
 @pytest.mark.parametrize(
-    "data", [b"plain text\n", bytes(range(256)), json.dumps(dialogue().records, indent=1).encode()]
+    "data",
+    [b"plain text\n", bytes(range(256)), json.dumps(dialogue().records, indent=1).encode()],
+    ids=["text", "binary", "indented"],
 )
 def test_a_file_that_is_not_json_lines_is_refused(read, data):
     with pytest.raises(GraskError, match="not a transcript"):
