@@ -1,5 +1,6 @@
 """Every test runs in a scratch home, with no credentials and no way to a real `claude`."""
 
+import gc
 import os
 import sys
 from datetime import datetime, timedelta, timezone
@@ -19,6 +20,12 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    """Otherwise each full garbage collection walks every module and test again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)
