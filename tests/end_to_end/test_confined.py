@@ -46,7 +46,7 @@ def test_grask_now_names_the_cause_and_a_command_that_works_in_a_terminal(cli, c
     session = cli.session()
     session.send("why does the retry need a key?")
     session.wait_for("So that the server can match it.")
-    (transcript,) = cli.transcripts
+    transcript = cli.transcript_with("So that the server can match it.")
     now = runs(f"capture --now --go --session {transcript.stem}")
     said = output_of(cli, session, "/grask now", now)
     assert cause in said

@@ -28,7 +28,7 @@ def open_session(cli, idle_seconds):
     cli.api.script(Text(BECAUSE))
     session = cli.session()
     session.send(WHY)
-    session.wait_for(BECAUSE)
+    cli.transcript_with(BECAUSE)
     wait_until(lambda: notes.open_sessions(paths.data_dir()) or stages(cli), session.screen)
     return session
 

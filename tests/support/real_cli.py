@@ -181,6 +181,11 @@ class RealCli:
     def transcripts(self):
         return sorted((self.home / ".claude" / "projects").glob("*/*.jsonl"))
 
+    def transcript_with(self, text):
+        """Claude Code writes a reply to the file a moment after it shows it."""
+        wanted = text.encode()
+        return wait_until(lambda: [t for t in self.transcripts if wanted in t.read_bytes()])[0]
+
     def close(self):
         # The sessions that end now must start no worker that outlives the test.
         (self.home / ".claude" / "grask.uninstalled").touch()
