@@ -6,7 +6,7 @@
 Both are handed the same moment, in the last turn that both read, and the same question, which
 passes at the first attempt. Ours is also run with a moment in the shipped code, if there is any,
 and the larger of its two runs counts.
- Bytes are whole request bodies, from a user with no customisation.
+Bytes are whole request bodies, from a user with no customisation.
 It finds the CLI as the tests do, and spends nothing. Exits 1 if the target is missed.
 """
 
