@@ -1,5 +1,6 @@
 """Every test runs in a scratch home, with no credentials and no way to a real `claude`."""
 
+import fnmatch
 import gc
 import os
 import sys
@@ -47,8 +48,10 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("LANG", "C.UTF-8")
     yield home
     # A process that waits for a session to go idle leaves when its note does.
-    for note in root.rglob("*.idle"):
-        note.unlink(missing_ok=True)
+    # Unlike `rglob`, `os.walk` passes over a folder that Claude Code deletes meanwhile.
+    for folder, _, names in os.walk(root):
+        for note in fnmatch.filter(names, "*.idle"):
+            Path(folder, note).unlink(missing_ok=True)
 
 
 @pytest.fixture
