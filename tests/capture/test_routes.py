@@ -108,6 +108,17 @@ def test_another_accounts_question_does_not_hold_up_this_ones(loop, use, monkeyp
     assert json.loads(loop.grask("record", 1, "--skip").out)["next"]["reason"] == "other_account"
 
 
+def test_history_in_a_session_leaves_out_other_accounts(loop, use, monkeypatch):
+    loop.end(asking(WORK_WORDS))
+    loop.grask("record", 1, "--skip")
+    use("personal")
+    assert "Question 1" in loop.grask("history").out
+    monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", "a-new-session")
+    assert loop.grask("history").out.startswith("Another account's questions are left out.")
+    use("work")
+    assert "Question 1" in loop.grask("history").out
+
+
 def test_one_account_is_asked_even_where_its_key_is_hidden(loop, monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", "made-up-own")
     loop.end(asking())

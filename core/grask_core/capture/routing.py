@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 import re
+from functools import cache
+from typing import Callable
 
 from grask_core import paths
 from grask_core.claude import route as routes
@@ -42,19 +44,25 @@ def recorded_route(db: Database, session_id: str) -> SeenRoute | None:
     return (note and note.route) or sightings.route_of(db, session_id)
 
 
-def is_foreign(db: Database, session_id: str, running_in: str) -> bool:
-    """Whether the session took another route than the one in which this command is running."""
-    own = recorded_route(db, session_id)
-    if own is None:
-        return False
-    if here := recorded_route(db, running_in):
-        return here.id != own.id
-    # No hook has run here yet, as when `/grask` is the session's first prompt.
-    likely = (routes.of_shell(os.curdir, session_options()), routes.of_hook(os.curdir))
-    if any(own.id in (route.id, route.hidden_id) for route in likely):
-        return False
-    # A hidden credential is taken for the only one that has ever been used.
-    return not any(route.hidden for route in likely) or sightings.has_other_route(db, own.id)
+def foreign_to(db: Database, running_in: str) -> Callable[[str], bool]:
+    """A test for the sessions that took another route than the one that is running this command."""
+
+    @cache
+    def differs(own: SeenRoute) -> bool:
+        if here := recorded_route(db, running_in):
+            return here.id != own.id
+        # No hook has run here yet, as when `/grask` is the session's first prompt.
+        likely = (routes.of_shell(os.curdir, session_options()), routes.of_hook(os.curdir))
+        if any(own.id in (route.id, route.hidden_id) for route in likely):
+            return False
+        # A hidden credential is taken for the only one that has ever been used.
+        return not any(route.hidden for route in likely) or sightings.has_other_route(db, own.id)
+
+    def is_foreign(session_id: str) -> bool:
+        own = recorded_route(db, session_id)
+        return own is not None and differs(own)
+
+    return is_foreign
 
 
 class Sendable:

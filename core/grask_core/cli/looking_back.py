@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from grask_core import limits
+from grask_core.cli.audience import foreign_sessions
 from grask_core.delivery import markdown, plain
 from grask_core.delivery.inbox import Inbox
 from grask_core.delivery.past import Past
@@ -37,12 +38,18 @@ _VERDICTS: dict[str, str] = {
 def history(parser: ArgumentParser, argv: list[str]) -> int:
     parser.add_argument("--markdown", action="store_true", help="for your own notes")
     entry = _markdown_entry if parser.parse_args(argv).markdown else _plain_entry
-    shown = False
+    shown = withheld = False
     with Inbox() as inbox, inbox.database():
+        is_foreign = foreign_sessions(inbox)
         for past in inbox.past():
-            shown = True
-            print(entry(past), end="\n\n")
-    if not shown:
+            if is_foreign(past.session_id):
+                withheld = True
+            else:
+                shown = True
+                print(entry(past), end="\n\n")
+    if withheld:
+        print("Another account's questions are left out. Run `grask history` in a terminal.")
+    elif not shown:
         print("No question has been answered yet.")
     return 0
 

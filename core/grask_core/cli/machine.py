@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import json
-import os
 from argparse import ArgumentParser, Namespace
 from typing import Any, Callable
 
 from grask_core import limits
+from grask_core.cli.audience import foreign_sessions
 from grask_core.cli.feedback import reason_on_stdin
 from grask_core.delivery.inbox import Inbox
 from grask_core.delivery.markdown import as_markdown, code_block
@@ -31,7 +31,7 @@ def serve(parser: ArgumentParser, argv: list[str]) -> int:
 
     def visit(inbox: Inbox) -> dict[str, Any]:
         inbox.visit()
-        found = _current(inbox, session_id)
+        found = inbox.current(limits.PICKER_OPTIONS, session_id, foreign_sessions(inbox))
         if isinstance(found, Empty):
             note = " ".join([found.note, *capture_warnings(beside=found.note)])
             return _served(found._replace(note=note))
@@ -54,20 +54,6 @@ def record(parser: ArgumentParser, argv: list[str]) -> int:
     if (args.objection is not None or args.objection_stdin) and not args.wrong:
         parser.error("an objection goes with --wrong")
     return _print_json(lambda inbox: _recorded(inbox, args))
-
-
-def _current(inbox: Inbox, session_id: str | None = None) -> Question | Empty:
-    """What is printed inside a session goes to that session's account."""
-    running_in = os.environ.get("CLAUDE_CODE_SESSION_ID")
-
-    def is_foreign(source: str) -> bool:
-        if not running_in:
-            return False
-        from grask_core.capture import routing
-
-        return routing.is_foreign(inbox.database(), source, running_in)
-
-    return inbox.current(limits.PICKER_OPTIONS, session_id, is_foreign)
 
 
 def _served(found: Question | Empty) -> dict[str, Any]:
@@ -96,7 +82,8 @@ def _recorded(inbox: Inbox, args: Namespace) -> dict[str, Any]:
     else:
         result = inbox.reject(question, args.objection)
     try:
-        following = {"next": _served(_current(inbox)), **_notice(inbox)}
+        waiting = inbox.current(limits.PICKER_OPTIONS, is_foreign=foreign_sessions(inbox))
+        following = {"next": _served(waiting), **_notice(inbox)}
     except GraskError as error:
         # The answer is stored, so this failure must not hide its result.
         following = {"next": _served(Empty(EmptyReason.UNAVAILABLE, str(error)))}
