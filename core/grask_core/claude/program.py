@@ -50,20 +50,27 @@ def remember() -> None:
     names = withheld()
     if names is not None:
         os.environ[_WITHHELD] = " ".join(map("=".join, sorted(names.items())))
-    for name, variable in _OPTIONS.items():
+    for variable in _OPTIONS.values():
         os.environ.pop(variable, None)
-        if (value := option(name)) is not None:
-            os.environ[variable] = value
+    os.environ.update({_OPTIONS[name]: value for name, value in options().items()})
 
 
-def option(name: str) -> str | None:
-    """The value that the session was started with. A file of settings is replaced by its text."""
-    if _OPTIONS[name] in os.environ:
-        return os.environ[_OPTIONS[name]]
+def options() -> dict[str, str]:
+    """The `--settings` and `--setting-sources` that the session was started with, if any."""
     if sys.platform == "darwin":
         line, gap, end = _ps(_session_pid(), "-ww", "-o", "command="), " ", " -"
     else:
         line, gap, end = _process_file(_session_pid(), "cmdline"), "\0", "\0"
+    found = {}
+    for name, variable in _OPTIONS.items():
+        value = os.environ[variable] if variable in os.environ else _option(name, line, gap, end)
+        if value is not None:
+            found[name] = value
+    return found
+
+
+def _option(name: str, line: str, gap: str, end: str) -> str | None:
+    """Its value in a command line. A file of settings is replaced by its text."""
     _, is_given, rest = line.replace(f"{name}=", name + gap).rpartition(gap + name + gap)
     if not is_given:
         return None
@@ -100,11 +107,10 @@ def withheld() -> dict[str, str] | None:
     if _WITHHELD in os.environ:
         return dict(pair.partition("=")[::2] for pair in os.environ[_WITHHELD].split())
     listing, gap = _launch_listing()
-    pairs = (entry.partition("=") for entry in listing.split(gap))
     found = {
         name: checksum(value) if name in LASTING else ""
-        for name, _, value in pairs
-        if value and name.isidentifier() and name not in os.environ
+        for name, value in _variables_in(listing, gap).items()
+        if name not in os.environ
     }
     return found if listing else None
 
@@ -126,16 +132,19 @@ def _launch_listing() -> tuple[str, str]:
     return _process_file(_session_pid(), "environ"), "\0"
 
 
+def _variables_in(listing: str, gap: str) -> dict[str, str]:
+    pairs = (entry.partition("=") for entry in listing.split(gap))
+    return {name: value for name, _, value in pairs if value and name.isidentifier()}
+
+
 def launch_variables() -> dict[str, bool] | None:
     """Each variable that the session started with, and whether it is the same here."""
     listing, gap = _launch_listing()
     if not listing:
         return None
-    pairs = (entry.partition("=") for entry in listing.split(gap))
     return {
         name: f"{gap}{name}={os.environ.get(name)}{gap}" in f"{gap}{listing}{gap}"
-        for name, _, value in pairs
-        if value and name.isidentifier()
+        for name in _variables_in(listing, gap)
     }
 
 

@@ -59,7 +59,8 @@ def files_in_effect(project: str | None) -> list[str]:
 
 def session_options() -> Options:
     """Those of the session that started this process."""
-    text, sources = program.option("--settings"), program.option("--setting-sources")
+    options = program.options()
+    text, sources = options.get("--settings"), options.get("--setting-sources")
     try:
         given = _merged([dict(json.JSONDecoder().raw_decode((text or "{}").lstrip())[0])])
     except (ValueError, TypeError, RecursionError):
