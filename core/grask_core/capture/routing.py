@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from functools import cache
+from functools import cache, cached_property
 from typing import Callable
 
 from grask_core import paths
@@ -28,12 +28,12 @@ def for_command(
     inherited = routes.of_hook(project) if is_inside else route
     if recorded := recorded_route(db, session_id):
         # A hook may not have been shown the credential, and then only the user can supply it.
-        return next((r for r in (route, inherited) if recorded.id in (r.id, r.hidden_id)), None)
+        return next((r for r in (route, inherited) if recorded.id in r.ids), None)
     if is_inside:
         return route if inherited.id == route.id else None
     # No hook saw it, so it is assumed to have taken a route that its project's others took.
     usual = sightings.routes_in(db, project)
-    is_usual = not usual or not usual.isdisjoint((route.id, route.hidden_id))
+    is_usual = not usual or not usual.isdisjoint(route.ids)
     return route if is_usual and not _went_elsewhere(transcript_path, route) else None
 
 
@@ -53,7 +53,7 @@ def foreign_to(db: Database, running_in: str) -> Callable[[str], bool]:
             return here.id != own.id
         # No hook has run here yet, as when `/grask` is the session's first prompt.
         likely = (routes.of_shell(os.curdir, session_options()), routes.of_hook(os.curdir))
-        if any(own.id in (route.id, route.hidden_id) for route in likely):
+        if any(own.id in route.ids for route in likely):
             return False
         # A hidden credential is taken for the only one that has ever been used.
         return not any(route.hidden for route in likely) or sightings.has_other_route(db, own.id)
@@ -83,9 +83,14 @@ class Sendable:
         # An older release stored it. With a second account in use, it could have been either's.
         transcript_path, project = sightings.place_of(self._db, session_id)
         if project not in self._projects:
-            is_certain = not sightings.has_other_route(self._db, self._route.id)
-            self._projects[project] = is_certain and routes.of_shell(project).id == self._route.id
+            self._projects[project] = (
+                self._is_only_route and routes.of_shell(project).id == self._route.id
+            )
         return self._projects[project] and not _went_elsewhere(transcript_path, self._route)
+
+    @cached_property
+    def _is_only_route(self) -> bool:
+        return not sightings.has_other_route(self._db, self._route.id)
 
 
 def _went_elsewhere(transcript_path: str, route: Route) -> bool:

@@ -64,6 +64,11 @@ class Route(NamedTuple):
     overrides: dict[str, Any]
     has_changed: Callable[[], bool]
 
+    @property
+    def ids(self) -> tuple[str, str]:
+        """Each id under which a hook may have recorded it."""
+        return self.id, self.hidden_id
+
     def __repr__(self) -> str:
         return f"Route({self.id!r}, {self.name!r})"
 

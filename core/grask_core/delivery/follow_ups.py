@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import cached_property
 
+from grask_core import clock
 from grask_core.states import Obstacle
 from grask_core.storage import schedule, seeds, sightings
 from grask_core.storage.database import Database
@@ -33,9 +34,10 @@ class Obstacles:
 
     def _is_off_route(self, session_id: str, due_at: str) -> bool:
         """Whether every session seen since it fell due took some other route than its own."""
-        if len(self._last_seen) < 2:
-            return False
         route = sightings.route_of(self._db, session_id)
+        # A result asks this about a date still to come, and must not wait for all the routes.
+        if (route and due_at > clock.stamp()) or len(self._last_seen) < 2:
+            return False
         # An older release stored no route, and what it stored is sent only while one is known.
         if route is None:
             return True
