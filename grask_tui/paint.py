@@ -9,6 +9,7 @@ from grask_core import limits
 from grask_core.delivery import layout
 from grask_core.delivery.encounter import Encounter
 from grask_core.delivery.result import LETTERS, location
+from grask_core.states import EmptyReason
 from grask_core.types import Code
 
 BADGE = " grask "
@@ -55,7 +56,7 @@ def first_paint(encounter: Encounter, columns: int, rows: int, colour: bool) -> 
         room = max(rows - len(lines) - len(options) - _FOOT_ROWS - 1, 1)
         top = max(min(stem_at, len(page) - room), 0)
         lines += [*page[top : top + room], _PLAIN, *options]
-    elif encounter.note.reason != "never":
+    elif encounter.note.reason != EmptyReason.NEVER:
         lines += prose(encounter.note.note, measure)
     paint = "".join(f"\x1b[{row};2H{line}" for row, line in enumerate(lines[:rows], start=1))
     for mark, look in _LOOKS.items():

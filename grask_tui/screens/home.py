@@ -21,6 +21,7 @@ from grask_core.delivery.overview import NOTHING_YET, Overview, Reading
 from grask_core.errors import GraskError
 from grask_core.setup import checks
 from grask_core.setup.check import Status
+from grask_core.states import EmptyReason
 from grask_core.types import Line
 from grask_tui.screens.base import LEAVE_AND_HELP, InboxScreen
 from grask_tui.widgets import Prose
@@ -119,7 +120,7 @@ class HomeScreen(InboxScreen):
         encounter, before = self.encounter, (self._wired, self.is_new)
         self._wired = checks.capture_is_wired()
         self._read_overview()
-        self.is_new = encounter.note.reason == "never" and not self._overview.readings
+        self.is_new = encounter.note.reason == EmptyReason.NEVER and not self._overview.readings
         self.note = "" if self.is_new else encounter.note.note
         if before != (self._wired, self.is_new):
             self.refresh_bindings()

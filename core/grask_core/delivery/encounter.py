@@ -8,13 +8,13 @@ from typing import Callable
 from grask_core import clock, limits
 from grask_core.delivery.inbox import Inbox
 from grask_core.errors import AlreadyAnswered, GraskError, QuestionGone, StorageError
-from grask_core.states import State
+from grask_core.states import QuestionState, State
 from grask_core.types import Empty, Question, Result
 
 _PARTINGS = {
-    "answered": "That question was answered somewhere else, and that answer stands.",
-    "expired": f"That question expired unanswered after {limits.QUESTION_DAYS} days.",
-    "gone": "That question has been erased.",
+    QuestionState.ANSWERED: "That question was answered somewhere else, and that answer stands.",
+    QuestionState.EXPIRED: f"That question expired unanswered after {limits.QUESTION_DAYS} days.",
+    QuestionState.GONE: "That question has been erased.",
 }
 
 
@@ -115,9 +115,12 @@ class Encounter:
         self._amend(lambda probe_id: self.inbox.dispute(probe_id, reason))
 
     def _follow(self, found: Question | Empty) -> None:
-        state = self.inbox.state_of(self.question) if self.question else ""
-        if state == "gone" or (self.phase == Phase.QUESTION and state != "pending"):
-            self._close(state)
+        if self.question:
+            state = self.inbox.state_of(self.question)
+            if state == QuestionState.GONE or (
+                self.phase == Phase.QUESTION and state != QuestionState.PENDING
+            ):
+                self._close(state)
         arrived = isinstance(found, Question) and _age_order(found) > self._newest
         if self.phase == Phase.QUESTION:
             self._note_newest(found)
@@ -145,12 +148,14 @@ class Encounter:
         if isinstance(found, Question):
             self._newest = max(self._newest, _age_order(found))
 
-    def _close(self, state: str) -> None:
+    def _close(self, state: QuestionState) -> None:
         self.phase, self.note = Phase.CLOSED, Empty(state, _PARTINGS[state])
         self.result, self.refusal = None, ""
-        if state == "gone":
+        if state == QuestionState.GONE:
             self.question = None
-        self._rest(limits.REST_SECONDS if state == "answered" else limits.PARTING_SECONDS)
+        self._rest(
+            limits.REST_SECONDS if state == QuestionState.ANSWERED else limits.PARTING_SECONDS
+        )
 
     def _rest(self, seconds: float) -> None:
         self._rest_until = clock.now() + timedelta(seconds=seconds)
@@ -160,9 +165,9 @@ class Encounter:
         try:
             self.result = store(self.question)
         except AlreadyAnswered:
-            self._close("answered")
+            self._close(QuestionState.ANSWERED)
         except QuestionGone:
-            self._close("gone")
+            self._close(QuestionState.GONE)
         except GraskError as error:
             self.refusal = f"Your answer was not stored, so the question is still open. {error}"
             return
@@ -180,8 +185,8 @@ class Encounter:
     def _amend(self, store: Callable[[int], object]) -> bool:
         assert self.question is not None
         try:
-            if self.inbox.state_of(self.question) == "gone":
-                self._close("gone")
+            if self.inbox.state_of(self.question) == QuestionState.GONE:
+                self._close(QuestionState.GONE)
                 return False
             store(self.question.id)
             self.result = self.inbox.result(self.question.id)
