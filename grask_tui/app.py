@@ -11,9 +11,9 @@ from textual.binding import ActiveBinding, Binding, BindingType
 from textual.reactive import Reactive
 
 from grask_core import limits
-from grask_core.delivery.encounter import Encounter, Phase
-from grask_core.delivery.keys import as_key
-from grask_core.delivery.result import LETTERS, WRONG_COMMAND
+from grask_core.inbox.encounter import Encounter, Phase
+from grask_core.inbox.keys import as_key
+from grask_core.inbox.result import LETTERS, WRONG_COMMAND
 from grask_core.text import one_line
 from grask_tui.guard import Guard, Role, Ruling
 from grask_tui.screens.base import InboxScreen
@@ -103,14 +103,14 @@ class InboxApp(App[None], inherit_bindings=False):
         await self.push_screen(self._main)
         await self._visit()
         self.set_interval(limits.POLL_SECONDS, self.poll)
-        self.set_interval(limits.WARNINGS_SECONDS, self.check_capture)
+        self.set_interval(limits.WARNINGS_SECONDS, self.check_job)
 
     def on_ready(self) -> None:
         # The launcher turns collection off. What start-up allocated need never be scanned.
         if not gc.isenabled():
             gc.freeze()
             gc.enable()
-        self.set_timer(AFTER_START_SECONDS, self.check_capture)
+        self.set_timer(AFTER_START_SECONDS, self.check_job)
 
     def poll(self) -> None:
         # Going through the app's queue keeps a key from meeting a screen that is half replaced.
@@ -132,15 +132,15 @@ class InboxApp(App[None], inherit_bindings=False):
             with self.batch_update():
                 await self.switch_screen(self._main)
         notice = self.encounter.notice
-        self.inbox_screen.update((*self._warnings, *([notice.note] if notice else [])))
+        self.inbox_screen.update((*self._warnings, *([notice.message] if notice else [])))
 
-    def check_capture(self) -> None:
+    def check_job(self) -> None:
         note = self._main.note
 
         def check() -> None:
-            from grask_core.setup.checks import capture_warnings
+            from grask_core.setup.checks import hook_warnings
 
-            warnings, self._warnings = self._warnings, capture_warnings(beside=note)
+            warnings, self._warnings = self._warnings, hook_warnings(beside=note)
             if warnings != self._warnings:
                 self.call_later(self.show)
 
@@ -153,7 +153,7 @@ class InboxApp(App[None], inherit_bindings=False):
     async def _visit(self) -> None:
         # A visit can bring another question, which must not get a reason meant for this one.
         if not (self.encounter.problem or self.encounter.refusal or self.reason_box):
-            self.encounter.visit()
+            self.encounter.record_activity()
         await self.show()
 
     async def on_event(self, event: events.Event) -> None:
@@ -208,7 +208,7 @@ class InboxApp(App[None], inherit_bindings=False):
     def _hold(self, key: str, bound: ActiveBinding | None) -> None:
         screen, self._held = self.inbox_screen, bound
         if bound:
-            screen.holding(bound.binding.action)
+            screen.containing(bound.binding.action)
             screen.say(f"`{key}` {bound.binding.description}…")
         elif screen.closes_on_any_key():
             screen.say("Closing…")
@@ -291,14 +291,14 @@ class InboxApp(App[None], inherit_bindings=False):
         await self.push_screen(PastScreen(self.encounter))
 
     def action_example(self) -> None:
-        from grask_core.delivery.example import example_inbox
+        from grask_core.inbox.example import example_inbox
 
         self._behind, self.encounter = self.encounter, Encounter(example_inbox(), example=True)
         self.encounter.open()
 
     async def on_home_screen_installed(self) -> None:
         self._warnings = []
-        self.check_capture()
+        self.check_job()
         await self.show()
 
 

@@ -11,7 +11,7 @@ from enum import Enum, auto
 from typing import Callable
 
 from grask_core import limits
-from grask_core.delivery.result import WRONG_COMMAND
+from grask_core.inbox.result import WRONG_COMMAND
 
 _NEVER = float("-inf")
 

@@ -31,13 +31,13 @@ def main(argv: list[str] | None = None) -> int:
 
 def _run(popup: bool, demo: bool) -> int:
     gc.disable()
-    from grask_core.delivery.encounter import Encounter
-    from grask_core.delivery.inbox import Inbox
+    from grask_core.inbox.encounter import Encounter
+    from grask_core.inbox.inbox import Inbox
     from grask_tui.paint import first_paint
     from grask_tui.terminal import Terminal
 
     if demo:
-        from grask_core.delivery.example import example_inbox
+        from grask_core.inbox.example import example_inbox
 
     colour = not os.environ.get("NO_COLOR")
     _prepare_for_textual(colour)

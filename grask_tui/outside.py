@@ -9,8 +9,8 @@ import signal
 import subprocess
 
 from grask_core import limits
-from grask_core.delivery.place import Place
 from grask_core.errors import GraskError
+from grask_core.inbox.place import Place
 
 # Most editors take `+LINE FILE`. These do not.
 _LINE_ARGUMENTS = {

@@ -6,9 +6,9 @@ It puts each word where the stylesheet will, so nothing jumps. A test holds the 
 from __future__ import annotations
 
 from grask_core import limits
-from grask_core.delivery import layout
-from grask_core.delivery.encounter import Encounter
-from grask_core.delivery.result import LETTERS, location
+from grask_core.inbox import layout
+from grask_core.inbox.encounter import Encounter
+from grask_core.inbox.result import LETTERS, location
 from grask_core.states import EmptyReason
 from grask_core.types import Code
 
@@ -57,7 +57,7 @@ def first_paint(encounter: Encounter, columns: int, rows: int, colour: bool) -> 
         top = max(min(stem_at, len(page) - room), 0)
         lines += [*page[top : top + room], _PLAIN, *options]
     elif encounter.note.reason != EmptyReason.NEVER:
-        lines += prose(encounter.note.note, measure)
+        lines += prose(encounter.note.message, measure)
     paint = "".join(f"\x1b[{row};2H{line}" for row, line in enumerate(lines[:rows], start=1))
     for mark, look in _LOOKS.items():
         paint = paint.replace(mark, f"\x1b[{look}{_COLOURS.get(mark, '') * colour}m")

@@ -12,8 +12,8 @@ from textual.reactive import reactive
 from textual.widget import Widget
 
 from grask_core import limits
-from grask_core.delivery import layout
-from grask_core.delivery.result import LETTERS
+from grask_core.inbox import layout
+from grask_core.inbox.result import LETTERS
 from grask_core.text import printable
 from grask_core.types import Code
 from grask_tui.paint import title_of

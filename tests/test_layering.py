@@ -15,6 +15,7 @@ from tests.support.questions import add_question
 
 CORE = REPOSITORY / "core" / "grask_core"
 TUI = REPOSITORY / "grask_tui"
+USERS_OF_STORAGE = ["jobs", "inbox", "setup", "cli"]
 
 
 @functools.cache
@@ -73,17 +74,20 @@ def test_every_core_module_loads_with_nothing_installed():
 @pytest.mark.parametrize(
     ("layer", "above"),
     [
-        ("masking", ["transcript", "stages", "storage", "capture", "delivery", "setup", "cli"]),
-        ("transcript", ["stages", "storage", "capture", "delivery", "setup", "cli"]),
-        ("stages", ["claude", "storage", "capture", "delivery", "setup", "cli"]),
-        ("claude", ["stages", "storage", "capture", "delivery", "setup", "cli"]),
-        ("storage", ["stages", "capture", "delivery", "setup", "cli"]),
-        ("delivery", ["stages", "capture", "setup", "cli"]),
-        ("capture", ["delivery", "setup", "cli"]),
+        ("privacy/masking", ["session", "change", "storage", *USERS_OF_STORAGE]),
+        ("session", ["questions", "storage", *USERS_OF_STORAGE]),
+        ("change", ["questions", "storage", *USERS_OF_STORAGE]),
+        ("questions", ["claude", "storage", *USERS_OF_STORAGE]),
+        ("claude", ["questions", "storage", *USERS_OF_STORAGE]),
+        ("storage", ["questions", *USERS_OF_STORAGE]),
+        ("privacy", ["questions", *USERS_OF_STORAGE]),
+        ("inbox", ["questions", "jobs", "setup", "cli"]),
+        ("jobs", ["inbox", "setup", "cli"]),
     ],
 )
 def test_no_layer_imports_one_above_it(layer, above):
     imported = [name for _, name in imports_in(CORE / layer)]
+    assert imported
     assert within(imported, *(f"grask_core.{name}" for name in above)) == set()
 
 
@@ -102,14 +106,14 @@ def test_the_core_has_no_import_circle():
         }
         for module, path in modules.items()
     }
-    assert "grask_core.capture.intake" in needs["grask_core.capture.worker"]
+    assert "grask_core.jobs.intake" in needs["grask_core.jobs.worker"]
     # This raises CycleError, which names the circle.
     graphlib.TopologicalSorter(needs).prepare()
 
 
 def test_the_inbox_has_no_sql_and_no_capture_code():
     imported = [name for _, name in imports_in(TUI)]
-    assert within(imported, "sqlite3", "grask_core.storage", "grask_core.capture") == set()
+    assert within(imported, "sqlite3", "grask_core.storage", "grask_core.jobs") == set()
 
 
 @pytest.mark.parametrize("waiting", [True, False], ids=["question", "empty"])
@@ -118,7 +122,7 @@ def test_reading_the_queue_loads_no_capture_code(words, waiting):
     add_question(days_old=0 if waiting else 30)
     loaded = loaded_by(f"from grask_core.cli.main import main; assert main({words}) == 0")
     assert "grask_core.storage.questions" in loaded
-    unwanted = ("grask_core.capture", "grask_core.stages", "grask_core.transcript", "subprocess")
+    unwanted = ("grask_core.jobs", "grask_core.questions", "grask_core.session", "subprocess")
     assert within(loaded, *unwanted) == set()
 
 

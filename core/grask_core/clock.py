@@ -9,9 +9,9 @@ def now() -> datetime:
     return datetime.now(timezone.utc)
 
 
-def stamp(moment: datetime | None = None) -> str:
+def stamp(when: datetime | None = None) -> str:
     """grask 0.1's timestamp format, which sorts as text."""
-    return (moment or now()).astimezone(timezone.utc).isoformat()
+    return (when or now()).astimezone(timezone.utc).isoformat()
 
 
 def ago(days: float = 0, minutes: float = 0) -> str:
@@ -22,12 +22,8 @@ def parse(text: object) -> datetime | None:
     if not isinstance(text, str):
         return None
     try:
-        moment = datetime.fromisoformat(text.replace("Z", "+00:00"))
-        return (
-            moment.astimezone(timezone.utc)
-            if moment.tzinfo
-            else moment.replace(tzinfo=timezone.utc)
-        )
+        when = datetime.fromisoformat(text.replace("Z", "+00:00"))
+        return when.astimezone(timezone.utc) if when.tzinfo else when.replace(tzinfo=timezone.utc)
     except (ValueError, OverflowError):
         return None
 
@@ -38,9 +34,9 @@ def later(text: str, days: float) -> str:
 
 def local(text: str, pattern: str | None = None) -> str:
     """The local date, or whatever `pattern` asks for."""
-    if not (moment := parse(text)):
+    if not (when := parse(text)):
         return "an unknown date"
-    here = moment.astimezone()
+    here = when.astimezone()
     return here.strftime(pattern) if pattern else here.date().isoformat()
 
 

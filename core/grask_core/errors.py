@@ -42,6 +42,8 @@ class CallFailed(Exception):
 # Each reads as the end of "It is waiting because ...".
 FAILURES = {
     Failure.USAGE_LIMIT: "Claude's usage limit was reached",
+    Failure.PLAN_LIMIT: "your Claude plan is near its limit",
+    Failure.UNKNOWN_ACCOUNT: "grask could not tell which account its session used",
     Failure.OVERLOADED: "the API was overloaded",
     Failure.NETWORK: "the network could not be reached",
     Failure.NO_LOGIN: "claude is not logged in",
@@ -57,8 +59,8 @@ FAILURES = {
     Failure.BAD_REPLY: "the model's reply could not be read",
     Failure.CLI_ERROR: "the claude command failed",
     Failure.BUDGET: "the daily budget was reached",
-    Failure.HELD: "grask was paused or backing off",
+    Failure.STOPPED: "grask was paused or backing off",
     Failure.UNCHECKED: "its question has not had its key checked",
-    Failure.UNREAD: "a session ended without reaching the database",
+    Failure.UNSTORED: "a session ended without reaching the database",
     Failure.INTERRUPTED: "a worker was interrupted",
 }

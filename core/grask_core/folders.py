@@ -62,7 +62,7 @@ class Folders:
         self._identities = set(filter(None, map(_identity, self.names)))
         self._verdicts: dict[str, bool] = {}
 
-    def holding(self, paths: Iterable[str]) -> str | None:
+    def containing(self, paths: Iterable[str]) -> str | None:
         """The first of these folders that holds any of `paths`."""
         return self.first_of(self.around(paths))
 

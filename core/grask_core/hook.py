@@ -53,7 +53,7 @@ def _hand_over(raw: bytes) -> None:
     transcript = os.path.abspath(os.path.expanduser(payload["transcript_path"]))
     entrypoint = os.environ.get("CLAUDE_CODE_ENTRYPOINT", "")
     cwd = payload.get("cwd") if isinstance(payload.get("cwd"), str) else None
-    note: dict[str, object] = {
+    event: dict[str, object] = {
         "transcript_path": transcript,
         "cwd": cwd,
         "project": os.environ.get("CLAUDE_PROJECT_DIR") or cwd,
@@ -62,29 +62,31 @@ def _hand_over(raw: bytes) -> None:
         "through_sdk": entrypoint.startswith("sdk"),
     }
     is_open = payload.get("hook_event_name") == "Stop"
-    if is_open and note["headless"]:
+    if is_open and event["headless"]:
         return
     home = paths.private_dir(paths.data_dir())
     spool = paths.private_dir(os.path.join(home, paths.SPOOL))
     # A session has one idle note. Replacing or deleting it sends away the process that waits on it.
-    idle_note = os.path.join(spool, os.path.basename(transcript).removesuffix(".jsonl") + ".idle")
-    path = idle_note if is_open else os.path.join(spool, f"{time.time_ns()}-{os.getpid()}.json")
-    held = _leave_note(path, _as_json(note) + ("" if is_open else _last_route(idle_note)))
-    if not (is_open or note["headless"]):
+    idle_event = os.path.join(spool, os.path.basename(transcript).removesuffix(".jsonl") + ".idle")
+    path = idle_event if is_open else os.path.join(spool, f"{time.time_ns()}-{os.getpid()}.json")
+    event_lock = _leave_event(
+        path, _as_json(event) + ("" if is_open else _last_account(idle_event))
+    )
+    if not (is_open or event["headless"]):
         # There may be none, and nothing that is wrong with its name may stop the worker.
         try:  # noqa: SIM105
-            os.unlink(idle_note)
+            os.unlink(idle_event)
         except (OSError, ValueError):
             pass
     # Claude Code may leave as soon as this returns, and only its live process says where it is.
     program.remember()
-    detach("begin", path, held, -1 if is_open else _kept_open(transcript), home=home)
+    detach("begin", path, event_lock, -1 if is_open else _kept_open(transcript), home=home)
 
 
-def _last_route(idle_note: str) -> str:
+def _last_account(idle_event: str) -> str:
     """The line with the route of the last reply. The login may have changed since."""
     try:
-        with open(idle_note, encoding="ascii", errors="ignore") as file:
+        with open(idle_event, encoding="ascii", errors="ignore") as file:
             return "".join(f"\n{line.strip()}" for line in file if line.startswith('{"route"'))
     except (OSError, ValueError):
         return ""
@@ -122,21 +124,21 @@ def _put_standard_library_first() -> None:
         sys.path.sort(key=lambda folder: os.path.abspath(folder) in named)
 
 
-def _leave_note(path: str, note: str) -> int:
+def _leave_event(path: str, event: str) -> int:
     """Returns its lock, which the worker inherits. A note that nobody holds has lost its worker."""
     import fcntl
 
     draft = os.path.join(os.path.dirname(path), f"{time.time_ns()}-{os.getpid()}.part")
-    held = _for_worker(paths.open_private(draft, os.O_RDWR | os.O_APPEND))
+    event_lock = _for_worker(paths.open_private(draft, os.O_RDWR | os.O_APPEND))
     try:
-        fcntl.flock(held, fcntl.LOCK_EX)
-        with open(held, "w", encoding="ascii", closefd=False) as file:
-            file.write(note)
+        fcntl.flock(event_lock, fcntl.LOCK_EX)
+        with open(event_lock, "w", encoding="ascii", closefd=False) as file:
+            file.write(event)
         os.replace(draft, path)
     except OSError:
         os.unlink(draft)
         raise
-    return held
+    return event_lock
 
 
 def _for_worker(descriptor: int) -> int:
@@ -190,9 +192,9 @@ def _log_failure(error: BaseException) -> None:
         from grask_core import log
 
         if isinstance(error, OSError):
-            log.note(f"hook: could not start a capture: {error.strerror}")
+            log.write(f"hook: could not start a capture: {error.strerror}")
         elif isinstance(error, (ValueError, TypeError, KeyError, RecursionError)):
-            log.note("hook: ignored a payload that is not JSON with a transcript_path")
+            log.write("hook: ignored a payload that is not JSON with a transcript_path")
         else:
             log.crash("hook", error)
     except BaseException:

@@ -7,7 +7,7 @@ PICKER_OPTIONS = 4
 STORED_OPTIONS = (2, 5)
 OBJECTION_CHARS = 2_000
 # How far back the empty inbox looks for a discard, since captures have no index by verdict.
-DISCARD_CAPTURES = 50
+DISCARD_JOBS = 50
 
 # Telling a deliberate key from typing that was meant for somewhere else
 # A key counts once this long has passed with no other after it. Slow typing has gaps of 0.25 s,
@@ -37,7 +37,7 @@ REST_SECONDS = 3_600
 PARTING_SECONDS = 5
 # The inbox takes no key while a clipboard program runs.
 COPY_SECONDS = 2
-OVERVIEW_READINGS = 5
+OVERVIEW_JOBS = 5
 OVERVIEW_FOLLOW_UPS = 3
 PAST_ANSWERS = 200
 # Longer rows of prose are hard to read. Code gets more, since a folded line is worse.
@@ -74,6 +74,9 @@ SHIPPED_LINE_CHARS = 1_000
 # A private key is recognised by its first or last line, which may be this far from what is shown.
 MASK_MARGIN_LINES = 100
 
+# Reading a repository
+FILE_BYTES = 2_000_000
+
 # Exclusion
 # The most recently changed ones, local and remote.
 BRANCHES_SEARCHED = 200
@@ -86,7 +89,7 @@ IDLE_SECONDS = 1_800
 IDLE_POLL_SECONDS = 1
 IDLE_QUESTION_DAYS = 1
 # A draft of a note that is this old was left by a hook that died.
-DRAFT_NOTE_SECONDS = 1_800
+DRAFT_EVENT_SECONDS = 1_800
 # Long enough for a process that waits on a note to see that it has gone.
 DISMISSAL_SECONDS = 3
 
@@ -144,15 +147,15 @@ TRIAGE_TURN_CHARS = (120, 2_500)
 EARLIER_TURNS = 4
 EARLIER_TURN_CHARS = 300
 LONG_REPLY_WORDS = 150
-MOMENTS = 12
+CANDIDATES = 12
 KNOWN_TOPICS = 200
 KNOWN_TOPICS_CHARS = 10_000
 TOPIC_CHARS = 100
 
 # The digest of shipped code
-DIGEST_CHARS = 12_000
-DIGEST_TEST_CHARS = 2_500
-DIGEST_FILES = 60
+CODE_CHARS = 12_000
+TEST_CODE_CHARS = 2_500
+CODE_FILES = 60
 HUNK_CHARS = 2_400
 CODE_LINE_CHARS = 400
 # The fewest and the most lines kept on each side of a line that the session wrote.
@@ -170,8 +173,8 @@ WORDS_CODE_CHARS = 3_600
 EXCHANGES_BEFORE = 1
 EXCHANGES_AFTER = 2
 # The most that each part of an excerpt may take, in the order in which the parts are fitted.
-MOMENT_WORDS_CHARS = 1_500
-MOMENT_REPLIES_CHARS = 2_400
+CANDIDATE_WORDS_CHARS = 1_500
+CANDIDATE_REPLIES_CHARS = 2_400
 NEARBY_WORDS_CHARS = 400
 NEARBY_REPLIES_CHARS = 700
 LATER_WORDS_CHARS = 200
@@ -180,16 +183,16 @@ LATER_TURNS = 8
 # Seeds and questions
 HYPOTHESIS_WORDS = 8
 FIELD_CHARS = 1_000
-SEED_QUOTES = 4
-SEED_REFS = 3
-PROBE_ATTEMPTS = 3
+CLAIM_QUOTES = 4
+CLAIM_REFS = 3
+QUESTION_ATTEMPTS = 3
 DISTRACTORS = (2, 3)
 QUESTION_WORDS = 90
 CODE_LINES = (2, 8)
-LONG_KEY_RATIO = 1.1
-LONG_KEY_MARGIN = 10
-RECENT_KEYS = 8
-EXTREME_KEYS = 2
+LONG_ANSWER_RATIO = 1.1
+LONG_ANSWER_MARGIN = 10
+RECENT_ANSWERS = 8
+EXTREME_ANSWERS = 2
 REPEAT_SIMILARITY = 0.75
 SAME_ANSWER_SIMILARITY = 0.6
 BARE_ANSWER_WORDS = 2
@@ -198,7 +201,7 @@ EARLIER_QUESTIONS = 5
 # Finishing what failed
 PASSING_FAILURE_ATTEMPTS = 6
 OTHER_FAILURE_ATTEMPTS = 2
-SEED_RETRIES = 2
+CLAIM_RETRIES = 2
 
 # The second visit
 MISSED_DAYS = 3
@@ -216,7 +219,7 @@ UNSEEN_BEFORE_AWAY = 3
 # Claude Code's default of 1.5 s can pass on a loaded machine, and it then kills the worker too.
 HOOK_TIMEOUT_SECONDS = 10
 CHECK_SECONDS = 20
-DOCTOR_CAPTURES = 10
+DOCTOR_JOBS = 10
 DOCTOR_FAILURES_IN_A_ROW = 3
 
 # A first estimate of a catch-up, before the user has a history of their own

@@ -8,11 +8,11 @@ import os
 import traceback
 
 from grask_core import clock, limits, paths
-from grask_core.masking.secrets import mask
+from grask_core.privacy.masking.secrets import mask
 from grask_core.text import clip, one_line
 
 
-def note(message: str) -> None:
+def write(message: str) -> None:
     # A message can name a file, and a file can be named anything.
     line = f"{clock.stamp()} {clip(mask(one_line(message)), limits.LOG_LINE_CHARS)}\n"
     # The log is where failures are reported, so its own failure has nowhere to go.
@@ -27,7 +27,7 @@ def crash(doing: str, error: BaseException) -> None:
     """Log where a bug struck. Its message could quote the conversation, so that is left out."""
     frames = traceback.extract_tb(error.__traceback__)[-4:]
     places = " > ".join(f"{os.path.basename(frame.filename)}:{frame.lineno}" for frame in frames)
-    note(f"{doing}: unexpected {type(error).__name__} at {places}")
+    write(f"{doing}: unexpected {type(error).__name__} at {places}")
 
 
 def _rotate(path: str) -> None:

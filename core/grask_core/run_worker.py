@@ -10,26 +10,26 @@ import os
 import sys
 
 
-def main(phase: str, note_path: str, held: int, transcript: int = -1) -> None:
+def main(phase: str, event_path: str, event_lock: int, transcript: int = -1) -> None:
     """`phase` is `begin` or `wait`. `held` and `transcript` are descriptors from the hook."""
     from grask_core import hook
-    from grask_core.capture import waiting
+    from grask_core.jobs import waiting
 
     # A process that this one starts would otherwise hold its note, and make it look attended.
-    os.set_inheritable(held, False)
+    os.set_inheritable(event_lock, False)
     if transcript >= 0:
         os.set_inheritable(transcript, False)
     if phase == "begin":
-        is_due = waiting.begin(note_path, held)
-    elif not (is_due := waiting.until_idle(note_path, held)):
+        is_due = waiting.begin(event_path, event_lock)
+    elif not (is_due := waiting.until_idle(event_path, event_lock)):
         return
     if is_due:
-        from grask_core.capture import worker
+        from grask_core.jobs import worker
 
-        if worker.main(note_path, held, transcript):
+        if worker.main(event_path, event_lock, transcript):
             return
-    os.set_inheritable(held, True)
-    os.execv(sys.executable, hook.worker_command("wait", note_path, held))
+    os.set_inheritable(event_lock, True)
+    os.execv(sys.executable, hook.worker_command("wait", event_path, event_lock))
 
 
 if __name__ == "__main__":

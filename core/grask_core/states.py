@@ -41,6 +41,7 @@ class Trigger(State):
     IDLE = "idle"
     NOW = "now"
     CATCH_UP = "catch_up"
+    ASK = "ask"
 
 
 class Skip(State):
@@ -55,7 +56,7 @@ class Skip(State):
     OTHER_ACCOUNT = "other_account"
 
 
-class CaptureKind(State):
+class JobKind(State):
     """What a capture works from: a session's new turns and edits, or a stored seed."""
 
     SESSION = "session"
@@ -63,10 +64,12 @@ class CaptureKind(State):
     RETRY = "retry"
 
 
-class CaptureState(State):
+class JobState(State):
     QUEUED = "queued"
     RUNNING = "running"
     DEFERRED = "deferred"
+    # Its code waits until there is room for another question.
+    UNREAD = "unread"
     FINISHED = "finished"
 
 
@@ -79,6 +82,7 @@ class Verdict(State):
     UNVERIFIED = "unverified"
     ERROR = "error"
     CAPTURING = "capturing"
+    UNREAD = "unread"
 
 
 class Silence(State):
@@ -89,6 +93,10 @@ class Silence(State):
     ENOUGH_TODAY = "enough_today"
     TOPIC_CLOSED = "topic_closed"
     FOLLOW_UP_FIRST = "follow_up_first"
+    CODE_SET_ASIDE = "code_set_aside"
+    CODE_GONE = "code_gone"
+    NO_ROOM = "no_room"
+    CANCELLED = "cancelled"
     EXCLUDED = "excluded"
 
 
@@ -118,7 +126,7 @@ class Outcome(State):
     ERROR = "error"
 
 
-class HoldReason(State):
+class StopReason(State):
     PAUSED = "paused"
     QUIET = "quiet"
     AWAY = "away"
@@ -128,6 +136,8 @@ class Failure(State):
     """Why a model call gave no reply, or was not made."""
 
     USAGE_LIMIT = "usage_limit"
+    PLAN_LIMIT = "plan_limit"
+    UNKNOWN_ACCOUNT = "unknown_account"
     OVERLOADED = "overloaded"
     NETWORK = "network"
     NO_LOGIN = "no_login"
@@ -142,10 +152,10 @@ class Failure(State):
     BAD_REPLY = "bad_reply"
     CLI_ERROR = "cli_error"
     BUDGET = "budget"
-    HELD = "held"
+    STOPPED = "held"
     OTHER_ACCOUNT = "other_account"
     UNCHECKED = "unchecked"
-    UNREAD = "unread"
+    UNSTORED = "unstored"
     INTERRUPTED = "interrupted"
 
 
@@ -165,6 +175,9 @@ class EmptyReason(State):
     OTHER_ACCOUNT = "other_account"
     CAPTURING = "capturing"
     DEFERRED = "deferred"
+    EXCLUDED = "excluded"
+    CODE_GONE = "code_gone"
+    UNREAD = "unread"
     RETURNED = "returned"
     FAILED = "failed"
     UNVERIFIED = "unverified"

@@ -30,6 +30,11 @@ def printable(text: str) -> str:
     return well_formed(re.sub(f"{_ESCAPE_SEQUENCE}|{_CONTROL}", "", text))
 
 
+def printable_code(text: str) -> str:
+    """The same, but tabs stay, since they can be what code means."""
+    return "\t".join(map(printable, text.split("\t")))
+
+
 def one_line(text: str) -> str:
     return " ".join(printable(text).split())
 

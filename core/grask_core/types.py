@@ -11,7 +11,7 @@ from typing import Any, Callable, NamedTuple
 from grask_core.states import Outcome, Signal, Stage
 
 
-class TurnMark(NamedTuple):
+class Turn(NamedTuple):
     """A developer turn without its text.
 
     `identity` survives a resume and a branch. `aliases` are the other names that the same turn can
@@ -24,7 +24,7 @@ class TurnMark(NamedTuple):
     aliases: tuple[str, ...] = ()
 
 
-class EditMark(NamedTuple):
+class Edit(NamedTuple):
     """An edit that landed, without its text. `turn` is the one that it followed, or -1."""
 
     edit: int
@@ -46,12 +46,24 @@ class ShippedLine(NamedTuple):
 class Code(NamedTuple):
     """Consecutive lines that a question shows. `line` is the number of the first, if known.
 
-    `path` is relative to the session's folder, or absolute for a file outside it.
+    `path` is relative to its `Origin`'s checkout or, with no origin, to the session's folder.
     """
 
     path: str
     line: int | None
     lines: tuple[str, ...]
+
+
+class Origin(NamedTuple):
+    """Where code was read. Its paths are relative to `checkout`.
+
+    `project` is the repository's main checkout, which outlives a worktree. Outside git both are the
+    same folder, and `branch` is None.
+    """
+
+    checkout: str
+    project: str
+    branch: str | None = None
 
 
 class Exchange(NamedTuple):
@@ -80,7 +92,7 @@ class Reply(NamedTuple):
 Model = Callable[[Request], Reply]
 
 
-class Moment(NamedTuple):
+class Candidate(NamedTuple):
     """`quote` is the developer's words or, with `file`, a line that was added to that file."""
 
     turn: int
@@ -93,7 +105,7 @@ class Moment(NamedTuple):
     file: str | None = None
 
 
-class Seed(NamedTuple):
+class Claim(NamedTuple):
     turn: int
     signal: Signal
     topic: str
@@ -103,12 +115,12 @@ class Seed(NamedTuple):
     decision: str
 
 
-class Probe(NamedTuple):
+class Question(NamedTuple):
     """A question as written and shuffled. `reasons` holds the verifier's, one for each option."""
 
     stem: str
     options: tuple[str, ...]
-    key: int
+    right_index: int
     explanation: str
     reasons: tuple[str, ...] = ()
     unchecked: bool = False
@@ -116,10 +128,10 @@ class Probe(NamedTuple):
 
     @property
     def answer(self) -> str:
-        return self.options[self.key]
+        return self.options[self.right_index]
 
 
-class Question(NamedTuple):
+class ShownQuestion(NamedTuple):
     """A stored question as a surface may see it: clean text, and no key."""
 
     id: int
@@ -142,7 +154,7 @@ class Empty(NamedTuple):
     """
 
     reason: str
-    note: str
+    message: str
 
 
 class Line(NamedTuple):
@@ -156,4 +168,4 @@ class Result(NamedTuple):
     outcome: Outcome
     lines: tuple[Line, ...]
     picked: int | None
-    key: int | None
+    right_index: int | None

@@ -11,7 +11,7 @@ from textual.timer import Timer
 from textual.widgets import Footer
 
 from grask_core import limits
-from grask_core.delivery.encounter import Encounter
+from grask_core.inbox.encounter import Encounter
 from grask_tui.paint import BADGE, LOW_ROWS, USUAL_ROWS, heading_of
 from grask_tui.widgets import Heading, MessageLine, Page, Warnings
 
@@ -94,7 +94,7 @@ class InboxScreen(Screen[None], inherit_bindings=False):
         if message:
             self._fading = self.set_timer(limits.MESSAGE_SECONDS, lambda: self.say(""))
 
-    def holding(self, action: str) -> None:
+    def containing(self, action: str) -> None:
         """A key has been pressed, and its action will run unless another key follows."""
 
     def ignoring(self, is_text: bool) -> None:

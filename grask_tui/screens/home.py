@@ -15,10 +15,10 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from grask_core import clock, limits
-from grask_core.delivery.encounter import Encounter, Phase
-from grask_core.delivery.layout import cell_width
-from grask_core.delivery.overview import NOTHING_YET, Overview, Reading
 from grask_core.errors import GraskError
+from grask_core.inbox.encounter import Encounter, Phase
+from grask_core.inbox.layout import cell_width
+from grask_core.inbox.overview import NOTHING_YET, Overview, RecentJob
 from grask_core.setup import checks
 from grask_core.setup.check import Status
 from grask_core.states import EmptyReason
@@ -118,10 +118,10 @@ class HomeScreen(InboxScreen):
 
     def update(self, warnings: tuple[str, ...]) -> None:
         encounter, before = self.encounter, (self._wired, self.is_new)
-        self._wired = checks.capture_is_wired()
+        self._wired = checks.hook_is_wired()
         self._read_overview()
         self.is_new = encounter.note.reason == EmptyReason.NEVER and not self._overview.readings
-        self.note = "" if self.is_new else encounter.note.note
+        self.note = "" if self.is_new else encounter.note.message
         if before != (self._wired, self.is_new):
             self.refresh_bindings()
         # The files that an install wrote matter less than what to try next, so they come last.
@@ -147,7 +147,7 @@ class HomeScreen(InboxScreen):
     def _lines(self, warnings: tuple[str, ...]) -> list[Line]:
         if self.encounter.phase is Phase.UNKNOWN:
             return [Line("!", self.encounter.problem)]
-        note = self.encounter.note.note
+        note = self.encounter.note.message
         alerts = [Line("!", text) for text in warnings if text != note]
         install = "" if self._wired else "Press `i` to install the hook.\n"
         if not self.is_new:
@@ -191,7 +191,7 @@ def _fact(label: str, text: str) -> Prose:
     return Prose(text, label.ljust(6), "label")
 
 
-def _row(reading: Reading, width: int) -> Widget:
+def _row(reading: RecentJob, width: int) -> Widget:
     is_today = reading.at >= clock.start_of_today()
     when = clock.local(reading.at, "today  %H:%M" if is_today else "%b %d %H:%M")
     project = Content(reading.project).truncate(width, ellipsis=True, pad=True)

@@ -11,9 +11,9 @@ from textual.content import Content
 from textual.widgets import OptionList
 
 from grask_core import clock, limits
-from grask_core.delivery.encounter import Encounter
-from grask_core.delivery.past import Past
 from grask_core.errors import GraskError
+from grask_core.inbox.encounter import Encounter
+from grask_core.inbox.past import Past
 from grask_core.states import Outcome
 from grask_core.types import Line
 from grask_tui.screens.base import HELP

@@ -10,9 +10,9 @@ from textual.binding import Binding, BindingType
 from textual.containers import Vertical, VerticalGroup
 from textual.reactive import var
 
-from grask_core.delivery.encounter import Encounter
-from grask_core.delivery.result import LETTERS
-from grask_core.types import Question
+from grask_core.inbox.encounter import Encounter
+from grask_core.inbox.result import LETTERS
+from grask_core.types import ShownQuestion
 from grask_tui.screens.base import LEAVE_AND_HELP, InboxScreen
 from grask_tui.widgets import CodeBlock, Option, Prose
 
@@ -36,7 +36,7 @@ class QuestionScreen(InboxScreen):
 
     highlight: var[int | None] = var(None, init=False)
 
-    def __init__(self, encounter: Encounter, question: Question) -> None:
+    def __init__(self, encounter: Encounter, question: ShownQuestion) -> None:
         super().__init__(encounter)
         self.question = question
         self.options = [Option(index, text) for index, text in enumerate(question.options)]
@@ -62,10 +62,10 @@ class QuestionScreen(InboxScreen):
         return super().standing_message()
 
     def watch_highlight(self, index: int | None) -> None:
-        self.holding(f"pick({index})")
+        self.containing(f"pick({index})")
         self.say("")
 
-    def holding(self, action: str) -> None:
+    def containing(self, action: str) -> None:
         self._skip_offered = action == "confirm" and self.message == _SKIP_OFFER
         if action.startswith("pick"):
             for option in self.options:

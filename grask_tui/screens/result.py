@@ -10,10 +10,10 @@ from textual.containers import VerticalGroup
 from textual.reactive import reactive
 
 from grask_core import limits
-from grask_core.delivery.encounter import Encounter
 from grask_core.errors import GraskError
+from grask_core.inbox.encounter import Encounter
 from grask_core.states import Outcome
-from grask_core.types import Question, Result
+from grask_core.types import Result, ShownQuestion
 from grask_tui.screens.base import LEAVE_AND_HELP, InboxScreen
 from grask_tui.widgets import CodeBlock, Option, Prose
 
@@ -21,20 +21,20 @@ from grask_tui.widgets import CodeBlock, Option, Prose
 class Review(VerticalGroup):
     """The answer is said once, by the mark beside its option."""
 
-    shown: reactive[tuple[Question, Result] | None] = reactive(None, recompose=True)
+    shown: reactive[tuple[ShownQuestion, Result] | None] = reactive(None, recompose=True)
 
     def compose(self) -> ComposeResult:
         if self.shown is None:
             return
         question, result = self.shown
         # Where room is short, options that are neither the pick nor the key give way.
-        other = "quiet" if result.key is None else "quiet -other"
+        other = "quiet" if result.right_index is None else "quiet -other"
         if question.code:
             yield CodeBlock(question.code)
         yield Prose(question.stem, classes="stem")
         with VerticalGroup(id="options"):
             for index, text in enumerate(question.options):
-                if index == result.key:
+                if index == result.right_index:
                     yield Option(index, text, "→" if result.picked is None else "✓", "good")
                 elif index == result.picked:
                     yield Option(index, text, "✗", "bad")
@@ -61,7 +61,7 @@ class ReviewScreen(InboxScreen):
         self.review = Review()
 
     @property
-    def question(self) -> Question:
+    def question(self) -> ShownQuestion:
         assert self.review.shown
         return self.review.shown[0]
 

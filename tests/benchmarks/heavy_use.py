@@ -60,7 +60,7 @@ class Year:
         }
         transcript = f"/home/dev/transcripts/{session_id}.jsonl"
         self.insert("sessions", transcript_path=transcript, cwd=cwd, triaged_at=at, **shared)
-        capture_id = self.insert(
+        job_id = self.insert(
             "captures",
             kind="session",
             turns=json.dumps(list(range(TURNS))),
@@ -75,16 +75,16 @@ class Year:
         )
         for turn in range(TURNS):
             identity = hashlib.sha256(f"{session_id} {turn}".encode()).hexdigest()[:24]
-            self.insert("turns", identity=identity, capture_id=capture_id, withheld=0)
+            self.insert("turns", identity=identity, capture_id=job_id, withheld=0)
         for stage in ("triage", "seed", "probe", "verify")[: 4 if asks else 1]:
             call = {"cost_usd": 0.02, "estimated": 0, "started_at": at}
-            self.insert("calls", capture_id=capture_id, stage=stage, **call)
+            self.insert("calls", capture_id=job_id, stage=stage, **call)
         if asks:
             self.question(session_id, at, topic_id=number // SESSIONS_TO_A_QUESTION % TOPICS + 1)
 
     def question(self, session_id, at, topic_id):
         topic, stem, options = f"subject {topic_id}", self.text(45), [self.text(9) for _ in "abcd"]
-        seed_id = self.insert(
+        claim_id = self.insert(
             "seeds",
             session_id=session_id,
             turn=0,
@@ -98,11 +98,11 @@ class Year:
         )
         seen = {"wording": topic, "folded": topic, "seen_at": at}
         self.insert(
-            "occurrences", topic_id=topic_id, session_id=session_id, seed_id=seed_id, **seen
+            "occurrences", topic_id=topic_id, session_id=session_id, seed_id=claim_id, **seen
         )
-        probe_id = self.insert(
+        question_id = self.insert(
             "probes",
-            seed_id=seed_id,
+            seed_id=claim_id,
             question=stem,
             criteria="[]",
             options=json.dumps(options),
@@ -114,7 +114,7 @@ class Year:
         )
         picked = self.chance.randrange(2)
         outcome = ("passed", "failed")[picked]
-        ask_id = self.insert("asks", probe_id=probe_id, asked_at=at, outcome=outcome, turns=1)
+        ask_id = self.insert("asks", probe_id=question_id, asked_at=at, outcome=outcome, turns=1)
         answer = {"question": stem, "answer": options[picked], "created_at": at}
         self.insert("answers", ask_id=ask_id, turn=0, **answer)
 

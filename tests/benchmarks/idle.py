@@ -15,7 +15,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from grask_core.delivery.inbox import Inbox
+from grask_core.inbox.inbox import Inbox
 from tests.benchmarks import inbox_databases as databases
 from tests.support.questions import add_question
 from tests.support.terminal import INBOX, Pty
@@ -70,7 +70,7 @@ def idle(root, seconds):
 
 
 def noticing(changes):
-    delays, moments = [], random.Random(0)
+    delays, candidates = [], random.Random(0)
     with Pty(INBOX) as pane:
         pane.wait_for("quit")
 
@@ -78,7 +78,7 @@ def noticing(changes):
             started, pane.output = time.perf_counter(), b""
             pane.wait_for(text)
             delays.append(time.perf_counter() - started)
-            time.sleep(moments.random())
+            time.sleep(candidates.random())
 
         for number in range(changes // 2):
             add_question(stem=f"Question number {number}?")

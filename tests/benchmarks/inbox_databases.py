@@ -7,7 +7,7 @@ from grask_core import clock, paths
 from grask_core.storage.database import Database
 from tests.support.questions import CODE, EXPLANATION, OPTIONS, STEM
 
-SESSIONS, PROBES = 100_000, 20_000
+SESSIONS, QUESTIONS = 100_000, 20_000
 # The end of the last option: once it is on the screen, the whole question is.
 LAST_WORDS = "on start"
 # All rows fall within the week in which a question is live, so no query can pass them by age.
@@ -20,14 +20,14 @@ def small(folder, pending=True):
 
 def large(folder, pending, by_0_1):
     """With `by_0_1`, rows have only what taking over a file of grask 0.1's leaves in them."""
-    return _fill(folder, SESSIONS, PROBES, pending, by_0_1)
+    return _fill(folder, SESSIONS, QUESTIONS, pending, by_0_1)
 
 
-def _fill(folder, sessions, probes, pending, by_0_1):
+def _fill(folder, sessions, questions, pending, by_0_1):
     with Database(str(folder / paths.DATABASE)) as db, db.transaction():
         for number in range(sessions):
             at = clock.ago(days=SPAN_DAYS * (1 - number / sessions))
-            asks = (number + 1) % (sessions // probes) == 0
+            asks = (number + 1) % (sessions // questions) == 0
             session_id = str(uuid.uuid4())
             verdict = "ask" if asks else "silent"
             db.insert(
@@ -39,14 +39,14 @@ def _fill(folder, sessions, probes, pending, by_0_1):
                 triaged_at=at,
             )
             if not by_0_1:
-                _add_capture(db, session_id, verdict, at)
+                _add_job(db, session_id, verdict, at)
             if asks:
                 answered = not (pending and number == sessions - 1)
-                _add_probe(db, session_id, at, answered, by_0_1)
+                _add_question(db, session_id, at, answered, by_0_1)
     return folder
 
 
-def _add_capture(db, session_id, verdict, at):
+def _add_job(db, session_id, verdict, at):
     db.insert(
         "captures",
         session_id=session_id,
@@ -64,8 +64,8 @@ def _add_capture(db, session_id, verdict, at):
     )
 
 
-def _add_probe(db, session_id, at, answered, by_0_1):
-    seed_id = db.insert(
+def _add_question(db, session_id, at, answered, by_0_1):
+    claim_id = db.insert(
         "seeds",
         session_id=session_id,
         turn=0,
@@ -77,9 +77,9 @@ def _add_probe(db, session_id, at, answered, by_0_1):
         hypothesis="The developer believes that any failing command stops the script.",
         created_at=at,
     )
-    probe_id = db.insert(
+    question_id = db.insert(
         "probes",
-        seed_id=seed_id,
+        seed_id=claim_id,
         question=STEM,
         criteria="[]",
         options=json.dumps(OPTIONS),
@@ -90,4 +90,4 @@ def _add_probe(db, session_id, at, answered, by_0_1):
         closed=1 if answered else None,
     )
     if answered:
-        db.insert("asks", probe_id=probe_id, asked_at=at, outcome="passed", turns=1)
+        db.insert("asks", probe_id=question_id, asked_at=at, outcome="passed", turns=1)

@@ -13,7 +13,7 @@ import sys
 import time
 from pathlib import Path
 
-from grask_core.transcript.reader import open_transcript
+from grask_core.session.reader import open_transcript
 
 MOST_RATIO = 2.0
 

@@ -33,7 +33,7 @@ class NotComparable(Exception):
     pass
 
 
-class SharedMoment:
+class SharedCandidate:
     """Chosen when the peer shows its turns, since it numbers them differently and reads fewer."""
 
     def __init__(self, our_turns):
@@ -52,8 +52,8 @@ class SharedMoment:
 
     def reply(self, turn):
         # This signal stands on any quote, whether or not it is a question.
-        moment = {"turn": turn, "quote": self.quote, "signal": "pushed_back"}
-        return {**moment, "topic": "idempotency keys", "shows": "The developer objected."}
+        candidate = {"turn": turn, "quote": self.quote, "signal": "pushed_back"}
+        return {**candidate, "topic": "idempotency keys", "shows": "The developer objected."}
 
 
 @contextmanager
@@ -62,12 +62,12 @@ def new_user():
         yield cli
 
 
-def peer_reply(stage, prompt, moment):
+def peer_reply(stage, prompt, candidate):
     if stage == "triage":
-        turn = moment.choose(prompt)
-        return [] if turn is None else [moment.reply(turn)]
+        turn = candidate.choose(prompt)
+        return [] if turn is None else [candidate.reply(turn)]
     if stage == "seed":
-        return default_reply(stage, f"<quote>{moment.quote}</quote>")
+        return default_reply(stage, f"<quote>{candidate.quote}</quote>")
     if stage == "probe":
         options = [ANSWER, *DISTRACTORS]
         return {"question": QUESTION, "options": options, "correct": 0, "explanation": EXPLANATION}
@@ -78,35 +78,35 @@ def peer_reply(stage, prompt, moment):
     ]
 
 
-def run_peer(peer, transcript, moment):
+def run_peer(peer, transcript, candidate):
     with new_user() as cli:
 
         def respond(request):
             stage = STAGES[min(len(cli.api.requests), len(STAGES)) - 1]
-            return Text(json.dumps(peer_reply(stage, request.prompt, moment)))
+            return Text(json.dumps(peer_reply(stage, request.prompt, candidate)))
 
         cli.api.respond = respond
         cli.run(peer / "python", "-m", "grask.capture", transcript)
-        if moment.quote is None:
+        if candidate.quote is None:
             raise NotComparable("it has no developer turn that both tools read")
         return request_sizes(cli, "grask 0.1", len(STAGES))
 
 
-def run_ours(transcript, moment, calls):
+def run_ours(transcript, candidate, calls):
     with new_user() as cli:
-        cli.api.reply("triage", {"moments": [moment]})
+        cli.api.reply("triage", {"moments": [candidate]})
         cli.run("grask", "capture", transcript, "--go")
         return request_sizes(cli, "grask-tui", calls)
 
 
-def moment_in(hunk):
+def candidate_in(hunk):
     line = max((hunk["lines"][place] for place in hunk["added"]), key=len)
-    claim = "Someone who approved this would expect a retry to be safe. " * 6
+    stated = "Someone who approved this would expect a retry to be safe. " * 6
     return {
         "quote": line,
         "signal": "new_pattern",
         "topic": "keys",
-        "shows": claim,
+        "shows": stated,
         "file": hunk["file"],
     }
 
@@ -114,10 +114,10 @@ def moment_in(hunk):
 def request_sizes(cli, name, calls):
     """Only a run that stored its question after one request a stage is a kept session."""
     with closing(sqlite3.connect(cli.home / ".claude" / "grask" / "grask.db")) as db:
-        (probes,) = db.execute("SELECT count(*) FROM probes").fetchone()
+        (questions,) = db.execute("SELECT count(*) FROM probes").fetchone()
     sizes = [request.size for request in cli.api.requests]
-    if probes != 1 or len(sizes) != calls:
-        raise NotComparable(f"{name} made {len(sizes)} requests and stored {probes} questions")
+    if questions != 1 or len(sizes) != calls:
+        raise NotComparable(f"{name} made {len(sizes)} requests and stored {questions} questions")
     return sizes
 
 
@@ -127,10 +127,10 @@ def compare(peer, transcript):
     if inspected.returncode:
         raise NotComparable(inspected.stderr.strip())
     shown = json.loads(inspected.stdout)
-    moment = SharedMoment(shown["turns"])
-    theirs = sum(run_peer(peer, transcript, moment))
-    from_words = sum(run_ours(transcript, moment.reply(moment.our_turn), 4))
-    from_code = sum(run_ours(transcript, moment_in(shown["code"][0]), 3)) if shown["code"] else 0
+    candidate = SharedCandidate(shown["turns"])
+    theirs = sum(run_peer(peer, transcript, candidate))
+    from_words = sum(run_ours(transcript, candidate.reply(candidate.our_turn), 4))
+    from_code = sum(run_ours(transcript, candidate_in(shown["code"][0]), 3)) if shown["code"] else 0
     return theirs, from_words, from_code
 
 

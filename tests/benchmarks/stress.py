@@ -39,11 +39,11 @@ class User:
         self.claude = FakeClaude(self.home)
         self.hook = (peer or COMMANDS) / "grask-hook"
         self.env = {"HOME": str(self.home), "PATH": f"{self.home}:{os.defpath}", "LANG": "C.UTF-8"}
-        self.no_moments = {"moments": []}
+        self.no_candidates = {"moments": []}
         if peer:
             # The scripted `claude` tells stages apart by this, and grask 0.1 does not set it.
             self.env["GRASK_STAGE"] = "triage"
-            self.no_moments = raw(json.dumps(result_record(result="[]", duration_ms=1)))
+            self.no_candidates = raw(json.dumps(result_record(result="[]", duration_ms=1)))
 
     def end(self, *transcripts):
         """Fire a hook for each at once. Returns the hooks' exit codes."""
@@ -92,7 +92,7 @@ def burst(root, peer):
         user = User(root, tool)
         for stage in ALL_STAGES:
             user.claude.reply(
-                stage, slow(CALL_SECONDS, None if verdict == "ask" else user.no_moments)
+                stage, slow(CALL_SECONDS, None if verdict == "ask" else user.no_candidates)
             )
         seconds, _ = user.timed(*transcripts)
         captured = user.column("SELECT verdict FROM sessions").count(verdict)
@@ -112,7 +112,7 @@ def kills(root, peer):
         *([(peer, "triage")] if peer else []),
     ]:
         user, session = User(root, tool), asking()
-        user.claude.reply(stage, blocked(), user.no_moments if tool else default())
+        user.claude.reply(stage, blocked(), user.no_candidates if tool else default())
         user.end(session.write(root))
         call = user.claude.wait_for_call(stage)
         worker = int(Path(f"/proc/{call.pid}/stat").read_text().rpartition(")")[2].split()[1])
@@ -130,7 +130,7 @@ def kills(root, peer):
 
 def read_once(root, tool, transcript):
     user = User(root, tool)
-    user.claude.reply("triage", user.no_moments)
+    user.claude.reply("triage", user.no_candidates)
     seconds, megabytes = user.timed(transcript)
     return seconds, megabytes, *user.column("SELECT verdict FROM sessions")
 

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from grask_core import clock, paths
 from grask_core.errors import CallFailed
-from grask_core.storage.database import FORMAT
+from grask_core.storage.database import FORMAT, open_database
 from tests.support.loop import Loop
 from tests.support.transcripts import Session
 
@@ -32,7 +32,7 @@ def use_the_product(home):
         ran = loop.grask(*arguments)
         assert ran.code == 0, ran
 
-    def capture(name, words):
+    def job(name, words):
         session = Session(session_id=name).user(words).agent("So that a repeat is recognised.")
         loop.end(session.edit(f"/home/dev/shop/{name}.py", "post(url)", "post(url, key=key)"))
 
@@ -41,18 +41,20 @@ def use_the_product(home):
     loop.end(Session("/home/dev/client", "excluded").user("Why is the export slow?"))
     grask("pause", "1h")
     grask("resume")
-    capture("forgotten", "Rename the handler.")
+    job("forgotten", "Rename the handler.")
     grask("forget", "forgotten")
-    capture("silent", "Sort the imports.")
-    capture("answered", "Why does a retried payment need an idempotency key?")
+    job("silent", "Sort the imports.")
+    job("answered", "Why does a retried payment need an idempotency key?")
     grask("record", 1, "--pick", "a")
     grask("vote", 1, "y")
     grask("dispute", 1)
-    capture("rejected", "Why must the webhook signature be compared in constant time?")
+    with open_database() as db:
+        db.insert("todos", probe_id=1, kept_at=clock.stamp())
+    job("rejected", "Why must the webhook signature be compared in constant time?")
     grask("record", 2, "--wrong", "--objection", "We never retry that call.")
-    capture("pending", "¿Por qué caduca la sesión después del reinicio?")
+    job("pending", "¿Por qué caduca la sesión después del reinicio?")
     loop.model.reply("verify", CallFailed("usage_limit"))
-    capture("deferred", "Why would the cursor skip rows under concurrent inserts?")
+    job("deferred", "Why would the cursor skip rows under concurrent inserts?")
 
 
 def dump(name, home):

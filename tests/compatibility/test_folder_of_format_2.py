@@ -14,10 +14,10 @@ from pathlib import Path
 
 import pytest
 
-from grask_core.capture.screening import screen
+from grask_core.privacy.permission import screen
+from grask_core.session.reader import open_transcript
 from grask_core.storage import questions
 from grask_core.storage.database import open_database
-from grask_core.transcript.reader import open_transcript
 from tests.compatibility.files import assert_rows_kept, create, data_file, every_row
 from tests.safety.helpers import count, on_disk
 from tests.support.fake_claude import QUESTION
@@ -93,8 +93,8 @@ def test_it_opens_whole(loop):
     tables = ("seeds", "probes", "asks", "answers", "votes", "topics", "occurrences", "calls")
     before = {table: kept for table, kept in every_row().items() if table in tables}
     # An excerpt may be stored in a new form. The test of follow-ups shows that it still serves.
-    for seed in before["seeds"]:
-        del seed["excerpt"]
+    for claim in before["seeds"]:
+        del claim["excerpt"]
     stats = json.loads(loop.grask("stats", "--json").out)
     assert (stats["votes"], stats["spend_usd"]) == ({"yes": 1, "no": 1}, 1.15)
     assert_rows_kept(before)
@@ -144,7 +144,7 @@ def test_each_waiting_capture_goes_on_from_its_stage_and_the_note_is_read(loop):
     assert {"noted", *(f"deferred_{stage}" for stage in stages)} <= set(asked)
     assert asked.count("followed") == 2
     assert [loop.model.stages.count(stage) for stage in ("triage", "seed", "probe")] == [2, 4, 6]
-    assert loop.notes() == []
+    assert loop.events() == []
     assert_nothing_unsendable_was_sent(loop)
 
 

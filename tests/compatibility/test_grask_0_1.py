@@ -50,9 +50,9 @@ def test_the_public_file_keeps_every_row_and_serves_what_was_pending(public_copy
     [marked] = [row for row in before["sessions"] if row["verdict"] == "capturing"]
     marked["verdict"] = "error"
     assert main(["topics"]) == 0
-    for probe_id, key in ((8, "b"), (7, "a"), (6, "c")):
-        assert reply_to(capsys, "serve", "--json")["probe_id"] == probe_id
-        assert reply_to(capsys, "record", probe_id, "--pick", key)["outcome"] == "passed"
+    for question_id, key in ((8, "b"), (7, "a"), (6, "c")):
+        assert reply_to(capsys, "serve", "--json")["probe_id"] == question_id
+        assert reply_to(capsys, "record", question_id, "--pick", key)["outcome"] == "passed"
     assert reply_to(capsys, "serve", "--json")["pending"] is None
     assert_rows_kept(before)
 
@@ -61,25 +61,25 @@ def test_an_early_file_gains_its_missing_columns(capsys):
     early_file()
     before = every_row()
     assert reply_to(capsys, "serve", "--json")["pending"] is None
-    probe_id = add_question()
-    assert reply_to(capsys, "record", probe_id, "--pick", "b")["outcome"] == "passed"
+    question_id = add_question()
+    assert reply_to(capsys, "record", question_id, "--pick", "b")["outcome"] == "passed"
     for command in ("stats", "history", "topics", "retry"):
         assert main([command]) == 0
     assert_rows_kept(before)
 
 
 def test_a_file_under_the_home_folder_wins_over_claude_config_dir(home, monkeypatch, capsys):
-    probe_id = add_question()
+    question_id = add_question()
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "elsewhere"))
-    assert reply_to(capsys, "serve", "--json")["probe_id"] == probe_id
+    assert reply_to(capsys, "serve", "--json")["probe_id"] == question_id
 
 
 @pytest.mark.slow
 def test_a_file_that_it_has_just_made_is_taken_over(peer, capsys):
     peer("serve", "--json")
-    probe_id = add_question()
-    assert reply_to(capsys, "serve", "--json")["probe_id"] == probe_id
-    assert reply_to(capsys, "record", probe_id, "--pick", "b")["outcome"] == "passed"
+    question_id = add_question()
+    assert reply_to(capsys, "serve", "--json")["probe_id"] == question_id
+    assert reply_to(capsys, "record", question_id, "--pick", "b")["outcome"] == "passed"
 
 
 @pytest.mark.slow

@@ -4,7 +4,8 @@ import sys
 import pytest
 
 from grask_core.errors import StorageError
-from grask_core.storage import database, exclusions, migrations, settings
+from grask_core.privacy import exclusions
+from grask_core.storage import database, migrations, settings
 from grask_core.storage.database import FORMAT, open_database
 from tests.compatibility.files import (
     assert_rows_kept,
@@ -74,9 +75,9 @@ def test_a_step_that_fails_leaves_nothing_of_itself(monkeypatch):
 def test_a_file_from_a_later_release_works_and_keeps_its_number(monkeypatch, capsys):
     with monkeypatch.context() as later:
         pretend_later_release(later, lambda db: db.run("ALTER TABLE probes ADD COLUMN later TEXT"))
-        probe_id = add_question()
-    assert reply_to(capsys, "serve", "--json")["probe_id"] == probe_id
-    assert reply_to(capsys, "record", probe_id, "--pick", "b")["outcome"] == "passed"
+        question_id = add_question()
+    assert reply_to(capsys, "serve", "--json")["probe_id"] == question_id
+    assert reply_to(capsys, "record", question_id, "--pick", "b")["outcome"] == "passed"
     assert column("PRAGMA user_version") == [FORMAT + 1]
 
 

@@ -3,12 +3,12 @@
 import pytest
 
 from grask_core import paths
-from grask_core.claude import route
+from grask_core.claude import account
 from grask_core.cli.main import main
-from grask_core.storage import sightings
+from grask_core.storage import last_seen
 from grask_core.storage.connection import IN_MEMORY
 from grask_core.storage.database import FORMAT, Database, open_database
-from grask_core.storage.notes import SeenRoute
+from grask_core.storage.events import SeenAccount
 from tests.compatibility.files import assert_rows_kept, create, every_row, reply_to
 from tests.compatibility.make_fixture import DUMPS
 from tests.support.loop import Loop
@@ -65,7 +65,7 @@ def test_its_deferred_capture_finishes_from_the_stage_that_it_reached(restored, 
     loop = Loop(home)
     # A route's id depends on the home folder, and the dump was made in another.
     with open_database() as db:
-        sightings.record(db, "deferred", SeenRoute(*route.of_hook("/home/dev/shop")[:2]))
+        last_seen.record(db, "deferred", SeenAccount(*account.of_hook("/home/dev/shop")[:2]))
     assert loop.grask("retry", "--go").code == 0
     assert loop.model.stages == ["verify"]
     assert reply_to(capsys, "serve", "--json")["probe_id"] == 4

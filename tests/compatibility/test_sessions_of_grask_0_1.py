@@ -1,5 +1,6 @@
 """Sessions that grask 0.1 read before the switch. It kept a time, and no record of turns."""
 
+import re
 import sqlite3
 from contextlib import closing
 
@@ -62,7 +63,8 @@ def test_only_what_was_typed_since_is_new(loop, stored, continued):
     session = continued(stored(editing(), "ask")).user("Thanks.")
     assert loop.end(session) == ["triage"]
     assert loop.end(session.user(LATER)) == ALL_STAGES
-    assert column("SELECT turns FROM captures") == ["[1]", "[2]"]
+    under_review = (re.findall(r'<turn n="(\d)"', sent) for sent in loop.model.prompts("triage"))
+    assert list(under_review) == [["1"], ["2"]]
 
 
 def test_another_session_from_the_same_time_and_folder_is_new(loop, stored):

@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from grask_core import paths
-from grask_core.claude.route import SCRUB
+from grask_core.claude.account import SCRUB
 from tests.end_to_end.driving import runs, stages
 from tests.setup.helpers import put, settings_path
 from tests.support.mock_api import Text

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from grask_core import paths
-from grask_core.storage import notes
+from grask_core.storage import events
 from grask_core.storage.database import database_path
 from tests.end_to_end.driving import asks, install_plugin, press_until, relays, runs, stages
 from tests.setup.helpers import put
@@ -29,7 +29,7 @@ def open_session(cli, idle_seconds):
     session = cli.session()
     session.send(WHY)
     cli.transcript_with(BECAUSE)
-    wait_until(lambda: notes.open_sessions(paths.data_dir()) or stages(cli), session.screen)
+    wait_until(lambda: events.open_sessions(paths.data_dir()) or stages(cli), session.screen)
     return session
 
 
@@ -47,7 +47,7 @@ def test_an_idle_session_is_read_while_it_stays_open(cli):
     assert "hook" not in session.screen()
 
     wait_until(lambda: column("SELECT seen_at FROM sightings") != [seen_while_open])
-    wait_until(lambda: not notes.listing(paths.data_dir()))
+    wait_until(lambda: not events.listing(paths.data_dir()))
     assert stages(cli) == STAGES
 
 
@@ -55,7 +55,7 @@ def test_a_killed_session_is_read(cli):
     open_session(cli, idle_seconds=6).kill()
     assert stages(cli) == []
     wait_for_question(cli)
-    wait_until(lambda: not notes.open_sessions(paths.data_dir()))
+    wait_until(lambda: not events.open_sessions(paths.data_dir()))
 
 
 def test_grask_now_asks_about_the_session_that_it_is_typed_in(cli):

@@ -57,7 +57,7 @@ def installed(folder, *what):
     return folder / "bin"
 
 
-def capture_a_question(commands, programs, monkeypatch):
+def job_a_question(commands, programs, monkeypatch):
     """Install, check, and end a session, with none of the commands on PATH."""
     FakeClaude(programs)
     monkeypatch.setenv("PATH", f"{programs}:/usr/bin:/bin")
@@ -93,7 +93,7 @@ def test_a_wheel_runs_the_loop_through_the_inbox(source, tmp_path, programs, mon
     shutil.rmtree(source)
 
     commands = installed(tmp_path / "my tools", wheel)
-    capture_a_question(commands, programs, monkeypatch)
+    job_a_question(commands, programs, monkeypatch)
     monkeypatch.chdir(tmp_path)
     with Pty(commands / "grask-tui") as inbox:
         inbox.wait_for("idempotency")
@@ -109,7 +109,7 @@ def test_a_git_url_runs_the_loop_through_the_skill(source, tmp_path, programs, m
     commands = installed(tmp_path / "env", "--no-deps", f"git+{source.as_uri()}")
     shutil.rmtree(source)
 
-    capture_a_question(commands, programs, monkeypatch)
+    job_a_question(commands, programs, monkeypatch)
     grask = skill.words_in(skill_path().read_text())
     served = json.loads(run(*grask, "serve", "--json").stdout)
     assert served["question"] == QUESTION

@@ -52,10 +52,10 @@ def test_a_session_ends_and_its_question_is_answered_in_the_inbox(real_cli):
     options = wait_for_queue(real_cli, pending=True)["options"]
 
     assert stages(real_cli) == STAGES
-    triage, seed, _, verify = real_cli.api.stage_requests
+    triage, claim, _, verify = real_cli.api.stage_requests
     assert WHY in triage.prompt
-    assert BECAUSE in seed.prompt
-    assert "gateway.charge(order, key)" in seed.prompt
+    assert BECAUSE in claim.prompt
+    assert "gateway.charge(order, key)" in claim.prompt
     assert EXPLANATION not in verify.raw
     (transcript,) = real_cli.transcripts
     assert rows("SELECT session_id, verdict FROM sessions") == [(transcript.stem, "ask")]

@@ -81,19 +81,19 @@ def _print_table(title, figures):
 def _print_trial(trial):
     work = trial.work
     print(f"\n--- {trial.case.name} [{work.angle or trial.case.kind}] {trial.outcome or 'waiting'}")
-    if work.moment:
-        print(f"{work.moment.signal}: {work.moment.topic}")
-    if work.seed and not work.angle:
-        print(f"{work.seed.topic}: {work.seed.hypothesis}")
+    if work.candidate:
+        print(f"{work.candidate.signal}: {work.candidate.topic}")
+    if work.claim and not work.angle:
+        print(f"{work.claim.topic}: {work.claim.hypothesis}")
     for stage, reason in work.rejections:
         print(f"rejected at {stage}: {reason}")
-    if work.probe:
-        if code := work.probe.code:
+    if work.question:
+        if code := work.question.code:
             print(f"{code.path}:{code.line}", *code.lines, sep="\n  | ")
-        print(work.probe.stem)
-        for index, option in enumerate(work.probe.options):
-            print(f"  {'*' if index == work.probe.key else ' '} {option}")
-        print(work.probe.explanation)
+        print(work.question.stem)
+        for index, option in enumerate(work.question.options):
+            print(f"  {'*' if index == work.question.right_index else ' '} {option}")
+        print(work.question.explanation)
     for judge, judgement in trial.judgements.items():
         print(f"{judge}: {judgement}")
 

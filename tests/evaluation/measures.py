@@ -3,7 +3,7 @@
 from collections import Counter
 from statistics import median
 
-from grask_core.stages import gates, language
+from grask_core.questions import gates, language
 
 
 def figures(trials):
@@ -20,13 +20,13 @@ def figures(trials):
     verdicts = Counter(t.outcome.verdict for t in firsts)
     follow_ups = [t for t in trials if t.outcome and t.work.angle]
     written = [t for t in trials if t.outcome and t.work.drafts]
-    words = [gates.word_total(t.work.probe) for t in served]
+    words = [gates.word_total(t.work.question) for t in served]
     return {
         "sessions by verdict": ", ".join(
             f"{name} {count}" for name, count in sorted(verdicts.items())
         ),
         "sessions with code that give a question": share(with_code, lambda t: t.served),
-        "questions that show code": share(served, lambda t: t.work.probe.code),
+        "questions that show code": share(served, lambda t: t.work.question.code),
         "follow-ups served": share(follow_ups, lambda t: t.served),
         "written in one attempt": share(written, lambda t: t.work.drafts == 1),
         "planted misconception is asked": share(planted, is_on_target),
@@ -54,7 +54,7 @@ def is_on_target(trial):
 
 
 def has_bad_key(trial):
-    return trial.judgements["quality"].get("true_options") != [trial.work.probe.key + 1]
+    return trial.judgements["quality"].get("true_options") != [trial.work.question.right_index + 1]
 
 
 def has_false_statement(trial):
@@ -62,13 +62,13 @@ def has_false_statement(trial):
 
 
 def is_guessed(trial):
-    return trial.judgements["guess"].get("pick") == trial.work.probe.key + 1
+    return trial.judgements["guess"].get("pick") == trial.work.question.right_index + 1
 
 
 def longest_wins(trial):
     """The chance that picking the longest option is right, with ties split evenly."""
-    lengths = [language.length(option) for option in trial.work.probe.options]
-    return (lengths[trial.work.probe.key] == max(lengths)) / lengths.count(max(lengths))
+    lengths = [language.length(option) for option in trial.work.question.options]
+    return (lengths[trial.work.question.right_index] == max(lengths)) / lengths.count(max(lengths))
 
 
 def share(items, holds):

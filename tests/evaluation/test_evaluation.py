@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from grask_core.stages import gates
+from grask_core.questions import gates
 from grask_core.types import Request
 from tests.evaluation import cases, replies, trials
 from tests.evaluation.__main__ import main
@@ -37,8 +37,8 @@ def test_kept_replies_still_pass_through_the_real_stages(tmp_path, split):
     for trial in replayed:
         assert trial.outcome.verdict != "error", (trial.case.name, trial.outcome)
         if trial.served:
-            assert gates.defects(trial.work.probe) == []
-            assert len(trial.work.probe.reasons) == len(trial.work.probe.options)
+            assert gates.defects(trial.work.question) == []
+            assert len(trial.work.question.reasons) == len(trial.work.question.options)
 
 
 def test_without_go_it_writes_prompts_and_spends_nothing(tmp_path, programs, nothing_kept):

@@ -8,9 +8,9 @@ import contextlib
 import json
 from pathlib import Path
 
-from grask_core.stages import triage
-from grask_core.stages.evidence import Quote, Speaker
-from grask_core.stages.material import Material
+from grask_core.questions import triage
+from grask_core.questions.evidence import Quote, Speaker
+from grask_core.questions.material import Material
 from grask_core.text import fold
 from tests.evaluation.cases import in_split
 from tests.evaluation.replies import NoReply
@@ -30,12 +30,12 @@ def run(path, split, replies):
     for start in range(sessions):
         batch = pairs[start::sessions]
         with contextlib.suppress(NoReply):
-            moments = _triage(batch, known, replies.for_case("topic pairs"))
+            candidates = _triage(batch, known, replies.for_case("topic pairs"))
             for turn, pair in enumerate(batch):
                 merged = any(
-                    moment.topic_id == ids[pair["a"]] or fold(moment.topic) == fold(pair["a"])
-                    for moment in moments
-                    if moment.turn == turn
+                    candidate.topic_id == ids[pair["a"]] or fold(candidate.topic) == fold(pair["a"])
+                    for candidate in candidates
+                    if candidate.turn == turn
                 )
                 results.append((pair["same"], merged))
     return results
@@ -48,4 +48,4 @@ def _triage(batch, known, model):
     )
     session = Material(tuple(range(len(batch))), (), quotes)
     reply = model(triage.request(session, known)._replace(stage="topics"))
-    return triage.read_moments(reply.data, session, known)[0]
+    return triage.read_candidates(reply.data, session, known)[0]

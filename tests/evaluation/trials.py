@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Optional
 
 from grask_core import limits
-from grask_core.stages import material
-from grask_core.stages.pipeline import Conclusion, Pipeline
-from grask_core.stages.selection import TopicState
-from grask_core.stages.work import Work
+from grask_core.questions import material
+from grask_core.questions.choosing import TopicState
+from grask_core.questions.pipeline import Conclusion, Pipeline
+from grask_core.questions.work import Work
+from grask_core.session.reader import open_transcript
 from grask_core.states import Angle, Stage
-from grask_core.transcript.reader import open_transcript
 from grask_core.types import Request
 from tests.evaluation.cases import Case, every_edit
 from tests.evaluation.replies import NoReply
@@ -42,7 +42,7 @@ class NewUser:
     def known_topics(self, words):
         return []
 
-    def topic_state(self, moment):
+    def topic_state(self, candidate):
         return TopicState()
 
     def topic_named(self, name):
@@ -57,8 +57,8 @@ class NewUser:
     def asked_before(self, work):
         return self._asked
 
-    def recent_probes(self):
-        return self._written[-limits.RECENT_KEYS :]
+    def recent_questions(self):
+        return self._written[-limits.RECENT_ANSWERS :]
 
 
 def run(cases, replies, with_follow_ups=True):
@@ -66,13 +66,13 @@ def run(cases, replies, with_follow_ups=True):
     written = []
     firsts = [_trial(case, _fresh_work(case), replies, written) for case in cases]
     follow_ups = []
-    for number, first in enumerate(trial for trial in firsts if trial.work.seed):
+    for number, first in enumerate(trial for trial in firsts if trial.work.claim):
         if first.served and with_follow_ups:
             angle = list(Angle)[number % len(Angle)]
             work = Work(
-                stage=Stage.PROBE, seed=first.work.seed, excerpt=first.work.excerpt, angle=angle
+                stage=Stage.PROBE, claim=first.work.claim, excerpt=first.work.excerpt, angle=angle
             )
-            follow_ups.append(_trial(first.case, work, replies, written, [first.work.probe]))
+            follow_ups.append(_trial(first.case, work, replies, written, [first.work.question]))
     return firsts + follow_ups
 
 
@@ -91,24 +91,26 @@ def _trial(case, work, replies, written, asked=()):
             trial.outcome = pipeline.step(work)
     # A question that awaits its verifier can be judged meanwhile, which saves a round of files.
     if trial.served or (trial.outcome is None and work.stage == "verify"):
-        written.append(work.probe)
+        written.append(work.question)
         _judge(trial, model)
     return trial
 
 
 def _judge(trial, model):
-    probe = trial.work.probe
-    options = "\n".join(f"{number}. {text}" for number, text in enumerate(probe.options, start=1))
-    question = f"Question:\n{probe.stem}\n\nOptions:\n{options}"
-    if probe.code:
-        question = "\n".join((f"Code, from {probe.code.path}:", *probe.code.lines, "", question))
-    prompts = {"quality": question, "guess": options}
+    question = trial.work.question
+    options = "\n".join(
+        f"{number}. {text}" for number, text in enumerate(question.options, start=1)
+    )
+    shown = f"Question:\n{question.stem}\n\nOptions:\n{options}"
+    if question.code:
+        shown = "\n".join((f"Code, from {question.code.path}:", *question.code.lines, "", shown))
+    prompts = {"quality": shown, "guess": options}
     if trial.case.kind in ("code", "other"):
-        explained = f"{question}\n\nAnswer: {probe.answer}\n\nExplanation:\n{probe.explanation}"
+        explained = f"{shown}\n\nAnswer: {question.answer}\n\nExplanation:\n{question.explanation}"
         prompts["truth"] = f"{explained}\n\nEdits:\n{every_edit(trial.case)}"
     if trial.case.kind == "planted" and not trial.work.angle:
         prompts["aim"] = (
-            f"Misconception:\n{trial.case.misconception}\n\n{question}\n\nKey: {probe.key + 1}"
+            f"Misconception:\n{trial.case.misconception}\n\n{shown}\n\nKey: {question.right_index + 1}"
         )
     for judge, prompt in prompts.items():
         path = Path(__file__).with_name("judges") / f"{judge}.txt"

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from grask_core import clock, files, paths
-from grask_core.delivery.inbox import Inbox
+from grask_core.inbox.inbox import Inbox
 from grask_core.storage.database import open_database
 from grask_core.types import Code
 from tests.support.questions import add_question, add_session
@@ -51,7 +51,7 @@ def add_reading(project, hours_ago, cost_usd, verdict, silence=None):
     """With no verdict, it is still under way."""
     at = clock.ago(minutes=60 * hours_ago)
     with open_database() as db:
-        capture_id = db.insert(
+        job_id = db.insert(
             "captures",
             session_id=add_session(db, verdict or "capturing", cwd=f"/home/dev/{project}", at=at),
             kind="session",
@@ -67,7 +67,7 @@ def add_reading(project, hours_ago, cost_usd, verdict, silence=None):
             created_at=at,
             updated_at=at,
         )
-        call = {"capture_id": capture_id, "stage": "triage", "estimated": False, "started_at": at}
+        call = {"capture_id": job_id, "stage": "triage", "estimated": False, "started_at": at}
         db.insert("calls", cost_usd=cost_usd, **call)
 
 

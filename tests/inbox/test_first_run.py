@@ -3,7 +3,7 @@
 import pytest
 
 from grask_core.setup import unseen
-from grask_core.setup.checks import capture_is_wired
+from grask_core.setup.checks import hook_is_wired
 from tests.inbox.samples import add_a_week, add_reading, add_typical
 from tests.inbox.user import opened
 from tests.setup.helpers import put, settings_path
@@ -21,7 +21,7 @@ async def test_what_is_sent_and_how_to_try_it_fit_a_small_pane():
             "grask capture --now --go",
         ):
             assert words in user.text
-    assert not capture_is_wired()
+    assert not hook_is_wired()
 
 
 async def test_the_true_reason_still_comes_first():
@@ -37,7 +37,7 @@ async def test_one_key_installs_the_hook_and_says_what_still_fails():
         assert "/grask now" in user.text
         assert "Press i" not in user.text
         assert not user.has_left
-    assert capture_is_wired()
+    assert hook_is_wired()
 
 
 async def test_a_failed_install_is_explained_and_can_be_tried_again(home):

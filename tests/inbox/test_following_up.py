@@ -4,9 +4,9 @@ import contextlib
 
 import pytest
 
-from grask_core.delivery.inbox import Inbox
-from grask_core.delivery.place import Place
 from grask_core.errors import GraskError
+from grask_core.inbox.inbox import Inbox
+from grask_core.inbox.place import Place
 from grask_tui.outside import editor_command
 from tests.inbox.samples import CODE, OPTIONS, add_a_week, add_typical
 from tests.inbox.user import opened

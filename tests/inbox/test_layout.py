@@ -4,9 +4,9 @@ from hypothesis import strategies as st
 from rich.cells import cell_len
 
 from grask_core import limits
-from grask_core.delivery import layout
-from grask_core.delivery.layout import code_rows, pieces, question_rows, wrap
-from grask_core.types import Code, Question
+from grask_core.inbox import layout
+from grask_core.inbox.layout import code_rows, pieces, question_rows, wrap
+from grask_core.types import Code, ShownQuestion
 
 PIECES = ["a", "word", " ", "  ", "\n", "`", "```", "é", "e\u0301", "語", "。", "한", "[", ","]
 PIECES += ["⚠\ufe0f", "\xad", "👩\u200d💻"]
@@ -16,7 +16,7 @@ texts = st.lists(st.sampled_from(PIECES), max_size=80).map("".join)
 def test_a_question_has_its_code_then_its_stem_then_options_that_hang():
     code = Code("a.sh", 9, ("\t\tif ok; then", "\t\t\tmake build | tee log"))
     options = ("The first of two options", "Short")
-    question = Question(1, "Why does `tee` hide it?", options, "", "from today", "pipes", code)
+    question = ShownQuestion(1, "Why does `tee` hide it?", options, "", "from today", "pipes", code)
     assert question_rows(question, 22) == [
         "from today · pipes",
         "",

@@ -7,8 +7,8 @@ from textual import events
 
 from grask_core import clock as real_clock
 from grask_core import limits, paths
-from grask_core.delivery.inbox import Inbox
-from grask_core.storage import holds
+from grask_core.inbox.inbox import Inbox
+from grask_core.storage import stops
 from grask_core.storage.database import open_database
 from tests.inbox.samples import a_reading_under_way, answer_elsewhere
 from tests.inbox.user import opened
@@ -19,7 +19,7 @@ pytestmark = pytest.mark.usefixtures("wired", "clock")
 
 def hold():
     with open_database() as db:
-        return holds.current(db)
+        return stops.current(db)
 
 
 async def test_an_empty_pane_notices_writing_and_then_the_question_by_itself():
@@ -166,7 +166,7 @@ async def test_erased_data_leaves_the_screen_and_is_not_created_again(keys, cloc
 
 async def test_a_pause_is_said_once_and_also_beside_a_question():
     with open_database() as db:
-        holds.pause(db, None)
+        stops.pause(db, None)
     async with opened() as user:
         assert user.text.count("Capture is paused") == 1
         add_question()

@@ -21,7 +21,7 @@ pytestmark = pytest.mark.slow
 PAINTED = "carry on?"
 MODE = re.compile(rb"\x1b\[\?([\d;]+)([hl])")
 # Stops the launcher between its paint and its import of Textual, until a file appears.
-HELD = """
+STOPPED = """
 import os, sys, time
 class Gate:
     def find_spec(self, name, *_):
@@ -40,7 +40,7 @@ def run(*arguments):
 
 
 def held(**options):
-    return Pty(sys.executable, "-c", HELD, **options)
+    return Pty(sys.executable, "-c", STOPPED, **options)
 
 
 def wait_for_textual(terminal):
@@ -85,7 +85,7 @@ def test_no_word_of_the_early_paint_moves_when_textual_takes_over(home, size, en
     add_typical(
         topic="日本語の長い話題の名前ですか e\u0301 [/b]", cwd="/home/dev/a-long-project-name"
     )
-    with Tmux(sys.executable, "-c", HELD, size=size, env=env) as tmux:
+    with Tmux(sys.executable, "-c", STOPPED, size=size, env=env) as tmux:
         tmux.wait_for("accepted")
         painted = {place: cell[0] for place, cell in tmux.cells().items()}
         subprocess.run([COMMANDS / "grask", "install"], check=True, capture_output=True)
@@ -133,7 +133,7 @@ def test_input_between_the_paint_and_textual(home, typed, stored):
 @pytest.mark.parametrize("key", ["End", "Down"])
 def test_a_scroll_between_the_paint_and_textual_is_kept(home, key):
     add_question(stem="First. " + "Some words. " * 200)
-    with Tmux(sys.executable, "-c", HELD) as tmux:
+    with Tmux(sys.executable, "-c", STOPPED) as tmux:
         tmux.wait_for("First.")
         tmux.press(key)
         (home / "go").touch()

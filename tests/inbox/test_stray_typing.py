@@ -3,7 +3,7 @@
 import pytest
 from textual import events
 
-from grask_core.setup.checks import capture_is_wired
+from grask_core.setup.checks import hook_is_wired
 from grask_tui import outside
 from tests.inbox.samples import add_a_week, add_typical
 from tests.inbox.stray import KEY_RUNS, LINES
@@ -38,7 +38,7 @@ async def test_nothing_is_stored_opened_or_copied(name, monkeypatch):
         await user.settle()
         assert stored() == before
         assert (user.app.screen, user.has_left) == (screen, False)
-        assert (reached, user.app.clipboard, capture_is_wired()) == ([], "", False)
+        assert (reached, user.app.clipboard, hook_is_wired()) == ([], "", False)
 
 
 async def test_a_key_shows_at_once_and_acts_when_none_follows():

@@ -9,8 +9,8 @@ from textual.errors import NoWidget
 from textual.geometry import Offset, Region
 
 from grask_core import limits
-from grask_core.delivery.encounter import Encounter
-from grask_core.delivery.inbox import Inbox
+from grask_core.inbox.encounter import Encounter
+from grask_core.inbox.inbox import Inbox
 from grask_core.storage.database import open_database
 from grask_tui.app import InboxApp
 from grask_tui.guard import Guard

@@ -1,3 +1,3 @@
-from tests.transcript.conftest import read
+from tests.session.conftest import read
 
 __all__ = ["read"]

@@ -11,7 +11,7 @@ import json
 import time
 from pathlib import Path
 
-from grask_core.masking.secrets import MASK, mask
+from grask_core.privacy.masking.secrets import MASK, mask
 
 PIECE = 6
 

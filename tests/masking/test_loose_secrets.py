@@ -2,7 +2,7 @@
 
 import pytest
 
-from grask_core.masking.secrets import mask
+from grask_core.privacy.masking.secrets import mask
 from tests.masking.measure import is_caught
 
 WORDS = ["swordfish", "MySuperHorse", "blue-otter-lamp", "purple_monkey"]

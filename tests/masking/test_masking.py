@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grask_core.masking.secrets import is_secret_file, mask
+from grask_core.privacy.masking.secrets import is_secret_file, mask
 from tests.masking.measure import is_caught
 from tests.support.transcripts import Session
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from grask_core.claude.route import SCRUB
+from grask_core.claude.account import SCRUB
 from grask_core.limits import OLDEST_CLI
 from grask_core.setup import check_claude
 from tests.support.fake_claude import FakeClaude

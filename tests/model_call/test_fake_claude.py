@@ -18,8 +18,8 @@ def ask(stage, prompt=""):
 def test_default_replies_follow_the_prompt(programs):
     fake.FakeClaude(programs)
     turns = '<earlier n="2">old?</earlier>\n<turn n="3">\nwhy a lock?\n</turn><turn n="4">ok</turn>'
-    (moment,) = ask("triage", turns).data["moments"]
-    assert (moment["turn"], moment["quote"]) == (3, "why a lock?")
+    (candidate,) = ask("triage", turns).data["moments"]
+    assert (candidate["turn"], candidate["quote"]) == (3, "why a lock?")
     assert ask("triage", '<turn n="0">ship it</turn>').data == {"moments": []}
     assert ask("seed", "<quote>why a lock?</quote>").data["quotes"] == ["why a lock?"]
     options = f'<option n="1">No</option>\n<option n="2">{ask("probe").data["answer"]}</option>'

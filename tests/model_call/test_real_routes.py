@@ -15,12 +15,12 @@ pytestmark = pytest.mark.slow
 
 CALLER = """
 import json, sys
-from grask_core.claude import program, route
+from grask_core.claude import account, program
 from grask_core.claude.call import CallFailed, Claude, Request
 how, project, report = sys.argv[1:]
 if how == "of_hook":
     program.remember()
-found, failure = getattr(route, how)(project), None
+found, failure = getattr(account, how)(project), None
 try:
     Claude(found)(Request("probe", "Instructions.", "The material."))
 except CallFailed as error:

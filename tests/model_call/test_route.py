@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from grask_core.claude import program, route, settings
+from grask_core.claude import account, program, settings
 from grask_core.claude.call import Claude
 from grask_core.errors import CallFailed
 from grask_core.states import Failure
@@ -37,7 +37,7 @@ def web_token(**claims):
     return {"ANTHROPIC_AUTH_TOKEN": f"eyJhbGciOiJub25lIn0.{body}.signature"}
 
 
-def route_with(env, project=None, how=route.of_shell):
+def account_with(env, project=None, how=account.of_shell):
     with pytest.MonkeyPatch.context() as patch:
         for name, value in env.items():
             patch.setenv(name, value)
@@ -93,9 +93,9 @@ def test_every_account_has_its_own_id_and_no_secret_shows(home):
         {**FOUNDRY, "ANTHROPIC_FOUNDRY_RESOURCE": "two"},
         {"CLAUDE_CODE_USE_ANTHROPIC_GOOGLE_CLOUD": "1"},
     ]
-    routes = [route_with(env) for env in accounts]
-    assert len({found.id for found in routes}) == len(accounts)
-    assert "secret" not in repr(routes)
+    accounts = [account_with(env) for env in accounts]
+    assert len({found.id for found in accounts}) == len(accounts)
+    assert "secret" not in repr(accounts)
 
 
 @pytest.mark.parametrize(
@@ -108,7 +108,7 @@ def test_every_account_has_its_own_id_and_no_secret_shows(home):
     ],
 )
 def test_a_route_has_a_name_for_people(env, name):
-    assert route_with(env).name == name
+    assert account_with(env).name == name
 
 
 @pytest.mark.parametrize(
@@ -128,21 +128,21 @@ def test_a_route_has_a_name_for_people(env, name):
 )
 def test_one_account_keeps_its_id(home, project, env, noise):
     log_in(home)
-    assert route_with(env).id == route_with({**env, **noise}, project).id
+    assert account_with(env).id == account_with({**env, **noise}, project).id
 
 
 def test_another_login_is_another_route_unless_a_key_is_used(home):
     ids = []
     for login in [("a", "o"), ("a", "other"), ("b", "o")]:
         log_in(home, *login)
-        ids.append((route_with({}).id, route_with(KEY).id))
+        ids.append((account_with({}).id, account_with(KEY).id))
     assert [len(set(column)) for column in zip(*ids)] == [3, 1]
 
 
 def test_a_key_that_the_user_declined_is_not_used(home):
     log_in(home, customApiKeyResponses={"rejected": ["secret-1"]})
-    assert route_with(KEY).id == route_with({}).id
-    assert "ANTHROPIC_API_KEY" not in route_with(KEY).environment
+    assert account_with(KEY).id == account_with({}).id
+    assert "ANTHROPIC_API_KEY" not in account_with(KEY).environment
 
 
 def test_each_level_of_settings_beats_the_one_before(home, project, tmp_path, monkeypatch):
@@ -157,7 +157,7 @@ def test_each_level_of_settings_beats_the_one_before(home, project, tmp_path, mo
     (project / "src").mkdir()
     for number, file in enumerate(files):
         write(file, {"env": {"ANTHROPIC_BASE_URL": f"https://level{number}"}})
-        assert route_with(GATEWAY, project / "src").name.endswith(f"through level{number}")
+        assert account_with(GATEWAY, project / "src").name.endswith(f"through level{number}")
     listed = settings.files_in_effect(str(project / "src"))
     assert list(filter(os.path.exists, listed)) == list(map(str, files))
 
@@ -168,7 +168,7 @@ def test_each_level_of_settings_beats_the_one_before(home, project, tmp_path, mo
 def test_a_helper_that_depends_on_its_folder_is_an_account_of_its_own(tmp_path, helper, accounts):
     for name in "ab":
         write(tmp_path / name / ".claude/settings.json", {"apiKeyHelper": helper})
-    assert len({route_with({}, tmp_path / name).id for name in "ab"}) == accounts
+    assert len({account_with({}, tmp_path / name).id for name in "ab"}) == accounts
 
 
 @pytest.mark.parametrize(
@@ -184,34 +184,34 @@ def test_a_helper_that_depends_on_its_folder_is_an_account_of_its_own(tmp_path, 
     ids=range(6),
 )
 def test_a_bad_file_changes_nothing(home, project, programs, content):
-    usual = route_with({}, project).id
+    usual = account_with({}, project).id
     (project / ".claude").mkdir()
     for file in (home / ".claude.json", project / ".claude/settings.json"):
         file.write_bytes(content)
     os.mkfifo(project / ".claude/settings.local.json")
     FakeClaude(programs)
-    assert route_with({}, project).id == usual
-    assert Claude(route_with({}, project))(REQUEST).data
+    assert account_with({}, project).id == usual
+    assert Claude(account_with({}, project))(REQUEST).data
 
 
 def test_a_shell_in_another_projects_session_does_not_keep_its_route(project, session):
     inside = {**session(**KEY), **KEY, **GATEWAY}
-    assert route_with(inside, project).id == route_with(KEY, project).id
-    assert route_with({**inside, "ANTHROPIC_API_KEY": "the other project's"}, project).hidden
-    assert route_with({"CLAUDECODE": "1", "CLAUDE_CODE_ENTRYPOINT": "cli", **KEY}, project).hidden
+    assert account_with(inside, project).id == account_with(KEY, project).id
+    assert account_with({**inside, "ANTHROPIC_API_KEY": "the other project's"}, project).hidden
+    assert account_with({"CLAUDECODE": "1", "CLAUDE_CODE_ENTRYPOINT": "cli", **KEY}, project).hidden
 
 
-@pytest.mark.parametrize("env", [KEY, GATEWAY, BEDROCK, {route.SCRUB: "1"}])
+@pytest.mark.parametrize("env", [KEY, GATEWAY, BEDROCK, {account.SCRUB: "1"}])
 def test_an_editors_terminal_is_an_ordinary_shell(project, env):
-    found = route_with({"CLAUDECODE": "1", "CLAUDE_CODE_SSE_PORT": "1", **env}, project)
-    assert (found.id, found.hidden) == (route_with(env, project).id, False)
+    found = account_with({"CLAUDECODE": "1", "CLAUDE_CODE_SSE_PORT": "1", **env}, project)
+    assert (found.id, found.hidden) == (account_with(env, project).id, False)
 
 
 def test_a_withheld_token_is_remembered_after_the_session_has_gone(session, monkeypatch):
     monkeypatch.setattr(os, "environ", {**os.environ, **session(CLAUDE_CODE_OAUTH_TOKEN="secret")})
     program.remember()
     del os.environ["CLAUDE_PID"]
-    found = route.of_hook(None)
+    found = account.of_hook(None)
     assert (found.hidden, found.name) == (True, "an OAuth token (hidden from hooks)")
     assert "secret" not in repr([os.environ, *found])
 
@@ -220,16 +220,16 @@ def test_a_withheld_token_is_remembered_after_the_session_has_gone(session, monk
 def test_an_apps_token_gives_way_only_to_a_login_of_the_same_account(home, session, holder, hidden):
     log_in(home)
     env = {"CLAUDE_CODE_ACCOUNT_UUID": holder, "CLAUDE_CODE_ORGANIZATION_UUID": "o"}
-    found = route_with({**env, **session(CLAUDE_CODE_OAUTH_TOKEN="t")}, how=route.of_hook)
-    assert (found.hidden, found.id != route_with({}).id) == (hidden, hidden)
+    found = account_with({**env, **session(CLAUDE_CODE_OAUTH_TOKEN="t")}, how=account.of_hook)
+    assert (found.hidden, found.id != account_with({}).id) == (hidden, hidden)
 
 
 def test_a_hook_that_cannot_tell_does_not_guess(project):
     def hidden(env, folder=project):
-        return route_with({"CLAUDECODE": "1", **env}, folder, route.of_hook).hidden
+        return account_with({"CLAUDECODE": "1", **env}, folder, account.of_hook).hidden
 
     assert not hidden(GATEWAY)
-    assert hidden({route.SCRUB: "1"})
+    assert hidden({account.SCRUB: "1"})
     assert hidden(GATEWAY, project.parent / "deleted")
     write(project / ".claude/settings.json", {"env": GATEWAY})
     assert hidden({})
@@ -238,8 +238,10 @@ def test_a_hook_that_cannot_tell_does_not_guess(project):
 
 @pytest.mark.parametrize(("given", "hidden"), [('{"hooks": {}}', False), ("/dev/fd/63", True)])
 def test_a_sessions_own_settings_matter_only_if_they_could_name_a_route(project, given, hidden):
-    found = route_with({"CLAUDECODE": "1", "GRASK_SESSION_SETTINGS": given}, project, route.of_hook)
-    assert (found.hidden, found.id != route_with({}, project).id) == (hidden, hidden)
+    found = account_with(
+        {"CLAUDECODE": "1", "GRASK_SESSION_SETTINGS": given}, project, account.of_hook
+    )
+    assert (found.hidden, found.id != account_with({}, project).id) == (hidden, hidden)
 
 
 @pytest.mark.parametrize("change", ["login", "edit", "removal"])
@@ -248,7 +250,7 @@ def test_no_call_is_made_once_the_route_has_changed(home, project, programs, mon
     write(file, {"env": GATEWAY})
     for name, value in {"CLAUDECODE": "1", **GATEWAY}.items():
         monkeypatch.setenv(name, value)
-    model = Claude(route.of_hook(str(project)))
+    model = Claude(account.of_hook(str(project)))
     write(file, {"env": GATEWAY, "theme": "dark"})
     model(REQUEST)
     if change == "login":
@@ -265,7 +267,7 @@ def test_no_credential_is_in_argv_or_left_on_disk(home, project, programs):
     claude = FakeClaude(programs)
     write(home / ".claude/settings.json", {"env": {"ANTHROPIC_API_KEY": "personal"}})
     write(project / ".claude/settings.json", {"env": KEY, "apiKeyHelper": "echo secret"})
-    Claude(route.of_shell(str(project)))(REQUEST)
+    Claude(account.of_shell(str(project)))(REQUEST)
     (call,) = claude.calls
     assert call.env["ANTHROPIC_API_KEY"] == "secret-1"
     assert "secret" not in " ".join(call.argv)

@@ -23,7 +23,7 @@ def on_disk(loop):
     return b"".join(path.read_bytes() for path in loop.data.rglob("*") if path.is_file())
 
 
-def captures():
+def jobs():
     return rows("SELECT state, stage, coalesce(verdict, waiting_for) FROM captures ORDER BY id")
 
 

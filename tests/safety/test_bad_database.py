@@ -212,7 +212,7 @@ def test_a_session_that_ends_meanwhile_is_kept_until_the_database_is_mended(real
         preexec_fn = with_files_limited_to(2_000)
     assert real.end(asking(), preexec_fn=preexec_fn) == []
     assert fault in real.log()
-    assert len(real.notes()) == 1
+    assert len(real.events()) == 1
     stored.chmod(0o600)
     stored.write_bytes(whole)
     real.end(quiet())
@@ -227,17 +227,17 @@ def test_with_no_room_for_a_note_the_hook_is_silent_and_catch_up_finds_the_sessi
     preexec_fn = obeying_file_modes() if fault == "read-only" else with_files_limited_to(0)
     assert real.end(asking(), preexec_fn=preexec_fn) == []
     real.data.chmod(0o700)
-    assert real.notes() == []
+    assert real.events() == []
     real.grask("capture", "--recent", 1, "--go")
     assert verdicts() == ["ask"]
 
 
 def test_damaged_notes_are_cleared_and_other_files_are_left(loop):
-    note = Path(loop.leave_note(asking()))
+    note = Path(loop.leave_event(asking()))
     note.write_text('{"transcript_path": 7, "ended_at": 1e99}')
     draft, foreign = note.with_suffix(".part"), note.with_name("mine.json")
     for path in (draft, foreign):
         path.touch()
         os.utime(path, (0, 0))
     assert loop.end(quiet()) == ["triage"]
-    assert loop.notes() == [foreign]
+    assert loop.events() == [foreign]

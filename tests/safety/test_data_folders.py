@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 
 from grask_core.cli import forgetting
-from grask_core.storage.controls import EVERYTHING, digest
+from grask_core.storage.controls import EVERYTHING, hashed
 from grask_core.storage.database import open_database
 from tests.compatibility.files import create
 from tests.compatibility.make_fixture import DUMPS
@@ -111,7 +111,7 @@ def test_a_forget_from_before_folders_were_linked_erases_nothing_in_another(loop
     use("work")
     loop.end(asking())
     use("plain")
-    forget_all = f"INSERT INTO forgotten VALUES ('{digest(EVERYTHING)}', '2026-12-25T09:00:01');"
+    forget_all = f"INSERT INTO forgotten VALUES ('{hashed(EVERYTHING)}', '2026-12-25T09:00:01');"
     create((DUMPS / "2.sql").read_text(encoding="utf-8") + forget_all)
     loop.grask("stats")
     use("work")

@@ -6,8 +6,8 @@ import pytest
 
 from grask_core import limits
 from grask_core.cli import forgetting
-from grask_core.delivery.inbox import Inbox
 from grask_core.errors import CallFailed, QuestionGone
+from grask_core.inbox.inbox import Inbox
 from grask_core.storage.database import Database, database_path, open_database
 from tests.safety.helpers import OTHER, PRIVATE, count, on_disk
 from tests.support.loop import ALL_STAGES, DEFAULT, asking, quiet, shipping
@@ -45,7 +45,7 @@ def assert_no_trace(loop, session):
 
 def test_nothing_is_left_in_the_file_its_wal_or_the_log_with_a_pane_open(loop, session, forget):
     with Inbox() as pane:
-        pane.visit()
+        pane.record_activity()
         loop.end(session)
         pane.reject(pane.current(), "Halvorsen has no such job")
         (loop.data / "grask.log.1").write_text(session.session_id)
@@ -111,7 +111,7 @@ def test_a_deferred_capture_is_erased(loop, session, forget):
 
 
 def test_a_session_that_has_ended_but_is_not_stored_yet_is_erased(loop, session, forget):
-    loop.leave_note(session)
+    loop.leave_event(session)
     forget()
     assert_no_trace(loop, session)
     assert loop.end(session.fork()) == []
@@ -170,8 +170,8 @@ def test_a_session_that_was_never_read_can_be_forgotten_by_id(loop, clock, sessi
 def test_a_shared_topic_loses_the_name_that_the_forgotten_session_gave_it(loop, session):
     loop.end(session)
     loop.grask("record", 1, "--skip")
-    moment = {"turn": 0, "quote": OTHER, "signal": "asked_why", "topic": "paging", "topic_id": 1}
-    loop.model.reply("triage", {"moments": [moment]})
+    candidate = {"turn": 0, "quote": OTHER, "signal": "asked_why", "topic": "paging", "topic_id": 1}
+    loop.model.reply("triage", {"moments": [candidate]})
     loop.model.reply("seed", CallFailed("network"))
     loop.end(asking(OTHER))
     loop.grask("forget", session.session_id)
@@ -292,9 +292,9 @@ def test_a_forgotten_questions_id_is_not_used_again(loop, session, forget):
 
 
 def test_what_an_open_session_had_said_is_forgotten_and_its_note_dropped(loop, session, forget):
-    loop.leave_note(session, idle=True)
+    loop.leave_event(session, idle=True)
     forget()
-    assert loop.notes() == []
+    assert loop.events() == []
     assert loop.end(session.user(OTHER)) == ALL_STAGES
     assert "halvorsen" not in loop.model.sent.lower()
 

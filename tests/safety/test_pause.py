@@ -1,6 +1,6 @@
 import pytest
 
-from tests.safety.helpers import captures, count, on_disk
+from tests.safety.helpers import count, jobs, on_disk
 from tests.support.loop import ALL_STAGES, asking, quiet, shipping
 from tests.support.transcripts import Session
 
@@ -26,7 +26,7 @@ def test_a_session_that_ends_while_paused_leaves_no_text_and_no_row(loop):
     assert loop.end(asking(PRIVATE)) == []
     assert loop.current().reason == "paused"
     assert b"Halvorsen" not in on_disk(loop)
-    assert (count("sessions"), count("captures"), loop.notes()) == (0, 0, [])
+    assert (count("sessions"), count("captures"), loop.events()) == (0, 0, [])
 
 
 @pytest.mark.parametrize("continued", [lambda s: s, Session.fork, Session.sdk_fork])
@@ -78,21 +78,21 @@ def test_so_is_the_answer_to_a_prompt_that_has_no_typed_words(loop, clock, promp
 
 
 @pytest.mark.parametrize("route", ["hook", "catch-up", "triage-only", "retry"])
-def test_the_pause_holds_when_its_worker_died_before_recording_it(loop, clock, route):
+def test_the_pause_holds_when_its_worker_died_before_recording_it(loop, clock, account):
     session = asking(PRIVATE)
     clock.advance(minutes=1)
     loop.grask("pause")
-    loop.leave_note(session)
+    loop.leave_event(session)
     clock.advance(minutes=1)
     loop.grask("resume")
     clock.advance(minutes=1)
     path = loop.write(session.user(LATER))
-    if route == "catch-up":
+    if account == "catch-up":
         loop.grask("capture", path, "--go")
-    elif route == "triage-only":
+    elif account == "triage-only":
         loop.grask("capture", path, "--go", "--triage-only")
     else:
-        if route == "retry":
+        if account == "retry":
             loop.grask("retry", "--go")
         loop.end(session)
     assert LATER in loop.model.sent
@@ -114,7 +114,7 @@ def test_a_session_that_only_idles_in_a_pause_keeps_what_came_before_and_after(l
 def test_a_pause_stops_a_capture_between_calls_and_resume_lets_it_finish(loop, clock):
     loop.model.reply("seed", lambda _: loop.grask("pause") and None)
     assert loop.end(asking()) == ["triage", "seed"]
-    assert captures() == [("deferred", "probe", "held")]
+    assert jobs() == [("deferred", "probe", "held")]
     assert loop.grask("retry", "--go").code == 1
     clock.advance(minutes=1)
     loop.grask("resume")
@@ -125,7 +125,7 @@ def test_a_pause_stops_a_capture_between_calls_and_resume_lets_it_finish(loop, c
 def test_a_session_that_ended_just_before_the_pause_is_kept_for_later(loop, clock):
     seen = quiet()
     loop.end(seen)
-    note = loop.leave_note(asking())
+    note = loop.leave_event(asking())
     clock.advance(seconds=1)
     loop.grask("pause")
     assert loop.run_worker(note) == []

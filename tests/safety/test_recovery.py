@@ -33,7 +33,7 @@ def test_a_newer_control_holds(loop, clock, recovery, control):
     recover = recovery()
     loop.grask(*control.split())
     clock.advance(minutes=1)
-    loop.leave_note(asking())
+    loop.leave_event(asking())
     recover()
     clock.advance(minutes=1)
     assert loop.grask("resume").code == 0

@@ -3,11 +3,11 @@
 import pytest
 
 from grask_core import clock as real_clock
-from grask_core.capture import screening
+from grask_core.privacy import permission
+from grask_core.session.reader import open_transcript
 from grask_core.states import Skip
-from grask_core.storage import captures, turns
+from grask_core.storage import jobs, turns
 from grask_core.storage.database import open_database
-from grask_core.transcript.reader import open_transcript
 from tests.support.transcripts import Session
 
 
@@ -18,13 +18,13 @@ def read(loop, clock):
     def reading(session, ended=True):
         clock.advance(minutes=1)
         with open_database() as db, open_transcript(loop.write(session)) as transcript:
-            found = screening.screen(db, transcript, real_clock.stamp(), session.cwd, live=True)
+            found = permission.screen(db, transcript, real_clock.stamp(), session.cwd, live=True)
             if found.skip:
-                screening.record_skip(db, transcript, found, ended)
+                permission.record_skip(db, transcript, found, ended)
             else:
                 fields = {"kind": "session", "stage": "triage", "progress": b"", "paths": ()}
-                queued = captures.enqueue(db, session_id="any", happened_at=found.at, **fields)
-                screening.claim(db, transcript, found, queued)
+                queued = jobs.enqueue(db, session_id="any", happened_at=found.at, **fields)
+                permission.assign(db, transcript, found, queued)
         clock.advance(minutes=1)
         return found.skip or (list(found.new_turns), list(found.new_edits))
 

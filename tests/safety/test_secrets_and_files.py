@@ -6,8 +6,8 @@ import zlib
 import pytest
 
 from grask_core import limits, log
-from grask_core.delivery.inbox import Inbox
 from grask_core.errors import CallFailed
+from grask_core.inbox.inbox import Inbox
 from tests.safety.helpers import on_disk
 from tests.support.fake_claude import blocked, default_reply, raw
 from tests.support.loop import ALL_STAGES, DEFAULT, asking, quiet
@@ -79,7 +79,7 @@ def test_a_quiet_session_leaves_none_of_its_text_even_with_a_pane_open(loop):
     copies = []
     loop.model.reply("triage", lambda _: copies.extend(column("SELECT progress FROM captures")))
     with Inbox() as pane:
-        pane.visit()
+        pane.record_activity()
         loop.end(quiet("Rename the Halvorsen helper."))
         assert copies[0] not in on_disk(loop)
 
@@ -110,7 +110,7 @@ def test_a_reply_past_a_limit_is_logged_with_the_limit(real, printed, reason):
 
 def test_a_line_past_a_limit_is_logged_and_the_rest_is_read(loop):
     session = asking()
-    note, path = loop.leave_note(session), loop.write(session)
+    note, path = loop.leave_event(session), loop.write(session)
     with path.open("a") as transcript:
         transcript.write('{"type":"user","message":' + '{"a":' * 5_000 + "1" + "}" * 5_001 + "\n")
         transcript.write('{"type":"user","text":"' + "x" * limits.LINE_BYTES + '"}\n')
@@ -162,12 +162,12 @@ def test_a_folder_of_the_users_own_keeps_its_mode_and_its_controls_json(loop, ho
 def test_the_log_is_rotated_and_one_old_file_is_kept(loop, monkeypatch):
     monkeypatch.setattr(limits, "LOG_BYTES", 500)
     for number in range(100):
-        log.note(f"line {number}")
+        log.write(f"line {number}")
     assert sorted(path.name for path in loop.data.iterdir()) == ["grask.log", "grask.log.1"]
     assert len(on_disk(loop)) < 1_200
     assert loop.log().endswith("line 99\n")
 
 
 def test_a_file_name_cannot_put_a_secret_an_escape_or_a_line_in_the_log(loop):
-    log.note(f"session {TOKEN}\x1b[2J\nforged \udcb2")
+    log.write(f"session {TOKEN}\x1b[2J\nforged \udcb2")
     assert loop.log().partition(" ")[2] == "session [masked] forged \ufffd\n"

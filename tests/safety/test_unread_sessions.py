@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from grask_core.delivery.inbox import Inbox
+from grask_core.inbox.inbox import Inbox
 from grask_core.setup import check_data
 from grask_core.storage.database import database_path
 from tests.support.loop import asking
@@ -14,14 +14,14 @@ from tests.support.loop import asking
 
 def test_the_inbox_says_capturing_while_its_worker_lives_and_deferred_after(loop):
     with Inbox() as inbox:
-        inbox.visit()
+        inbox.record_activity()
         before = inbox.revision()
-        with open(loop.leave_note(asking())) as note:
+        with open(loop.leave_event(asking())) as note:
             fcntl.flock(note, fcntl.LOCK_EX)
             assert inbox.current().reason == "capturing"
             assert inbox.revision() != before
         assert inbox.current().reason == "deferred"
-        assert "without reaching the database" in inbox.current().note
+        assert "without reaching the database" in inbox.current().message
         loop.grask("retry", "--go")
         assert inbox.current().id == 1
         assert inbox.notice() is None

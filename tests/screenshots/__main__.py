@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 
 from grask_core.setup.install import install
-from grask_core.storage import holds
+from grask_core.storage import stops
 from grask_core.storage.database import database_path, open_database
 from tests.inbox.samples import a_reading_under_way, add_a_week, add_typical, answer_elsewhere
 from tests.screenshots.svg import PALETTES, as_svg
@@ -39,7 +39,7 @@ def fenced():
 
 def pause():
     with open_database() as db:
-        holds.pause(db, None)
+        stops.pause(db, None)
 
 
 def corrupt():
@@ -85,7 +85,7 @@ def scratch_home():
         yield
 
 
-def captures(state, env):
+def jobs(state, env):
     prepare, steps, expected = STATES[state]
     with scratch_home(), contextlib.ExitStack() as lasting:
         for step in prepare:
@@ -123,7 +123,7 @@ def main():
     args.all.mkdir(parents=True, exist_ok=True)
     for state in args.states or STATES:
         for env, looks in (({}, PALETTES), ({"NO_COLOR": "1"}, {"plain": PALETTES["light"]})):
-            for size, screen in captures(state, env):
+            for size, screen in jobs(state, env):
                 for name, palette in looks.items():
                     path = args.all / f"{state}-{size[0]}x{size[1]}-{name}.svg"
                     path.write_text(as_svg(screen, size, palette), encoding="utf-8")

@@ -8,9 +8,9 @@ import pytest
 from grask_core import clock
 from grask_core.cli.main import main
 from grask_core.setup import check_wiring
-from grask_core.setup.checks import capture_is_wired, run_checks
+from grask_core.setup.checks import hook_is_wired, run_checks
 from grask_core.setup.install import install
-from grask_core.storage import captures, holds, outcomes
+from grask_core.storage import jobs, outcomes, stops
 from grask_core.storage.database import database_path, open_database
 from tests.setup.helpers import (
     GRASK_0_1_GROUP,
@@ -52,7 +52,7 @@ def assert_finding(name, status, *phrases):
         assert phrase in text
 
 
-def capture(folder, state):
+def job(folder, state):
     install()
     end_session(session_end_commands()[0], Session().user("why a key?").write(folder))
     wait_until(lambda: column("SELECT state FROM captures") == [state])
@@ -74,7 +74,7 @@ def test_a_new_install_is_healthy_and_doctor_spends_and_writes_nothing(home, cla
 def test_before_install_it_fails_with_the_fix(capsys):
     assert main(["doctor"]) == 1
     assert capsys.readouterr().out.count("Fix: Run `grask install`.") == 2
-    assert not capture_is_wired()
+    assert not hook_is_wired()
 
 
 def test_a_missing_claude(monkeypatch):
@@ -105,7 +105,7 @@ def test_an_api_key_is_said_to_be_billed_and_does_reach_the_call(claude, monkeyp
     monkeypatch.setenv("ANTHROPIC_API_KEY", "made-up-key")
     assert_finding("billing", "note", "billed to the API key from ANTHROPIC_API_KEY")
     assert "made-up-key" not in repr(run_checks())
-    capture(tmp_path, "finished")
+    job(tmp_path, "finished")
     assert claude.calls[0].env["ANTHROPIC_API_KEY"] == "made-up-key"
 
 
@@ -169,7 +169,7 @@ def test_a_stale_skill():
 
 def test_the_plugin_provides_hook_and_skill_if_it_has_a_python(tmp_path, programs, monkeypatch):
     enable_plugin("grask@grask-tui", copy_plugin(tmp_path / "plugin"))
-    assert capture_is_wired()
+    assert hook_is_wired()
     assert [check for check in run_checks() if check.status != "ok"] == []
     monkeypatch.setenv("PATH", str(programs))
     assert_finding("hook", "fail", "python3")
@@ -179,7 +179,7 @@ def test_the_plugin_of_grask_0_1(tmp_path):
     (tmp_path / "src" / "grask").mkdir(parents=True)
     enable_plugin("grask@grask", tmp_path)
     assert_finding("hook", "fail", "claude plugin uninstall grask@grask")
-    assert not capture_is_wired()
+    assert not hook_is_wired()
     assert "claude plugin uninstall grask@grask" in install()[-1]
 
 
@@ -195,7 +195,7 @@ def test_the_plugin_of_grask_0_1(tmp_path):
 )
 def test_odd_settings_are_not_wired(content):
     put(settings_path(), content)
-    assert not capture_is_wired()
+    assert not hook_is_wired()
     assert_finding("hook", "fail")
 
 
@@ -221,14 +221,14 @@ def test_a_data_folder_that_cannot_be_made(tmp_path, monkeypatch):
 
 
 def test_the_last_captures_and_the_spend(tmp_path):
-    capture(tmp_path, "finished")
+    job(tmp_path, "finished")
     assert_finding("captures", "ok", "1 gave a question")
     assert_finding("spend", "ok", "$0.04 today", "$3.00")
 
 
 def test_what_is_waiting_and_why(claude, tmp_path):
     claude.reply("seed", failure("usage_limit"))
-    capture(tmp_path, "deferred")
+    job(tmp_path, "deferred")
     assert_finding("waiting", "note", "1 capture is waiting", "usage limit", "grask retry --go")
 
 
@@ -237,9 +237,9 @@ def test_failed_captures_are_a_note_until_they_keep_failing():
         with open_database() as db:
             now = clock.stamp()
             described = {"session_id": add_session(db), "kind": "session", "stage": "triage"}
-            capture_id = captures.enqueue(db, **described, progress=b"", paths=[], happened_at=now)
+            job_id = jobs.enqueue(db, **described, progress=b"", paths=[], happened_at=now)
             found = outcomes.Findings("error", "the claude command failed")
-            outcomes.finish(db, captures.begin(db, capture_id), found)
+            outcomes.finish(db, jobs.begin(db, job_id), found)
         assert_finding("captures", status, "the claude command failed", "grask.log")
 
 
@@ -250,7 +250,7 @@ def test_a_session_that_never_reached_the_database():
 
 def test_a_pause():
     with open_database() as db:
-        holds.pause(db, clock.later(clock.stamp(), 1))
+        stops.pause(db, clock.later(clock.stamp(), 1))
     assert_finding("hold", "note", "paused until", "grask resume")
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from grask_core import clock, paths
 from grask_core.cli.main import main
-from grask_core.setup.checks import capture_warnings
+from grask_core.setup.checks import hook_warnings
 from tests.setup.helpers import enable_plugin, end_session, put, session_end_commands
 from tests.support.fake_claude import FakeClaude
 from tests.support.loop import Loop
@@ -26,7 +26,7 @@ def transcript(home, programs):
 
 
 @pytest.fixture
-def idle_note():
+def idle_event():
     return put(Path(paths.data_dir(), paths.SPOOL, f"{Session().session_id}.idle"), "{}")
 
 
@@ -46,14 +46,14 @@ def test_after_a_purge_it_does_nothing_until_the_next_install(transcript):
     wait_until(lambda: column("SELECT id FROM probes"))
 
 
-def test_a_purge_stops_a_plugin_that_is_still_on_and_says_how_to_start_it(transcript, idle_note):
+def test_a_purge_stops_a_plugin_that_is_still_on_and_says_how_to_start_it(transcript, idle_event):
     enable_plugin(installedAt=clock.ago(days=1))
     assert main(["uninstall", "--purge"]) == 0
     assert end_session(PLUGIN_HOOK, transcript) == (0, "")
     assert not os.path.exists(paths.data_dir())
-    assert "`grask resume`" in capture_warnings()[0]
+    assert "`grask resume`" in hook_warnings()[0]
     main(["resume"])
-    assert capture_warnings() == []
+    assert hook_warnings() == []
 
 
 def test_a_plugin_that_is_installed_later_captures(transcript):
@@ -61,22 +61,22 @@ def test_a_plugin_that_is_installed_later_captures(transcript):
     main(["uninstall", "--purge"])
     os.utime(paths.uninstalled_marker(), (clock.now().timestamp() - 60,) * 2)
     enable_plugin(installedAt=clock.stamp())
-    assert capture_warnings() == []
+    assert hook_warnings() == []
     end_session(PLUGIN_HOOK, transcript)
     wait_until(lambda: column("SELECT id FROM probes"))
 
 
-def test_an_uninstall_dismisses_what_waits_for_an_idle_session(idle_note):
+def test_an_uninstall_dismisses_what_waits_for_an_idle_session(idle_event):
     assert main(["uninstall"]) == 0
     assert is_marked()
-    assert not idle_note.exists()
+    assert not idle_event.exists()
 
 
 @pytest.mark.parametrize(("flags", "is_kept"), [([], True), (["--purge"], False)], ids=str)
 def test_only_a_purge_dismisses_the_sessions_of_another_config_folder(
     home, monkeypatch, flags, is_kept
 ):
-    note = Loop(home).leave_note(Session(), idle=True)
+    note = Loop(home).leave_event(Session(), idle=True)
     (home / "work").mkdir()
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "work"))
     assert main(["uninstall", *flags]) == 0
@@ -84,7 +84,7 @@ def test_only_a_purge_dismisses_the_sessions_of_another_config_folder(
 
 
 @pytest.mark.parametrize("scope", ["user", "another project"])
-def test_an_uninstall_leaves_the_plugin_capturing(idle_note, home, scope):
+def test_an_uninstall_leaves_the_plugin_capturing(idle_event, home, scope):
     if scope == "user":
         enable_plugin()
     else:
@@ -92,4 +92,4 @@ def test_an_uninstall_leaves_the_plugin_capturing(idle_note, home, scope):
         put(home / ".claude" / "settings.json", {})
     assert main(["uninstall"]) == 0
     assert not is_marked()
-    assert idle_note.exists()
+    assert idle_event.exists()

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from grask_core import log, paths
-from grask_core.capture import waiting
 from grask_core.cli.main import main
-from grask_core.storage import notes
+from grask_core.jobs import waiting
+from grask_core.storage import events
 from grask_core.storage.database import open_database
 from tests.setup.helpers import (
     end_session,
@@ -53,7 +53,7 @@ def test_purge_in_a_shared_folder_deletes_only_our_files(tmp_path, monkeypatch):
     ours = ["spool/1798191488-41.json", "spool/1798191488-42.part", "spool/0f3a-77.idle"]
     for name in [*theirs, *ours, "grask.log.1", "locks/calls", "locks/slot-0"]:
         put(tmp_path / name, "text")
-    log.note("something")
+    log.write("something")
     add_question()
     with open_database():
         assert {"grask.db-wal", "grask.db-shm"} <= set(files_under(tmp_path))
@@ -104,8 +104,8 @@ def test_a_purge_stops_every_other_config_folder_that_shares_the_data(
         if known_from == "its install":
             main(["install"])
         else:
-            note = Loop(home).leave_note(Session(), idle=True)
-            waiting.begin(note, held := notes.hold(note))
+            note = Loop(home).leave_event(Session(), idle=True)
+            waiting.begin(note, held := events.take_over(note))
             os.close(held)
     assert main(["uninstall", "--purge"]) == 0
     assert (home / "work" / "grask.uninstalled").exists()

@@ -71,10 +71,10 @@ def test_its_commands_run_with_no_grask_on_path_and_an_objection_stays_data(tmp_
     run(*install_at(tmp_path / "Ana's tools"), "skill", "--install")
     serve, *others = commands_in(skill_path().read_text())
     (reject,) = (command for command in others if "--objection-stdin" in command)
-    probe_id = add_question()
+    question_id = add_question()
     assert json.loads(run("/bin/sh", "-c", serve, PATH="/nowhere").stdout)["question"] == STEM
     lines = ['it\'s "not" $(: > a) `: > b` \\', "GRASK_END", ": > c"]
-    reject = reject.replace(" ID ", f" {probe_id} ").replace("REASON", "\n ".join(lines))
+    reject = reject.replace(" ID ", f" {question_id} ").replace("REASON", "\n ".join(lines))
     assert run("/bin/sh", "-c", reject, PATH="/nowhere").returncode == 0
     (stored,) = column("SELECT objection FROM asks")
     assert stored.split("\n") == lines

@@ -11,8 +11,9 @@ import pytest
 from grask_core import paths
 from grask_core.claude import settings
 from grask_core.cli.main import main
-from grask_core.setup.checks import capture_warnings, run_checks
-from grask_core.storage import erasure, exclusions, holds, sightings
+from grask_core.privacy import exclusions
+from grask_core.setup.checks import hook_warnings, run_checks
+from grask_core.storage import erasure, last_seen, stops
 from grask_core.storage.controls import EVERYTHING
 from grask_core.storage.database import database_path, open_database
 from tests.setup.helpers import put, run, settings_path
@@ -42,17 +43,17 @@ def file(clock):
 
 
 def only_warning():
-    (warning,) = capture_warnings()
+    (warning,) = hook_warnings()
     return warning
 
 
 def see(session_id):
     with open_database() as db:
-        sightings.record(db, session_id)
+        last_seen.record(db, session_id)
 
 
 def test_a_working_install_has_none():
-    assert capture_warnings() == []
+    assert hook_warnings() == []
 
 
 def test_another_tool_drops_the_hook():
@@ -83,7 +84,7 @@ def test_hooks_switched_off(tmp_path):
 def test_managed_settings_that_keep_the_hooks_from_running(tmp_path, monkeypatch, managed, warning):
     monkeypatch.setattr(settings, "MANAGED_FOLDER", str(tmp_path))
     put(tmp_path / "managed-settings.json", managed)
-    assert warning in only_warning() if warning else capture_warnings() == []
+    assert warning in only_warning() if warning else hook_warnings() == []
 
 
 @pytest.mark.parametrize("place", ["shop/src/api", "worktree", "worktree/src"])
@@ -136,7 +137,7 @@ def test_counting_stops_at_twenty(file, clock):
 def test_a_session_in_use_or_long_past_is_left_out(file, clock, age):
     file()
     clock.time += age
-    assert capture_warnings() == []
+    assert hook_warnings() == []
 
 
 def test_what_holds_nothing_to_read_is_left_out(file, clock):
@@ -149,7 +150,7 @@ def test_what_holds_nothing_to_read_is_left_out(file, clock):
     for path in odd.parent.iterdir():
         os.utime(path, (clock.time.timestamp(),) * 2)
     clock.advance(days=1)
-    assert capture_warnings() == []
+    assert hook_warnings() == []
 
 
 def test_each_record_of_a_sighting_counts(file, clock):
@@ -161,7 +162,7 @@ def test_each_record_of_a_sighting_counts(file, clock):
     with open_database() as db:
         file(Session(session_id=add_session(db)).user("add a cache"))
     clock.advance(days=1)
-    assert capture_warnings() == []
+    assert hook_warnings() == []
 
 
 def test_a_session_is_unseen_again_only_once_more_is_said_in_it(file, clock):
@@ -170,7 +171,7 @@ def test_a_session_is_unseen_again_only_once_more_is_said_in_it(file, clock):
     clock.advance(days=1)
     file(session.record({"type": "custom-title"}))
     clock.advance(days=1)
-    assert capture_warnings() == []
+    assert hook_warnings() == []
     file(session.user("and expire it").agent("Done."))
     clock.advance(days=1)
     assert only_warning().startswith("1 recent session went")
@@ -182,7 +183,7 @@ def test_what_was_forgotten_is_left_out(file, clock, forgotten):
     clock.advance(hours=2)
     with open_database() as db:
         erasure.record(db.controls, [forgotten], [])
-    assert capture_warnings() == []
+    assert hook_warnings() == []
 
 
 def test_excluded_folders_are_left_out(file, clock, tmp_path):
@@ -192,18 +193,18 @@ def test_excluded_folders_are_left_out(file, clock, tmp_path):
     clock.advance(hours=2)
     with open_database() as db:
         exclusions.add(db, "/home/dev/shop")
-    assert capture_warnings() == []
+    assert hook_warnings() == []
 
 
 def test_only_what_came_after_a_pause_counts(file, clock):
     file()
     clock.advance(hours=2)
     with open_database() as db:
-        holds.pause(db, None)
+        stops.pause(db, None)
         file()
         clock.advance(hours=2)
-        assert capture_warnings() == []
-        holds.resume(db)
+        assert hook_warnings() == []
+        stops.resume(db)
     clock.advance(hours=2)
     file()
     clock.advance(hours=2)
@@ -217,8 +218,8 @@ def test_a_broken_database_does_not_hide_the_rest():
 
 
 def test_it_loads_no_capture_code_and_can_start_no_process():
-    code = "import sys, grask_core.setup.checks as c; c.capture_warnings(); print(*sys.modules)"
+    code = "import sys, grask_core.setup.checks as c; c.hook_warnings(); print(*sys.modules)"
     loaded = set(run(sys.executable, "-c", code).stdout.split())
     assert "grask_core.setup.unseen" in loaded
-    layers = {f"grask_core.{name}" for name in ("capture", "stages", "transcript")}
+    layers = {f"grask_core.{name}" for name in ("jobs", "questions", "session")}
     assert not loaded & {"subprocess", *layers}

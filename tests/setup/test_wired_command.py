@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from grask_core import paths
-from grask_core.setup.checks import capture_is_wired
+from grask_core.setup.checks import hook_is_wired
 from grask_core.version import __version__
 from tests.setup.helpers import (
     GRASK_0_1_GROUP,
@@ -77,10 +77,10 @@ def test_the_hook_runs_from_an_odd_path_and_imports_nothing_of_the_project(
 
 def test_a_removed_install_is_silent_and_a_new_one_takes_its_entry(tmp_path, transcript):
     run(*install_at(tmp_path / "old"), "install")
-    assert capture_is_wired()
+    assert hook_is_wired()
     shutil.rmtree(tmp_path / "old")
     assert end_session(session_end_commands()[0], transcript) == SILENT
-    assert not capture_is_wired()
+    assert not hook_is_wired()
     run(*install_at(tmp_path / "new"), "install")
     (command,) = session_end_commands()
     assert str(tmp_path / "new" / "bin" / "grask-hook") in command

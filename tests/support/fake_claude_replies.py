@@ -20,7 +20,7 @@ REASON_AGAINST = "The server cannot link the two requests without the same key."
 
 
 def default_reply(stage, prompt):
-    return {"triage": _triage, "seed": _seed, "probe": _probe, "verify": _verify}[stage](prompt)
+    return {"triage": _triage, "seed": _claim, "probe": _question, "verify": _verify}[stage](prompt)
 
 
 def topic_for(text):
@@ -42,8 +42,8 @@ def _triage(prompt):
     turn, text = asked[-1]
     # A long turn is shown with its middle cut out, and a quote cannot span the cut.
     quote = next(part for part in text.split(" […] ") if re.search("[?？]", part))
-    moment = {"turn": turn, "quote": quote, "signal": "asked_why", "topic": topic_for(quote)}
-    return {"moments": [{**moment, "shows": "The developer asked for the reason."}]}
+    candidate = {"turn": turn, "quote": quote, "signal": "asked_why", "topic": topic_for(quote)}
+    return {"moments": [{**candidate, "shows": "The developer asked for the reason."}]}
 
 
 def _in_the_code(prompt):
@@ -61,7 +61,7 @@ def _in_the_code(prompt):
     ]
 
 
-def _seed(prompt):
+def _claim(prompt):
     quote = re.search(r"<quote>(.*?)</quote>", prompt, re.DOTALL).group(1).strip()
     return {
         "topic": topic_for(quote),
@@ -72,7 +72,7 @@ def _seed(prompt):
     }
 
 
-def _probe(prompt):
+def _question(prompt):
     shown = re.search(rf"^\+(.*{PITFALL}.*)\n\+(.*)", prompt, re.MULTILINE)
     return {
         "code": shown and list(shown.groups()),

@@ -22,11 +22,11 @@ from typing import NamedTuple
 from unittest import mock
 
 from grask_core import clock, files, paths
-from grask_core.capture import worker
-from grask_core.claude import route
+from grask_core.claude import account
 from grask_core.claude.call import Claude
 from grask_core.cli.main import main
-from grask_core.delivery.inbox import Inbox
+from grask_core.inbox.inbox import Inbox
+from grask_core.jobs import worker
 from grask_core.storage.database import open_database
 from grask_core.types import Reply
 from tests.support.fake_claude import COST_USD, FakeClaude, default_reply
@@ -36,7 +36,7 @@ from tests.support.transcripts import Session
 DEFAULT = object()
 ALL_STAGES = ["triage", "seed", "probe", "verify"]
 PATIENCE_SECONDS = 120
-_note_numbers = itertools.count()
+_event_numbers = itertools.count()
 
 
 def asking(question="Why does the retry need an idempotency key?", cwd="/home/dev/shop"):
@@ -129,7 +129,7 @@ class _User:
         path = self.data / paths.LOG
         return path.read_text(encoding="utf-8") if path.exists() else ""
 
-    def notes(self):
+    def events(self):
         return sorted((self.data / paths.SPOOL).glob("*"))
 
 
@@ -138,10 +138,10 @@ class Loop(_User):
         super().__init__(home)
         self.model = ScriptedModel()
 
-    def leave_note(self, session, headless=False, idle=False):
+    def leave_event(self, session, headless=False, idle=False):
         """What the hook does, without the worker. Returns the note's path."""
-        own = route.of_hook(session.cwd)
-        note = {
+        own = account.of_hook(session.cwd)
+        event = {
             "transcript_path": str(self.write(session)),
             "cwd": session.cwd,
             "ended_at": clock.now().timestamp(),
@@ -149,21 +149,21 @@ class Loop(_User):
             "route": [own.id, own.name],
         }
         spool = Path(paths.private_dir(os.path.join(paths.data_dir(), paths.SPOOL)))
-        ended = f"{next(_note_numbers):020}-{os.getpid()}.json"
+        ended = f"{next(_event_numbers):020}-{os.getpid()}.json"
         path = spool / (f"{session.session_id}.idle" if idle else ended)
-        path.write_text(json.dumps(note))
+        path.write_text(json.dumps(event))
         return str(path)
 
     def end(self, session, headless=False):
         """End the session now, and run its worker. Returns the stages that were called."""
         (self.data / paths.SPOOL / f"{session.session_id}.idle").unlink(missing_ok=True)
-        return self.run_worker(self.leave_note(session, headless))
+        return self.run_worker(self.leave_event(session, headless))
 
     def idle(self, session):
         """The same, for a session that is open and has been idle for long enough."""
-        return self.run_worker(self.leave_note(session, idle=True))
+        return self.run_worker(self.leave_event(session, idle=True))
 
-    def run_worker(self, note):
+    def run_worker(self, event):
         """A worker that would have to wait for the lock leaves its capture to the holder."""
         before, lock = len(self.model.requests), files.lock
 
@@ -173,14 +173,14 @@ class Loop(_User):
             return taken
 
         with (
-            open(note, "ab") as held,
+            open(event, "ab") as event_lock,
             open_database() as db,
             self.model.as_claude(),
             mock.patch.object(files, "lock", never_waiting),
             contextlib.suppress(BlockingIOError),
         ):
-            lock(held.fileno())
-            worker.handle(db, note, held.fileno())
+            lock(event_lock.fileno())
+            worker.handle(db, event, event_lock.fileno())
         return self.model.stages[before:]
 
     def grask(self, *argv, stdin="", terminal=False):

@@ -34,7 +34,7 @@ def add_session(db, verdict="ask", cwd="/home/dev/shop", at=None):
     return session_id
 
 
-def add_capture(db, cost=0.0, **columns):
+def add_job(db, cost=0.0, **columns):
     """A finished reading with one call, unless `columns` say otherwise. Returns its id."""
     now = clock.stamp()
     fields = {
@@ -49,11 +49,11 @@ def add_capture(db, cost=0.0, **columns):
         "detail": "The developer believes",
         **dict.fromkeys(("happened_at", "created_at", "updated_at"), now),
     }
-    capture_id = db.insert("captures", **{**fields, **columns})
+    job_id = db.insert("captures", **{**fields, **columns})
     db.insert(
-        "calls", capture_id=capture_id, stage="triage", cost_usd=cost, estimated=0, started_at=now
+        "calls", capture_id=job_id, stage="triage", cost_usd=cost, estimated=0, started_at=now
     )
-    return capture_id
+    return job_id
 
 
 def add_question(
@@ -66,13 +66,13 @@ def add_question(
     cwd="/home/dev/shop",
     signal="asked_why",
     code=None,
-    **probe_columns,
+    **question_columns,
 ):
     """Store a question and return its id. `code` is a Code, or the column's raw value."""
     at = clock.ago(days=days_old)
     with open_database() as db, db.transaction():
         session_id = add_session(db, cwd=cwd, at=at)
-        seed_id = db.insert(
+        claim_id = db.insert(
             "seeds",
             session_id=session_id,
             turn=0,
@@ -84,11 +84,11 @@ def add_question(
             hypothesis="The developer believes that any failing command stops the script.",
             created_at=at,
         )
-        topics.add_occurrence(db, topics.identify(db, topic), topic, session_id, at, seed_id)
+        topics.add_occurrence(db, topics.identify(db, topic), topic, session_id, at, claim_id)
         return db.insert(
             "probes",
             id=db.next_question_id(),
-            seed_id=seed_id,
+            seed_id=claim_id,
             question=stem,
             criteria="[]",
             options=options if options is None or isinstance(options, str) else json.dumps(options),
@@ -96,7 +96,7 @@ def add_question(
             explanation=explanation,
             code=json.dumps(code._asdict()) if isinstance(code, Code) else code,
             created_at=at,
-            **probe_columns,
+            **question_columns,
         )
 
 

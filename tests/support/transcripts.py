@@ -17,8 +17,8 @@ def _fresh_id():
     return str(uuid.uuid4())
 
 
-def _timestamp(moment):
-    return moment.isoformat(timespec="milliseconds")[:-6] + "Z"
+def _timestamp(when):
+    return when.isoformat(timespec="milliseconds")[:-6] + "Z"
 
 
 def _structured_patch(old, new):
@@ -80,9 +80,9 @@ class Session:
     def user(self, text, **fields):
         labels = {"origin": {"kind": "human"}, "promptSource": "typed", "turnOrigin": "human"}
         # The same words in the same millisecond would be read as a replay.
-        moment = clock.now()
-        while (said := (_timestamp(moment), repr(text))) in self._said:
-            moment += timedelta(milliseconds=1)
+        when = clock.now()
+        while (said := (_timestamp(when), repr(text))) in self._said:
+            when += timedelta(milliseconds=1)
         self._said.add(said)
         return self.unlabelled(text, **{**labels, "timestamp": said[0], **fields})
 

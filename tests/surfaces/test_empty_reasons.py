@@ -4,8 +4,8 @@ import itertools
 
 import pytest
 
-from grask_core.delivery import reasons
 from grask_core.errors import CallFailed
+from grask_core.inbox import reasons, why_waiting
 from grask_core.states import Failure
 from tests.support.loop import asking, quiet
 from tests.support.questions import add_question
@@ -63,11 +63,13 @@ def test_a_new_user_is_told_about_catch_up(user):
 
 @pytest.mark.parametrize("failure", Failure)
 def test_each_kind_of_waiting_says_how_to_finish_it(failure):
-    assert "`grask retry --go`" in reasons.describe_waiting((failure,))
+    assert "`grask retry --go`" in why_waiting.describe_waiting((failure,))
 
 
 def test_waiting_captures_of_several_kinds_get_each_way_out_once():
-    said = reasons.describe_waiting(("other_account", "old_cli", "network", "timeout", "old_cli"))
+    said = why_waiting.describe_waiting(
+        ("other_account", "old_cli", "network", "timeout", "old_cli")
+    )
     assert said.startswith("5 captures are waiting because")
     for way_out in ("a shell set up like that session", "`claude update`", "Work resumes"):
         assert said.count(way_out) == 1

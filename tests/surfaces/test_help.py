@@ -7,7 +7,7 @@ from argparse import ArgumentParser
 import pytest
 
 from grask_core.cli.commands import COMMANDS
-from grask_core.delivery import reasons
+from grask_core.inbox import reasons
 from grask_core.types import Empty
 from grask_core.version import __version__
 from tests.support.places import REPOSITORY

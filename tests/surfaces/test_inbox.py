@@ -9,13 +9,14 @@ import pytest
 
 from grask_core import clock as time
 from grask_core import limits
-from grask_core.delivery.example import example_inbox
-from grask_core.delivery.inbox import Inbox
 from grask_core.errors import GraskError
+from grask_core.inbox.example import example_inbox
+from grask_core.inbox.inbox import Inbox
+from grask_core.privacy import exclusions
 from grask_core.states import Silence
-from grask_core.storage import exclusions, questions
+from grask_core.storage import questions
 from grask_core.types import Code, Empty
-from tests.support.questions import CODE, OPTIONS, STEM, add_capture, add_question, column, outcomes
+from tests.support.questions import CODE, OPTIONS, STEM, add_job, add_question, column, outcomes
 
 
 @pytest.fixture
@@ -25,8 +26,8 @@ def inbox(clock):
 
 
 def answer(inbox, pick=0, **question):
-    probe_id = add_question(**question)
-    return probe_id, dict(inbox.pick(inbox.question(probe_id), pick).lines)
+    question_id = add_question(**question)
+    return question_id, dict(inbox.pick(inbox.question(question_id), pick).lines)
 
 
 def test_code_is_clean_text_with_one_line_for_each_stored_line(inbox):
@@ -55,25 +56,25 @@ def test_the_newest_session_comes_first_and_a_follow_up_by_its_writing(inbox):
     db = inbox.database()
     ids = [add_question(days_old=2, topic="a", follow_up="another_angle")]
     ids += [add_question(topic=topic) for topic in "bc"]
-    for probe_id, days in zip(ids, (20, 1, 3)):
-        db.update("seeds", probe_id, happened_at=time.ago(days=days))
+    for question_id, days in zip(ids, (20, 1, 3)):
+        db.update("seeds", question_id, happened_at=time.ago(days=days))
     assert [stored.id for stored in questions.pending(db)] == [ids[1], ids[0], ids[2]]
     assert questions.count_waiting(db) == 3
 
 
 def test_an_unchecked_key_waits_for_its_check(inbox):
-    probe_id, db = add_question(unchecked=1), inbox.database()
+    question_id, db = add_question(unchecked=1), inbox.database()
     assert isinstance(inbox.current(), Empty)
     assert (questions.count_waiting(db), inbox.wants_attention()) == (0, False)
     with pytest.raises(GraskError, match="until its key is checked"):
-        inbox.question(probe_id)
-    db.update("probes", probe_id, unchecked=None)
-    assert inbox.current().id == probe_id
+        inbox.question(question_id)
+    db.update("probes", question_id, unchecked=None)
+    assert inbox.current().id == question_id
 
 
 def test_an_unchecked_key_that_was_answered_keeps_its_caveat(inbox):
-    probe_id, _ = answer(inbox)
-    inbox.database().update("probes", probe_id, unchecked=1)
+    question_id, _ = answer(inbox)
+    inbox.database().update("probes", question_id, unchecked=1)
     assert "not checked" in dict(next(inbox.past()).result.lines)["caveat"]
 
 
@@ -89,26 +90,26 @@ def test_a_miss_names_the_answer_once_and_says_when_it_comes_back(inbox, clock):
 @pytest.mark.parametrize(
     "call_off",
     [
-        lambda inbox, probe_id: inbox.vote(probe_id, False),
-        lambda inbox, probe_id: inbox.mute(probe_id),
-        lambda inbox, probe_id: inbox.dispute(probe_id),
+        lambda inbox, question_id: inbox.vote(question_id, False),
+        lambda inbox, question_id: inbox.mute(question_id),
+        lambda inbox, question_id: inbox.dispute(question_id),
         lambda inbox, _: exclusions.add(inbox.database(), "/home/dev"),
     ],
     ids=["vote", "mute", "dispute", "exclude"],
 )
 def test_no_follow_up_is_promised_once_it_is_called_off(inbox, clock, call_off):
-    probe_id, _ = answer(inbox)
-    call_off(inbox, probe_id)
-    assert "comes_back" not in dict(inbox.result(probe_id).lines)
+    question_id, _ = answer(inbox)
+    call_off(inbox, question_id)
+    assert "comes_back" not in dict(inbox.result(question_id).lines)
     clock.advance(days=4)
     assert inbox.overview().due == ()
 
 
 def test_a_dispute_keeps_the_answer_and_a_masked_bounded_reason(inbox):
-    probe_id, _ = answer(inbox)
+    question_id, _ = answer(inbox)
     secret = "ghp_" + "a1B2c3D4e5F6" * 3
-    assert "disputed" in inbox.dispute(probe_id, f"{secret} " + "no " * 900).lines[0].text
-    inbox.dispute(probe_id)
+    assert "disputed" in inbox.dispute(question_id, f"{secret} " + "no " * 900).lines[0].text
+    inbox.dispute(question_id)
     (reason,) = column("SELECT reason FROM disputes")
     assert secret not in reason
     assert 1_000 < len(reason) <= 2_000
@@ -119,11 +120,11 @@ def test_a_dispute_keeps_the_answer_and_a_masked_bounded_reason(inbox):
 def test_nothing_shows_or_disputes_a_key_that_has_not_been_seen(inbox):
     waiting, rejected = add_question(), add_question()
     inbox.reject(inbox.question(rejected))
-    for probe_id in (waiting, rejected, 99, 2**70):
+    for question_id in (waiting, rejected, 99, 2**70):
         for action in (inbox.dispute, inbox.prompt_for_claude):
             with pytest.raises(GraskError):
-                action(probe_id)
-    assert [past.result.key for past in inbox.past()] == [None]
+                action(question_id)
+    assert [past.result.right_index for past in inbox.past()] == [None]
 
 
 @pytest.mark.parametrize(
@@ -151,20 +152,20 @@ def test_past_questions_come_newest_first_across_pages(inbox, clock, monkeypatch
     ids = [answer(inbox, code=CODE)[0] for _ in range(5)]
     add_question()
     assert [(past.question.id, past.question.code) for past in inbox.past()] == [
-        (probe_id, CODE) for probe_id in reversed(ids)
+        (question_id, CODE) for question_id in reversed(ids)
     ]
 
 
 def test_the_overview_words_each_reading(inbox):
     assert inbox.overview() == ((), 0, 3, ())
     db = inbox.database()
-    add_capture(db, verdict="error")
-    add_capture(db, verdict="silent")
-    add_capture(db, 0.25, verdict="ask")
-    gave_way = add_capture(db, 0.25, verdict="silent", silence="follow_up_first")
-    add_capture(db, 0.5, verdict="ask", kind="follow_up", in_place_of=gave_way)
-    add_capture(db, state="deferred", waiting_for="network")
-    add_capture(db, verdict="declined")
+    add_job(db, verdict="error")
+    add_job(db, verdict="silent")
+    add_job(db, 0.25, verdict="ask")
+    gave_way = add_job(db, 0.25, verdict="silent", silence="follow_up_first")
+    add_job(db, 0.5, verdict="ask", kind="follow_up", in_place_of=gave_way)
+    add_job(db, state="deferred", waiting_for="network")
+    add_job(db, verdict="declined")
     overview = inbox.overview()
     assert [reading[1:] for reading in overview.readings] == [
         ("shop", "nothing worth asking, on a closer look", 0),
@@ -179,7 +180,7 @@ def test_the_overview_words_each_reading(inbox):
 def test_each_silence_has_words_of_its_own(inbox):
     said = {"no question"}
     for silence in Silence:
-        add_capture(inbox.database(), verdict="silent", silence=silence)
+        add_job(inbox.database(), verdict="silent", silence=silence)
         said.add(inbox.overview().readings[0].outcome)
     assert len(said) == len(Silence) + 1
 

@@ -9,15 +9,15 @@ from functools import partial
 
 import pytest
 
-from grask_core.delivery import inbox
-from grask_core.delivery.inbox import Inbox
+from grask_core.inbox import inbox
+from grask_core.inbox.inbox import Inbox
 from grask_core.storage.database import Database, database_path, open_database
 from tests.support.questions import (
     CODE,
     EXPLANATION,
     OPTIONS,
     STEM,
-    add_capture,
+    add_job,
     add_question,
     column,
     outcomes,
@@ -136,10 +136,10 @@ def test_an_unchecked_key_is_neither_served_nor_graded(user):
 def test_a_reading_that_was_asked_for_serves_its_own_question(user):
     own, follow_up, newest = (add_question(days_old=days) for days in (2, 1, 0))
     with open_database() as db:
-        add_capture(db, session_id="mine", probe_id=own)
-        gave_way = add_capture(db, trigger="now")
-        add_capture(db, kind="follow_up", in_place_of=gave_way, probe_id=follow_up)
-        add_capture(db, probe_id=newest)
+        add_job(db, session_id="mine", probe_id=own)
+        gave_way = add_job(db, trigger="now")
+        add_job(db, kind="follow_up", in_place_of=gave_way, probe_id=follow_up)
+        add_job(db, probe_id=newest)
 
     def served(*session):
         return user.json("serve", "--json", *session)["probe_id"]

@@ -45,6 +45,6 @@ def test_it_loads_neither_textual_nor_capture_code():
     script = "import sys, grask_core.cli.main as m; m.main(['status']); print(*sys.modules)"
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     mark, loaded = ran.stdout.splitlines()
-    heavy = ("textual", "grask_tui", "grask_core.capture", "grask_core.transcript")
+    heavy = ("textual", "grask_tui", "grask_core.jobs", "grask_core.session")
     assert mark == "grask ?"
     assert [name for name in loaded.split() if name.startswith(heavy)] == []

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from grask_core.delivery import layout, plain
-from grask_core.delivery.markdown import code_block, literal
+from grask_core.inbox import layout, plain
+from grask_core.inbox.markdown import code_block, literal
 from grask_core.storage.database import open_database
 from grask_core.text import code_spans
 from grask_core.types import Code, Line

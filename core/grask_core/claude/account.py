@@ -1,192 +1,267 @@
-"""Whose account a set of variables and settings leads to: what tells it apart, and its name."""
+"""A route: the account and provider that a session's own requests went to.
+
+A call runs in a neutral folder, where the project's settings are lost and the user's personal ones
+win. A route holds what must be put back so that the call goes where the session's requests did.
+"""
 
 from __future__ import annotations
 
-import binascii
+import hashlib
 import json
 import os
 import re
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+import shlex
+from collections.abc import Iterable
+from typing import Any, Callable, NamedTuple
 
-from grask_core.claude import program
-from grask_core.claude.settings import section
+from grask_core import paths
+from grask_core.claude import identity, program, settings
+from grask_core.claude.identity import API_KEY, AUTH_TOKEN, BASE_URL, OAUTH_TOKEN
+from grask_core.claude.settings import NO_OPTIONS, Options, Settings
+from grask_core.text import one_line
 
-LOGIN = "login"
-OAUTH_TOKEN = "CLAUDE_CODE_OAUTH_TOKEN"
-API_KEY = "ANTHROPIC_API_KEY"
-AUTH_TOKEN = "ANTHROPIC_AUTH_TOKEN"
-BASE_URL = "ANTHROPIC_BASE_URL"
-_GATEWAY = ("ANTHROPIC_CUSTOM_HEADERS", "CLAUDE_CODE_CLIENT_CERT")
-_AWS = (
-    *("AWS_PROFILE", "AWS_VAULT", "AWS_REGION", "AWS_DEFAULT_REGION", "AWS_ROLE_ARN"),
-    *("AWS_ACCESS_KEY_ID", "AWS_BEARER_TOKEN_BEDROCK", "AWS_ENDPOINT_URL_BEDROCK_RUNTIME"),
-    *("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"),
+SCRUB = "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB"
+# An app that starts the session sets this, and then no settings file has a say in the route.
+_HOSTED = "CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST"
+_SET_BY_A_SESSION = ("CLAUDE_PID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_PROJECT_DIR")
+
+# The variables that say where a request goes, with what credential, and in what form.
+_ROUTING = re.compile(
+    r"(ANTHROPIC|AWS|AZURE|GOOGLE|GCLOUD|CLOUDSDK|CLOUD_ML|VERTEX)_\w+|(?i:(https?|all|no)_proxy)"
+    r"|CLAUDE_CODE_(USE_|SKIP_\w+_AUTH|CLIENT_|OAUTH_|API_KEY_)\w*"
+    r"|CLAUDE_CODE_EXTRA_BODY|MAX_THINKING_TOKENS|CLAUDE_SECURESTORAGE_CONFIG_DIR"
 )
-_GOOGLE = (
-    *("GOOGLE_CLOUD_PROJECT", "GCLOUD_PROJECT", "CLOUD_ML_REGION"),
-    *("GOOGLE_APPLICATION_CREDENTIALS", "CLOUDSDK_CONFIG"),
+_SECRET = re.compile(r"\w+_(KEY|KEY_ID|TOKEN|TOKEN_BEDROCK|SECRET|CREDENTIALS|HEADERS)")
+_FILE = re.compile(r"\w+_(FILE|CONFIG|CONFIG_DIR|CREDENTIALS|CLIENT_CERT|CLIENT_KEY)")
+# The settings that hold a command which fetches a credential.
+_HELPERS = (
+    "apiKeyHelper",
+    "awsAuthRefresh",
+    "awsCredentialExport",
+    "gcpAuthRefresh",
+    "proxyAuthHelper",
 )
-_AZURE = ("AZURE_TENANT_ID", "AZURE_CLIENT_ID", "AZURE_CONFIG_DIR")
-_USUAL_VALUES = {BASE_URL: "https://api.anthropic.com", "AWS_PROFILE": "default"}
-
-
-class Provider(NamedTuple):
-    """Its variables are `others` and those that start with `prefix`.
-
-    The variable `label` names the account, which this provider calls a `noun`.
-    """
-
-    name: str
-    prefix: str
-    others: tuple[str, ...]
-    noun: str
-    label: str
-
-
-_AWS_PROFILE = (_AWS, "profile", "AWS_PROFILE")
-_CLOUDS = {
-    "CLAUDE_CODE_USE_BEDROCK": Provider("Bedrock", "ANTHROPIC_BEDROCK_", *_AWS_PROFILE),
-    "CLAUDE_CODE_USE_MANTLE": Provider("Bedrock", "ANTHROPIC_BEDROCK_MANTLE_", *_AWS_PROFILE),
-    "CLAUDE_CODE_USE_ANTHROPIC_AWS": Provider("Claude on AWS", "ANTHROPIC_AWS_", *_AWS_PROFILE),
-    "CLAUDE_CODE_USE_VERTEX": Provider(
-        "Vertex", "ANTHROPIC_VERTEX_", _GOOGLE, "project", "ANTHROPIC_VERTEX_PROJECT_ID"
-    ),
-    "CLAUDE_CODE_USE_FOUNDRY": Provider(
-        "Foundry", "ANTHROPIC_FOUNDRY_", _AZURE, "resource", "ANTHROPIC_FOUNDRY_RESOURCE"
-    ),
-}
-_CREDENTIALS = {
-    AUTH_TOKEN: "an auth token",
-    API_KEY: "an API key",
-    OAUTH_TOKEN: "an OAuth token",
-    "CLAUDE_CODE_OAUTH_TOKEN_FILE_DESCRIPTOR": "an OAuth token",
-    "CLAUDE_CODE_API_KEY_FILE_DESCRIPTOR": "an API key",
-    "ANTHROPIC_PROFILE": "an Anthropic profile",
-    "ANTHROPIC_FEDERATION_RULE_ID": "a federated identity",
-}
-_FIRST_PARTY = (
-    BASE_URL,
-    "ANTHROPIC_ORGANIZATION_ID",
-    "ANTHROPIC_WORKSPACE_ID",
-    "ANTHROPIC_UNIX_SOCKET",
-    "CLAUDE_SECURESTORAGE_CONFIG_DIR",
-)
-# A provider that is newer than this table still gets an account of its own.
-_OTHER_CLOUD = re.compile(r"CLAUDE_CODE_USE_(ANTHROPIC_\w+|GATEWAY\w*)")
-# How the id of a reply begins, for each set of switches with which that is known.
-_REPLY_IDS: dict[tuple[str, ...], str] = {
-    (): "msg_(?!bdrk_|vrtx_)",
-    ("CLAUDE_CODE_USE_BEDROCK",): "msg_bdrk_",
-    ("CLAUDE_CODE_USE_VERTEX",): "msg_vrtx_",
-}
+_MODEL_SETTINGS = ("model", "modelOverrides")
 
 
 class Account(NamedTuple):
-    """`facts` may hold credentials. Those that are variables are under the variable's name.
+    """`id` and `name` hold no secret and may be stored. The rest stays in memory.
 
-    `reply_ids` is a pattern that the id of every reply matches. A gateway's can be anything.
+    `hidden` says that this process cannot see the session's credential, and so makes no call.
+    `hidden_id` is the id that hooks give this route if they can learn nothing of its credential.
+    `reply_ids` is a pattern for the ids that its provider gives to replies.
+    `environment` is the call's, and `overrides` are the settings that must beat the user's own.
+    `has_changed` says whether a login or a settings file now leads somewhere else.
     """
 
+    id: str
     name: str
-    facts: dict[str, str]
-    reply_ids: str = ""
+    uses_login: bool
+    hidden: bool
+    hidden_id: str
+    reply_ids: str
+    environment: dict[str, str]
+    overrides: dict[str, Any]
+    has_changed: Callable[[], bool]
+
+    @property
+    def ids(self) -> tuple[str, str]:
+        """Each id under which a hook may have recorded it."""
+        return self.id, self.hidden_id
+
+    def __repr__(self) -> str:
+        return f"Route({self.id!r}, {self.name!r})"
 
 
-def describe(env: Mapping[str, str], helper: str, state: dict[str, Any]) -> Account:
-    """`helper` identifies the apiKeyHelper, if there is one. `state` is `.claude.json`."""
-    env = {name: value for name, value in env.items() if _is_set(name, value)}
-    switches = [name for name in sorted(env) if name in _CLOUDS or _OTHER_CLOUD.fullmatch(name)]
-    switches = [name for name in switches if is_on(env[name])]
-    clouds = [_CLOUDS.get(switch) or _other_cloud(switch) for switch in switches]
-    if clouds:
-        cloud = clouds[0]
-        name = cloud.name + (f" {cloud.noun} {env[cloud.label]}" if cloud.label in env else "")
-        names = [n for n in env for each in clouds if n.startswith(each.prefix) or n in each.others]
-        facts = dict.fromkeys(switches, "on")
-    else:
-        names = [*_CREDENTIALS, *_FIRST_PARTY]
-        name, facts = _credential(env, helper, state)
-        # Claude Code uses an OAuth token only when no other credential is given.
-        if helper or API_KEY in env or AUTH_TOKEN in env:
-            names.remove(OAUTH_TOKEN)
-    facts.update({n: _lasting_part(n, env[n]) for n in [*names, *_GATEWAY] if n in env})
-    hosts = [_host(facts[n]) for n in sorted(facts) if n.endswith("_BASE_URL")]
-    if hosts:
-        return Account(f"{name} through {hosts[0]}", facts)
-    return Account(name, facts, _REPLY_IDS.get(tuple(switches), ""))
+def of_hook(project: str | None) -> Account:
+    """The route of the session that started this process.
+
+    A hook inherits the session's variables, those from its settings included, except for the
+    credentials that Claude Code withholds.
+    """
+    if "CLAUDECODE" not in os.environ:
+        return of_shell(project)
+    project = _resolved(os.environ.get("CLAUDE_PROJECT_DIR") or project)
+    found = settings.read(project, settings.session_options())
+    env, configured = dict(os.environ), _applied(found)["env"]
+    unknown = _withheld(found) - configured.keys()
+    if found.options.given is None:
+        # They may have named a helper for another key.
+        unknown.add(API_KEY)
+    for name in configured.keys() - env.keys():
+        if _is_kept_from_hooks(name, env):
+            env[name] = configured[name]
+        elif configured[name] and _ROUTING.fullmatch(name):
+            # The session did not take this from its settings, and what it did take is unknown.
+            unknown.add(name)
+    # A project that has been deleted may have named both this gateway and a helper for its key.
+    is_gone = project is not None and not os.path.isdir(settings.working_folder(project))
+    if is_gone and env.get(BASE_URL) != configured.get(BASE_URL) and AUTH_TOKEN not in env:
+        unknown |= {API_KEY} - env.keys()
+    return _account(env, unknown, found, project)
 
 
-def is_on(value: str | None) -> bool:
-    return (value or "").strip().lower() in ("1", "true", "yes", "on")
+def of_shell(project: str | None, options: Options = NO_OPTIONS) -> Account:
+    """The route of a session that this shell would start in `project`."""
+    project = _resolved(project)
+    found = settings.read(project, options)
+    env, unknown = dict(os.environ), set[str]()
+    if _is_inside_a_session():
+        if project and project == _resolved(env.get("CLAUDE_PROJECT_DIR")):
+            return of_hook(project)
+        # What the surrounding session took from its own project's settings does not apply here.
+        unchanged = program.launch_variables()
+        altered = {n for n in env if _ROUTING.fullmatch(n) and not (unchanged and unchanged.get(n))}
+        env = {name: value for name, value in env.items() if name not in altered}
+        unknown = _withheld(found) | (altered if unchanged is None else altered & unchanged.keys())
+    configured = _applied(found)["env"]
+    return _account({**env, **configured}, unknown - configured.keys(), found, project)
 
 
-def login(state: dict[str, Any]) -> tuple[str, str]:
-    """The logged-in account and organisation."""
-    account = section(state, "oauthAccount")
-    return str(account.get("accountUuid", "")), str(account.get("organizationUuid", ""))
+def _is_inside_a_session() -> bool:
+    """An editor's extension also sets CLAUDECODE in its terminals, which are ordinary shells."""
+    return "CLAUDECODE" in os.environ and any(name in os.environ for name in _SET_BY_A_SESSION)
 
 
-def _credential(
-    env: Mapping[str, str], helper: str, state: dict[str, Any]
-) -> tuple[str, dict[str, str]]:
-    if helper:
-        return "the key from apiKeyHelper", {"helper": helper}
-    for variable, name in _CREDENTIALS.items():
-        if variable in env:
-            return name, {}
-    account = section(state, "oauthAccount")
-    name = "the Claude login"
-    if email := account.get("emailAddress"):
-        name += f" of {email}"
-    organisation = str(account.get("organizationName") or "")
-    # A personal organisation is named after its owner's address.
-    if organisation and str(email) not in organisation:
-        name += f" at {organisation}"
-    return name, {LOGIN: " ".join(login(state))}
+def _account(
+    env: dict[str, str], unknown: set[str], found: Settings, project: str | None
+) -> Account:
+    """`env` has the session's variables, and `unknown` names those whose values we cannot see."""
+    env = _as_the_session_read_it(env, found, project)
+    configured = _applied(found)["env"]
+    from_shell = {name: value for name, value in env.items() if name not in configured}
+    withheld = [name for name in from_shell if env[name] and _is_kept_from_hooks(name, env)]
+
+    def account_of(variables: dict[str, str], files: Settings) -> identity.Account:
+        return identity.describe(variables, _helper_identity(files, project), files.state)
+
+    def facts_given(files: Settings) -> dict[str, str]:
+        return account_of({**from_shell, **_applied(files)["env"]}, files).facts
+
+    checksums = {n: sum_ for n, sum_ in (program.withheld() or {}).items() if sum_ and n in unknown}
+    own = account_of({**env, **_stand_ins(unknown), **checksums}, found)
+    as_hooks_see_it = account_of({**env, **_stand_ins([*unknown, *withheld])}, found)
+    hidden, at_first = not unknown.isdisjoint(own.facts), facts_given(found)
+    return Account(
+        id=_fingerprint(own.facts),
+        name=_name(own.name, hidden),
+        uses_login=identity.LOGIN in own.facts,
+        hidden=hidden,
+        hidden_id=_fingerprint(as_hooks_see_it.facts),
+        reply_ids=own.reply_ids,
+        environment=_environment(env),
+        overrides=_overrides(env, found, project),
+        has_changed=lambda: facts_given(settings.read(project, found.options)) != at_first,
+    )
 
 
-def _other_cloud(switch: str) -> Provider:
-    kind = switch.removeprefix("CLAUDE_CODE_USE_")
-    others = (*_CREDENTIALS, *_FIRST_PARTY)
-    return Provider(kind.replace("_", " ").title(), f"{kind}_", others, "", "")
-
-
-def _is_set(name: str, value: str) -> bool:
-    return value.strip().rstrip("/") not in ("", _USUAL_VALUES.get(name))
-
-
-def _lasting_part(name: str, value: str) -> str:
-    """What stays the same when a short-lived credential is renewed."""
-    if name in program.LASTING and not value.startswith("eyJ"):
-        return program.checksum(value)
-    if name == "AWS_ACCESS_KEY_ID" and value.startswith("ASIA"):
-        # The eight characters after the prefix encode the AWS account.
-        return value[:12] if re.fullmatch(r"ASIA[Q-Z2-7][A-Z2-7]{15}", value) else "temporary"
-    if name == "AWS_BEARER_TOKEN_BEDROCK" and value.startswith("bedrock-api-key-"):
-        signed_with = re.search(r"ASIA[A-Z2-7]{8}", _decoded(value.rpartition("-")[2]))
-        return signed_with.group() if signed_with else "temporary"
-    value = re.sub(r"eyJ[\w-]+\.(eyJ[\w-]+)\.[\w-]*", _token_holder, value)
-    return value.strip().rstrip("/")
-
-
-def _token_holder(token: re.Match[str]) -> str:
-    """Whom a JSON Web Token was issued to, or the whole token if it does not say."""
+def _resolved(project: str | None) -> str | None:
     try:
-        claims = json.loads(_decoded(token[1]))
-        return json.dumps([claims["sub"], claims.get("iss"), claims.get("aud")])
-    except (ValueError, KeyError, RecursionError):
-        return token[0]
+        return os.path.realpath(project) if project else None
+    except (OSError, ValueError):
+        return None
 
 
-def _decoded(base64: str) -> str:
-    try:
-        return os.fsdecode(binascii.a2b_base64(base64.replace("-", "+").replace("_", "/") + "=="))
-    except ValueError:
+def _applied(found: Settings) -> dict[str, Any]:
+    """The settings that have a say in the route."""
+    return {"env": {}} if identity.is_on(os.environ.get(_HOSTED)) else found.in_project()
+
+
+def _is_kept_from_hooks(name: str, env: dict[str, str]) -> bool:
+    if identity.is_on(env.get(SCRUB)) or identity.is_on(env.get(_HOSTED)):
+        return _SECRET.fullmatch(name) is not None
+    return name.startswith(OAUTH_TOKEN)
+
+
+def _withheld(found: Settings) -> set[str]:
+    """The variables that the session has and this process lacks."""
+    known = program.withheld()
+    names = set(known or ())
+    if known is None:
+        # The session's process cannot be read, so assume a key wherever one would be withheld.
+        names = {API_KEY} if _is_kept_from_hooks(API_KEY, dict(os.environ)) else set()
+    # An app that hands the session a token says whose it is. The login may be the same account.
+    holder = [os.environ.get(f"CLAUDE_CODE_{part}_UUID") for part in ("ACCOUNT", "ORGANIZATION")]
+    if all(holder) and tuple(holder) == identity.login(found.state):
+        names = {name for name in names if not name.startswith(OAUTH_TOKEN)}
+    return set(filter(_ROUTING.fullmatch, names))
+
+
+def _stand_ins(names: Iterable[str]) -> dict[str, str]:
+    """Fixed values for unknown variables, so that a hidden route still has an id and a name."""
+    return {name: "1" if name.startswith("CLAUDE_CODE_USE_") else "unknown" for name in names}
+
+
+def _as_the_session_read_it(
+    env: dict[str, str], found: Settings, project: str | None
+) -> dict[str, str]:
+    env = dict(env)
+    # A session leaves alone a key that the user declined, and `claude -p` would use it.
+    declined = settings.section(found.state, "customApiKeyResponses").get("rejected")
+    if API_KEY in env and isinstance(declined, list) and env[API_KEY][-20:] in declined:
+        del env[API_KEY]
+    # A relative path meant a file in the project, and a call runs somewhere else.
+    for name, value in env.items():
+        is_path = _ROUTING.fullmatch(name) and _FILE.fullmatch(name)
+        if project and is_path and value and not value.startswith("~"):
+            env[name] = os.path.join(settings.working_folder(project), value)
+    return env
+
+
+def _helper_identity(found: Settings, project: str | None) -> str:
+    """The apiKeyHelper, and its repository where the same words could mean another program."""
+    command = _applied(found).get("apiKeyHelper")
+    if not isinstance(command, str) or not command.strip():
         return ""
+    if project is None:
+        return command
+    words = re.findall(r"[^\s\"'`;|&<>()\0]+", command)
+    relative = [word for word in words if not word.startswith(("/", "~", "$HOME"))]
+    folder = settings.working_folder(project)
+    names_a_file = any(os.path.isfile(os.path.join(folder, word)) for word in relative)
+    runs_in_place = command == found.project.get("apiKeyHelper") and words[:1] == relative[:1]
+    if names_a_file or runs_in_place:
+        return f"{command}\n{settings.repository(project)}"
+    return command
 
 
-def _host(url: str) -> str:
-    """A URL's user name, password, path and query can all hold a secret."""
-    host = re.match(r"\w+://(?:.*@)?([\w.:\[\]-]+)", url)
-    return host[1] if host else "a gateway"
+def _fingerprint(facts: dict[str, str]) -> str:
+    config = os.path.realpath(paths.claude_config_dir())
+    return hashlib.sha256(json.dumps([config, facts], sort_keys=True).encode()).hexdigest()[:16]
+
+
+def _name(name: str, hidden: bool) -> str:
+    config = paths.claude_config_dir()
+    if os.path.realpath(config) != os.path.realpath(os.path.expanduser("~/.claude")):
+        name += f" with CLAUDE_CONFIG_DIR={config}"
+    return one_line(f"{name} (hidden from hooks)" if hidden else name)
+
+
+def _environment(env: dict[str, str]) -> dict[str, str]:
+    """Our own environment, with its routing variables replaced by those of `env`."""
+    inherited = {n: v for n, v in os.environ.items() if not _ROUTING.fullmatch(n) and n != _HOSTED}
+    if inherited.get("CLAUDE_CONFIG_DIR"):
+        inherited["CLAUDE_CONFIG_DIR"] = paths.claude_config_dir()
+    return {**inherited, **{n: v for n, v in env.items() if _ROUTING.fullmatch(n)}}
+
+
+def _overrides(env: dict[str, str], found: Settings, project: str | None) -> dict[str, Any]:
+    """What must be set again in the neutral folder. An empty value switches a thing off."""
+    applied, personal = _applied(found), found.outside_project()
+    neutral = {**_environment(env), **personal["env"]}
+    names = {*env, *filter(_ROUTING.fullmatch, neutral)} - {_HOSTED, "CLAUDE_CONFIG_DIR"}
+    overrides: dict[str, Any] = {
+        "env": {name: env.get(name, "") for name in names if env.get(name) != neutral.get(name)}
+    }
+    for helper in _HELPERS:
+        command = applied.get(helper)
+        if project and isinstance(command, str) and command.strip():
+            folder = shlex.quote(settings.working_folder(project))
+            overrides[helper] = f"cd {folder} 2>/dev/null\n{command}"
+        elif personal.get(helper) and not command:
+            overrides[helper] = ""
+    # A project with a provider of its own may have no access to the user's usual model.
+    own = [found.project, found.options.given or {}]
+    if any("apiKeyHelper" in s or any(map(_ROUTING.fullmatch, s.get("env", ()))) for s in own):
+        overrides.update({key: applied[key] for key in _MODEL_SETTINGS if key in applied})
+    return overrides

@@ -16,9 +16,9 @@ from typing import Any
 
 from grask_core import limits, paths
 from grask_core.claude import child, program
+from grask_core.claude.account import Account, of_shell
 from grask_core.claude.output import read_reply
 from grask_core.claude.reply import JOINER
-from grask_core.claude.route import Route, of_shell
 from grask_core.errors import CallFailed
 from grask_core.states import Failure, Stage
 from grask_core.text import well_formed
@@ -65,8 +65,8 @@ _SLASH_COMMAND = re.compile(r"[\s\ufeff]*/")
 class Claude:
     """A `Model` backed by the user's own CLI. With no route, it takes this folder's."""
 
-    def __init__(self, route: Route | None = None) -> None:
-        self._route = route or of_shell(os.curdir)
+    def __init__(self, account: Account | None = None) -> None:
+        self._account = account or of_shell(os.curdir)
 
     def __call__(self, request: Request) -> Reply:
         most_usd = limits.CALL_USD
@@ -74,8 +74,8 @@ class Claude:
             most_usd = min(most_usd, request.most_usd)
         if most_usd <= 0:
             raise CallFailed(Failure.BUDGET, "nothing is left of today's budget", 0.0)
-        if self._route.hidden or self._route.has_changed():
-            raise CallFailed(Failure.OTHER_ACCOUNT, f"the session used {self._route.name}", 0.0)
+        if self._account.hidden or self._account.has_changed():
+            raise CallFailed(Failure.OTHER_ACCOUNT, f"the session used {self._account.name}", 0.0)
         started = time.monotonic()
         try:
             output = self._run(request, most_usd)
@@ -99,11 +99,11 @@ class Claude:
             detail = "claude is not on PATH or in a usual install folder"
             raise CallFailed(Failure.NO_CLI, detail, 0.0)
         folder = paths.private_dir(os.path.join(paths.private_dir(paths.data_dir()), paths.CALLS))
-        inherited = self._route.environment
+        inherited = self._account.environment
         switches = {**_SWITCHES, **_within_bounds(inherited), "GRASK_STAGE": str(request.stage)}
         environment = {n: v for n, v in inherited.items() if not _SESSION_VARIABLE.fullmatch(n)}
         environment.update(switches, PWD=folder, PATH=program.search_path(claude))
-        overrides = self._route.overrides
+        overrides = self._account.overrides
         settings = json.dumps({**overrides, **_SETTINGS, "env": {**overrides["env"], **switches}})
         with contextlib.ExitStack() as files:
             # Other users can read argv, so only settings that are all our own may go there.

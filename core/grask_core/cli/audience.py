@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from typing import Callable
 
-from grask_core.delivery.inbox import Inbox
+from grask_core.inbox.inbox import Inbox
 
 
 def foreign_sessions(inbox: Inbox) -> Callable[[str], bool]:
@@ -13,6 +13,6 @@ def foreign_sessions(inbox: Inbox) -> Callable[[str], bool]:
     running_in = os.environ.get("CLAUDE_CODE_SESSION_ID")
     if not running_in:
         return lambda session_id: False
-    from grask_core.capture import routing
+    from grask_core.privacy import account_rules
 
-    return routing.foreign_to(inbox.database(), running_in)
+    return account_rules.foreign_to(inbox.database(), running_in)

@@ -8,13 +8,14 @@ import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 
 from grask_core import limits
-from grask_core.capture import catch_up, finding
-from grask_core.capture.catch_up import Plan, Planned
-from grask_core.cli import readings, spending
-from grask_core.delivery.reasons import describe_hold
+from grask_core.cli import capture_runs, spending
 from grask_core.errors import GraskError
+from grask_core.inbox.reasons import describe_stop
+from grask_core.jobs import catch_up
+from grask_core.jobs.catch_up import Plan, Planned
+from grask_core.session import finding
 from grask_core.states import Skip, Trigger
-from grask_core.storage import holds, reports
+from grask_core.storage import reports, stops
 from grask_core.storage.database import Database
 from grask_core.text import counted, one_line
 
@@ -38,7 +39,7 @@ def capture(parser: ArgumentParser, argv: list[str]) -> int:
     enough = limits.WAITING_AFTER_CATCH_UP if is_open_ended else None
     with spending.open_for(args.go) as db:
         # The go-ahead records a visit. A triage-only run stores none, unless it ends an absence.
-        if args.go and (holds.current(db) or not args.triage_only):
+        if args.go and (stops.current(db) or not args.triage_only):
             spending.require_go_ahead(db)
         plan = catch_up.plan(db, files, trigger, excluded, args.limit, not args.triage_only)
         _report_problems(plan, args.go)
@@ -48,12 +49,12 @@ def capture(parser: ArgumentParser, argv: list[str]) -> int:
             _print_estimate(db, plan.sessions, args.triage_only, enough)
         elif args.triage_only:
             _print_plan(plan, listed=False)
-            unread += readings.triage_only(db, plan.sessions)
+            unread += capture_runs.triage_only(db, plan.sessions)
         elif args.now:
-            readings.now(db, plan)
+            capture_runs.now(db, plan)
         else:
             _print_plan(plan, listed=False)
-            unread += readings.past(db, plan, enough)
+            unread += capture_runs.past(db, plan, enough)
     return 1 if unread and not args.recent else 0
 
 
@@ -122,10 +123,10 @@ def _report_problems(plan: Plan, is_spending: bool) -> None:
 def _print_plan(plan: Plan, listed: bool) -> None:
     print(f"{counted(len(plan.sessions), 'session')} to read.")
     for session in plan.sessions if listed else ():
-        print(f"  {readings.label(session)}  {readings.whats_new(session)}")
+        print(f"  {capture_runs.label(session)}  {capture_runs.whats_new(session)}")
     for reason, count in plan.count_skipped().items():
         print(f"Left out {counted(count, 'session')} ({_LEFT_OUT[reason]}).")
-    for doubt in {decision.screened.doubt for decision in plan.skipped.values()}:
+    for doubt in {decision.permitted.doubt for decision in plan.skipped.values()}:
         if doubt:
             print(f"  {one_line(doubt)}.")
 
@@ -149,5 +150,5 @@ def _print_estimate(
     if enough and not triage_only:
         print(f"It stops once {enough} questions are waiting, unless you add --all.")
     print(f"{spending.budget_line(db)} Nothing is spent until you add --go.")
-    if hold := holds.current(db):
-        print(describe_hold(hold))
+    if stop := stops.current(db):
+        print(describe_stop(stop))

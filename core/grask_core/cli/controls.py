@@ -7,15 +7,16 @@ import re
 from argparse import ArgumentParser, ArgumentTypeError
 
 from grask_core import clock, limits, paths
-from grask_core.capture.worktrees import Worktrees
-from grask_core.delivery.reasons import describe_hold
 from grask_core.errors import GraskError
 from grask_core.folders import Disk
+from grask_core.inbox.reasons import describe_stop
+from grask_core.privacy import exclusions
+from grask_core.privacy.exclusions import IGNORE_FILE, Excluded
+from grask_core.privacy.worktrees import Worktrees
 from grask_core.setup import marker
-from grask_core.states import HoldReason
-from grask_core.storage import exclusions, holds, spend
+from grask_core.states import StopReason
+from grask_core.storage import spend, stops
 from grask_core.storage.database import Database, open_database
-from grask_core.storage.exclusions import IGNORE_FILE, Excluded
 from grask_core.text import one_line, well_formed
 
 _UNIT_DAYS = {
@@ -40,8 +41,8 @@ def pause(parser: ArgumentParser, argv: list[str]) -> int:
         parser.error(f"{duration!r} is not a duration; try 30m, 2h, 3d or 1w")
     until = clock.later(clock.stamp(), days) if days else None
     with open_database() as db:
-        holds.pause(db, until)
-    print(describe_hold(holds.Hold(HoldReason.PAUSED, until)))
+        stops.pause(db, until)
+    print(describe_stop(stops.Stop(StopReason.PAUSED, until)))
     print("What you type meanwhile, and any session that ends, will never be sent.")
     return 0
 
@@ -49,14 +50,14 @@ def pause(parser: ArgumentParser, argv: list[str]) -> int:
 def resume(parser: ArgumentParser, argv: list[str]) -> int:
     parser.parse_args(argv)
     with open_database() as db:
-        was_held = holds.current(db)
-        holds.resume(db)
+        was_stopped = stops.current(db)
+        stops.resume(db)
     was_uninstalled = marker.holds()
     # On a read-only disk, even deleting a file that is not there fails.
     if os.path.exists(paths.uninstalled_marker()):
         marker.remove()
-    print("Capture is on again." if was_held or was_uninstalled else "Capture was already on.")
-    if was_held and was_held.reason != HoldReason.PAUSED:
+    print("Capture is on again." if was_stopped or was_uninstalled else "Capture was already on.")
+    if was_stopped and was_stopped.reason != StopReason.PAUSED:
         print("`grask capture --recent 7` lists the sessions that ended meanwhile.")
     return 0
 
@@ -104,7 +105,7 @@ def _exclude(db: Database, path: str) -> None:
 
 def _include(db: Database, path: str) -> None:
     was_excluded = exclusions.lift(db, path)
-    if still := Excluded(db).holding([path]):
+    if still := Excluded(db).containing([path]):
         if exclusions.has_ignore_file(still):
             cause = os.path.join(still, IGNORE_FILE)
         else:

@@ -6,7 +6,7 @@ import sys
 import textwrap
 from argparse import ArgumentParser
 
-from grask_core.delivery.inbox import Inbox
+from grask_core.inbox.inbox import Inbox
 
 DISPUTE_NOTED = "Key disputed. The answer counts as neither pass nor miss, and brings no follow-up."
 _ID = "the question, as `grask history` shows"

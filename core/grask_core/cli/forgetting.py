@@ -12,14 +12,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from grask_core import paths
-from grask_core.capture.finding import filed_transcripts, located
 from grask_core.errors import GraskError, StorageError
 from grask_core.folders import Folders
-from grask_core.storage import erasure, notes, turns
+from grask_core.session.finding import filed_transcripts, located
+from grask_core.session.reader import open_transcript, session_id_of
+from grask_core.storage import erasure, events, turns
 from grask_core.storage.controls import EVERYTHING
 from grask_core.storage.database import Database, open_database
 from grask_core.text import counted, one_line
-from grask_core.transcript.reader import open_transcript, session_id_of
 
 _SHORTEST_PREFIX = 4
 
@@ -73,9 +73,9 @@ def forget(parser: ArgumentParser, argv: list[str]) -> int:
 
 def _erase(db: Database, target: Target, transcripts: dict[str, str]) -> list[str]:
     """Returns the forks that held copies."""
-    marks = [mark for file in _files(db) for mark in erasure.marks_of(file, target.by_id)]
+    marks = [mark for file in _files(db) for mark in erasure.turn_ids_of(file, target.by_id)]
     for session_id in target.by_id:
-        marks += _marks_in(transcripts[session_id])
+        marks += _turn_ids_in(transcripts[session_id])
     with db.transaction():
         erasure.record(db.controls, [*target.sessions, *target.names], marks)
         forks = erasure.erase(db, db.controls, target.sessions, marks)
@@ -85,13 +85,13 @@ def _erase(db: Database, target: Target, transcripts: dict[str, str]) -> list[st
         except StorageError as error:
             db.linked.remove(file)
             db.unreachable.append(str(error))
-    doomed = [n.path for n in _notes(db) if session_id_of(n.transcript_path) in target.sessions]
+    doomed = [n.path for n in _events(db) if session_id_of(n.transcript_path) in target.sessions]
     for folder in (os.path.dirname(file.path) for file in db.controls.files):
         doomed += [os.path.join(folder, name) for name in (paths.LOG, paths.OLD_LOG)]
     for path in doomed:
         # A read-only folder is reported by way of its database.
         if os.path.exists(path) and os.access(os.path.dirname(path), os.W_OK):
-            notes.discard(path)
+            events.discard(path)
     return forks
 
 
@@ -115,22 +115,22 @@ def _files(db: Database) -> list[Database]:
     return [db, *db.linked]
 
 
-def _notes(db: Database) -> Iterator[notes.Note]:
+def _events(db: Database) -> Iterator[events.Event]:
     """The hook's notes, of sessions that are still open or have not reached the database."""
     for folder in (os.path.dirname(file.path) for file in db.controls.files):
-        files = (*notes.listing(folder), *notes.open_sessions(folder).values())
-        yield from filter(None, map(notes.read, files))
+        files = (*events.listing(folder), *events.open_sessions(folder).values())
+        yield from filter(None, map(events.read, files))
 
 
 def _transcripts(db: Database) -> dict[str, str]:
     """The transcript's path for each session that is stored or noted."""
-    found = {session_id_of(note.transcript_path): note.transcript_path for note in _notes(db)}
+    found = {session_id_of(event.transcript_path): event.transcript_path for event in _events(db)}
     for file in _files(db):
         found.update(map(tuple, file.rows("SELECT session_id, transcript_path FROM sessions")))
     return found
 
 
-def _marks_in(path: str) -> list[str]:
+def _turn_ids_in(path: str) -> list[str]:
     """With these on record, a fork cannot send what the session has said since it was read."""
     with contextlib.suppress(GraskError), open_transcript(located(path)) as transcript:
         return [*turns.names_of(transcript.turns), *turns.names_of(transcript.edits)]
@@ -139,7 +139,9 @@ def _marks_in(path: str) -> list[str]:
 
 def _project(db: Database, path: str, transcripts: dict[str, str]) -> Target:
     project = Folders([path])
-    places = {session_id_of(note.transcript_path): [note.cwd] for note in _notes(db) if note.cwd}
+    places = {
+        session_id_of(event.transcript_path): [event.cwd] for event in _events(db) if event.cwd
+    }
     for file in _files(db):
         for session_id, stored in erasure.places_worked_in(file).items():
             places.setdefault(session_id, []).extend(stored)
@@ -152,7 +154,7 @@ def _project(db: Database, path: str, transcripts: dict[str, str]) -> Target:
     # Stored paths have their links resolved, so only their folders need a look at the disk.
     folder_of = {place: os.path.dirname(place) for place in set().union(*places.values())}
     folders = {*folder_of.values(), *(stored[0] for stored in places.values() if stored)}
-    inside = {*project.names, *(folder for folder in folders if project.holding([folder]))}
+    inside = {*project.names, *(folder for folder in folders if project.containing([folder]))}
     inside.update(place for place, folder in folder_of.items() if folder in inside)
 
     target = Target(set(), list(project.names), set(), ["--project", path, "--yes"])

@@ -7,11 +7,11 @@ import sys
 import textwrap
 from argparse import ArgumentParser
 
-from grask_core.masking.secrets import mask
-from grask_core.stages.digest import digest_of
-from grask_core.stages.evidence import Hunk
+from grask_core.change.selection import digest_of
+from grask_core.privacy.masking.secrets import mask
+from grask_core.questions.evidence import Hunk
+from grask_core.session.reader import Transcript, open_transcript
 from grask_core.text import counted, one_line, printable
-from grask_core.transcript.reader import Transcript, open_transcript
 
 
 def inspect(parser: ArgumentParser, argv: list[str]) -> int:

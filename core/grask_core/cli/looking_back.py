@@ -9,9 +9,9 @@ from typing import Any
 
 from grask_core import limits
 from grask_core.cli.audience import foreign_sessions
-from grask_core.delivery import markdown, plain
-from grask_core.delivery.inbox import Inbox
-from grask_core.delivery.past import Past
+from grask_core.inbox import markdown, plain
+from grask_core.inbox.inbox import Inbox
+from grask_core.inbox.past import Past
 from grask_core.states import LineKind, Outcome, Signal, Verdict
 from grask_core.storage import reports, schedule
 from grask_core.storage.database import open_database
@@ -55,12 +55,12 @@ def history(parser: ArgumentParser, argv: list[str]) -> int:
 
 
 def stats(parser: ArgumentParser, argv: list[str]) -> int:
-    from grask_core.delivery import follow_ups
+    from grask_core.inbox import follow_ups
 
     parser.add_argument("--json", action="store_true", help="the same figures, for programs")
     as_json = parser.parse_args(argv).json
     with open_database() as db:
-        coming = follow_ups.scheduled(db, schedule.standings(db))
+        coming = follow_ups.scheduled(db, schedule.of_topics(db))
         figures = reports.stats(db, scheduled_topics=len(list(coming)))
     print(json.dumps(figures) if as_json else "\n".join(_stats_lines(figures)))
     return 0

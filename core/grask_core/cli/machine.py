@@ -9,13 +9,13 @@ from typing import Any, Callable
 from grask_core import limits
 from grask_core.cli.audience import foreign_sessions
 from grask_core.cli.feedback import reason_on_stdin
-from grask_core.delivery.inbox import Inbox
-from grask_core.delivery.markdown import as_markdown, code_block
-from grask_core.delivery.result import LETTERS
 from grask_core.errors import GraskError
-from grask_core.setup.checks import capture_warnings
+from grask_core.inbox.inbox import Inbox
+from grask_core.inbox.markdown import as_markdown, code_block
+from grask_core.inbox.result import LETTERS
+from grask_core.setup.checks import hook_warnings
 from grask_core.states import EmptyReason
-from grask_core.types import Empty, Question
+from grask_core.types import Empty, ShownQuestion
 
 
 def serve(parser: ArgumentParser, argv: list[str]) -> int:
@@ -30,11 +30,11 @@ def serve(parser: ArgumentParser, argv: list[str]) -> int:
     session_id = parser.parse_args(argv).session
 
     def visit(inbox: Inbox) -> dict[str, Any]:
-        inbox.visit()
+        inbox.record_activity()
         found = inbox.current(limits.PICKER_OPTIONS, session_id, foreign_sessions(inbox))
         if isinstance(found, Empty):
-            note = " ".join([found.note, *capture_warnings(beside=found.note)])
-            return _served(found._replace(note=note))
+            note = " ".join([found.message, *hook_warnings(beside=found.message)])
+            return _served(found._replace(message=note))
         return {**_served(found), **_notice(inbox)}
 
     return _print_json(visit)
@@ -56,9 +56,9 @@ def record(parser: ArgumentParser, argv: list[str]) -> int:
     return _print_json(lambda inbox: _recorded(inbox, args))
 
 
-def _served(found: Question | Empty) -> dict[str, Any]:
+def _served(found: ShownQuestion | Empty) -> dict[str, Any]:
     if isinstance(found, Empty):
-        return {"pending": None, "reason": found.reason, "note": found.note}
+        return {"pending": None, "reason": found.reason, "note": found.message}
     code = found.code
     return {
         "pending": True,
@@ -92,7 +92,7 @@ def _recorded(inbox: Inbox, args: Namespace) -> dict[str, Any]:
 
 def _notice(inbox: Inbox) -> dict[str, str]:
     stopped = inbox.notice()
-    notes = [*([stopped.note] if stopped else []), *capture_warnings()]
+    notes = [*([stopped.message] if stopped else []), *hook_warnings()]
     return {"notice": " ".join(notes)} if notes else {}
 
 

@@ -12,36 +12,36 @@ from collections.abc import Iterator
 
 from grask_core import limits
 from grask_core.cli.feedback import DISPUTE_NOTED
-from grask_core.delivery import layout, plain
-from grask_core.delivery.inbox import Inbox
-from grask_core.delivery.keys import as_key
-from grask_core.delivery.result import LETTERS, WRONG_COMMAND, beside_question
 from grask_core.errors import AlreadyAnswered, QuestionGone, StorageError
+from grask_core.inbox import layout, plain
+from grask_core.inbox.inbox import Inbox
+from grask_core.inbox.keys import as_key
+from grask_core.inbox.result import LETTERS, WRONG_COMMAND, beside_question
 from grask_core.states import Outcome, QuestionState
-from grask_core.types import Empty, Question, Result
+from grask_core.types import Empty, Result, ShownQuestion
 
 _KEY_BYTES = 4_096
 
 
 def ask() -> int:
     with Inbox() as inbox:
-        inbox.visit()
+        inbox.record_activity()
         found = inbox.current()
         if isinstance(found, Empty):
-            _say(found.note)
+            _say(found.message)
         else:
             _encounter(inbox, found)
             if notice := inbox.notice():
-                _say(notice.note)
+                _say(notice.message)
     # These checks can wait until the question has been seen.
-    from grask_core.setup.checks import capture_warnings
+    from grask_core.setup.checks import hook_warnings
 
-    for warning in capture_warnings(beside=found.note if isinstance(found, Empty) else ""):
+    for warning in hook_warnings(beside=found.message if isinstance(found, Empty) else ""):
         _say(warning)
     return 0
 
 
-def _encounter(inbox: Inbox, question: Question) -> None:
+def _encounter(inbox: Inbox, question: ShownQuestion) -> None:
     if sys.stdin.isatty():
         # An Enter left over from the shell would otherwise skip the question unread.
         termios.tcflush(sys.stdin, termios.TCIFLUSH)
@@ -65,7 +65,7 @@ def _encounter(inbox: Inbox, question: Question) -> None:
             _take_feedback(inbox, question)
 
 
-def _take_answer(inbox: Inbox, question: Question) -> Result | None:
+def _take_answer(inbox: Inbox, question: ShownQuestion) -> Result | None:
     letters = LETTERS[: len(question.options)]
     keys = {key: index for index, letter in enumerate(letters) for key in (letter, str(index + 1))}
     print(f"\npick a-{letters[-1]} · Enter skips · {WRONG_COMMAND} [reason] rejects the premise")
@@ -102,7 +102,7 @@ def _ask_reason(question: str) -> str:
     return f"{first_line}\n{_rest_of_paste()}"
 
 
-def _take_feedback(inbox: Inbox, question: Question) -> None:
+def _take_feedback(inbox: Inbox, question: ShownQuestion) -> None:
     prompt = "\nworth asking? y / n · w disputes the key · m mutes this topic · Enter leaves "
     try:
         typed = _read_key(prompt) if sys.stdin.isatty() else _read_line(prompt) or ""

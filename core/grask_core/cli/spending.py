@@ -8,14 +8,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from grask_core import limits
-from grask_core.capture import queue, worker
-from grask_core.capture.runner import Report, blocks_others
-from grask_core.claude import route
-from grask_core.delivery.reasons import describe_hold
+from grask_core.claude import account
 from grask_core.errors import FAILURES, GraskError
+from grask_core.inbox.reasons import describe_stop
+from grask_core.jobs import queue, worker
+from grask_core.jobs.calls import blocks_others
+from grask_core.jobs.runner import Report
 from grask_core.setup import sandbox
 from grask_core.states import Failure, Silence, Verdict
-from grask_core.storage import holds, spend
+from grask_core.storage import spend, stops
 from grask_core.storage.database import Database, open_database
 
 _CONCLUSIONS: dict[str, str] = {
@@ -45,10 +46,10 @@ def open_for(go: bool) -> Database:
 
 def require_go_ahead(db: Database) -> None:
     """Typing `--go` is asking for a question, which ends an absence. It does not end a pause."""
-    holds.note_visit(db)
-    hold = holds.current(db)
-    if hold:
-        raise GraskError(describe_hold(hold))
+    stops.record_activity(db)
+    stop = stops.current(db)
+    if stop:
+        raise GraskError(describe_stop(stop))
 
 
 @contextmanager
@@ -72,7 +73,7 @@ def describe(report: Report) -> str:
 
 
 def stop_if_blocked(failure: Failure | None, command: str) -> None:
-    if failure is Failure.OTHER_ACCOUNT and route.of_shell(os.curdir).hidden:
+    if failure is Failure.OTHER_ACCOUNT and account.of_shell(os.curdir).hidden:
         cause = "Claude Code keeps its credential from the commands that it runs."
         raise sandbox.NeedsTerminal(cause)
     if failure and blocks_others(failure):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import ArgumentParser
 
-from grask_core.delivery.inbox import Inbox
+from grask_core.inbox.inbox import Inbox
 
 MARK = "grask ?"
 

@@ -6,12 +6,12 @@ import os
 from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
 
 from grask_core import clock
-from grask_core.delivery.follow_ups import Obstacles
 from grask_core.errors import GraskError
+from grask_core.inbox.follow_ups import Obstacles
 from grask_core.storage import schedule
 from grask_core.storage import topics as stored_topics
 from grask_core.storage.database import Database, open_database
-from grask_core.storage.schedule import Standing
+from grask_core.storage.schedule import Schedule
 from grask_core.storage.topics import Topic
 from grask_core.text import one_line
 
@@ -57,17 +57,17 @@ def _list(db: Database, _: Namespace) -> None:
     if not known:
         print("No topics yet.")
         return
-    standings, visits = schedule.standings(db), schedule.visits_by_topic(db)
+    of_topics, questions_asked = schedule.of_topics(db), schedule.asked_by_topic(db)
     obstacles = Obstacles(db)
     print(f"{'id':>4}  sessions  asked  {'next visit':<13}  topic")
     for topic in known:
-        standing = standings.get(topic.id, Standing())
-        next_visit = _next_visit(topic, standing, obstacles)
-        counts = f"{topic.sessions:>8}  {len(visits[topic.id]):>5}"
-        print(f"{topic.id:>4}  {counts}  {next_visit:<13}  {one_line(topic.name)}")
+        standing = of_topics.get(topic.id, Schedule())
+        next_question = _next_question(topic, standing, obstacles)
+        counts = f"{topic.sessions:>8}  {len(questions_asked[topic.id]):>5}"
+        print(f"{topic.id:>4}  {counts}  {next_question:<13}  {one_line(topic.name)}")
 
 
-def _next_visit(topic: Topic, standing: Standing, obstacles: Obstacles) -> str:
+def _next_question(topic: Topic, standing: Schedule, obstacles: Obstacles) -> str:
     if topic.muted:
         return "muted"
     if standing.pending:

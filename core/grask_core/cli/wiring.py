@@ -16,7 +16,7 @@ def install(parser: ArgumentParser, argv: list[str]) -> int:
     parser.parse_args(argv)
     _say(*wiring.install())
     _say(
-        *checks.capture_warnings(),
+        *checks.hook_warnings(),
         "To try it, resume a session that wrote code (`claude --continue`) and type `/grask now`.",
         "Sessions that are open now need a restart. `grask doctor` checks the set-up.",
     )

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from grask_core import limits
-from grask_core.claude import account, program, route
+from grask_core.claude import account, identity, program
 from grask_core.claude.settings import section
 from grask_core.setup import programs, settings_file
 from grask_core.setup.check import Check, Status
@@ -18,7 +18,7 @@ _LOG_IN = "Run `claude auth login`."
 
 
 def claude() -> Iterator[Check]:
-    path, here = program.find(), route.of_shell(os.curdir)
+    path, here = program.find(), account.of_shell(os.curdir)
     said = _output_of(path, "--version").split() if path else []
     status: dict[str, Any] = {}
     if path is None:
@@ -66,11 +66,11 @@ def _login_status(path: str) -> dict[str, Any]:
     return status
 
 
-def _login(here: route.Route, status: dict[str, Any]) -> Check:
+def _login(here: account.Account, status: dict[str, Any]) -> Check:
     uses = f"Sessions in this folder use {here.name}"
     if here.hidden or here.hidden_id != here.id:
-        scrubbed = any(account.is_on(env.get(route.SCRUB)) for env in _environments().values())
-        cause = f" while {route.SCRUB} is set" if scrubbed else ""
+        scrubbed = any(identity.is_on(env.get(account.SCRUB)) for env in _environments().values())
+        cause = f" while {account.SCRUB} is set" if scrubbed else ""
         detail = (
             f"{uses}, whose credential Claude Code withholds from hooks{cause}. "
             "Their questions wait until you run `grask retry --go` in a terminal that has it."
@@ -86,18 +86,18 @@ def _login(here: route.Route, status: dict[str, Any]) -> Check:
     return Check("login", Status.FAIL, detail, _LOG_IN)
 
 
-def _billing(here: route.Route, status: dict[str, Any]) -> Iterator[Check]:
+def _billing(here: account.Account, status: dict[str, Any]) -> Iterator[Check]:
     sources = [
         f"{name} in {place}"
         for place, env in _environments().items()
-        for name in (account.API_KEY, account.AUTH_TOKEN)
+        for name in (identity.API_KEY, identity.AUTH_TOKEN)
         if env.get(name) and env[name] == here.environment.get(name)
     ]
     if source := sources[-1] if sources else status.get("apiKeySource"):
         detail = f"Calls are billed to the API key from {source}, not to a subscription."
         fix = "To use a subscription, start Claude without it."
         yield Check("billing", Status.NOTE, detail, fix)
-    elif not here.uses_login and not here.environment.get(account.OAUTH_TOKEN):
+    elif not here.uses_login and not here.environment.get(identity.OAUTH_TOKEN):
         detail = f"Calls are billed to {here.name}, not to a subscription."
         yield Check("billing", Status.NOTE, detail)
 

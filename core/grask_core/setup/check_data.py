@@ -6,11 +6,12 @@ import os
 from collections.abc import Iterator
 
 from grask_core import clock, limits, paths
-from grask_core.delivery import reasons
 from grask_core.errors import FAILURES, StorageError
+from grask_core.inbox import reasons, why_waiting
+from grask_core.setup import check_exclusions
 from grask_core.setup.check import Check, Status
 from grask_core.states import Failure, Verdict
-from grask_core.storage import captures, damage, holds, notes
+from grask_core.storage import damage, events, jobs, stops
 from grask_core.storage.database import Database, database_path
 from grask_core.storage.reports import last_finished
 from grask_core.storage.spend import daily_cap, spent_today
@@ -49,7 +50,7 @@ def database() -> Iterator[Check]:
 
 
 def spooled() -> Iterator[Check]:
-    if count := notes.tally(paths.data_dir()).unattended:
+    if count := events.tally(paths.data_dir()).unattended:
         detail = (
             f"{counted(count, 'session')} ended without reaching the database. "
             "Work resumes after a later session ends, or with `grask retry --go`."
@@ -88,20 +89,22 @@ def _other_folders(db: Database) -> Iterator[Check]:
 
 
 def _activity(db: Database) -> Iterator[Check]:
-    yield _last_captures(db)
-    underway = captures.underway(db)
+    yield _last_jobs(db)
+    underway = jobs.underway(db)
     if underway.running:
         yield Check("running", Status.OK, f"{counted(underway.running, 'capture')} under way.")
     # Unread sessions have a check of their own, which needs no database.
-    if waiting_for := tuple(kind for kind in underway.waiting_for if kind != Failure.UNREAD):
-        yield Check("waiting", Status.NOTE, reasons.describe_waiting(waiting_for))
-    if hold := holds.current(db):
-        yield Check("hold", Status.NOTE, reasons.describe_hold(hold))
+    waiting_for = tuple(kind for kind in underway.waiting_for if kind != Failure.UNSTORED)
+    if waiting := why_waiting.explain(db, waiting_for):
+        yield Check("waiting", Status.NOTE, waiting.message)
+    yield from check_exclusions.exclusions(db)
+    if stop := stops.current(db):
+        yield Check("hold", Status.NOTE, reasons.describe_stop(stop))
     yield _spend(db)
 
 
-def _last_captures(db: Database) -> Check:
-    rows = last_finished(db, limits.DOCTOR_CAPTURES)
+def _last_jobs(db: Database) -> Check:
+    rows = last_finished(db, limits.DOCTOR_JOBS)
     rows.sort(key=lambda row: str(row["updated_at"]), reverse=True)
     log = os.path.join(paths.data_dir(), paths.LOG)
     if not rows:

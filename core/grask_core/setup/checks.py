@@ -13,7 +13,7 @@ from grask_core.setup.check import Check, Status
 from grask_core.text import counted, one_line
 
 
-def capture_is_wired() -> bool:
+def hook_is_wired() -> bool:
     """Whether a plugin, or a hook whose program still exists, is set to run. Starts no process."""
     if plugin.in_use():
         return True
@@ -24,7 +24,7 @@ def capture_is_wired() -> bool:
     )
 
 
-def capture_warnings(beside: str = "") -> list[str]:
+def hook_warnings(beside: str = "") -> list[str]:
     """Why sessions are going unread, each with what mends it. Starts no process.
 
     A command that the text `beside` them names already is not named again.
@@ -43,7 +43,7 @@ def _names(text: str, fix: str) -> bool:
 
 
 def _unwired() -> Iterator[Check]:
-    if capture_is_wired():
+    if hook_is_wired():
         return
     try:
         settings_file.read(settings.user_file())
@@ -56,7 +56,7 @@ def _unwired() -> Iterator[Check]:
 
 def _switched_off() -> Iterator[Check]:
     if marker.holds():
-        command = _typed("resume") if capture_is_wired() else "`grask install`"
+        command = _typed("resume") if hook_is_wired() else "`grask install`"
         detail = "Capture is off: grask was uninstalled."
         yield Check("installed", Status.FAIL, detail, f"Run {command} to turn it on again.")
     if path := settings_file.disabling_hooks():

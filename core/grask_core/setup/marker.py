@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from grask_core import clock, files, limits, paths
 from grask_core.setup import plugin
-from grask_core.storage import notes
+from grask_core.storage import events
 
 _TEXT = b"grask captures nothing while this file exists. `grask install` or `resume` deletes it.\n"
 
@@ -23,8 +23,8 @@ def stop_capturing(sparing: Sequence[str] = ()) -> None:
     spared = tuple(os.path.join(folder, "projects", "") for folder in sparing)
     with contextlib.ExitStack() as opened:
         dismissed = []
-        for path in notes.open_sessions(paths.data_dir()).values():
-            if (note := notes.read(path)) and note.transcript_path.startswith(spared):
+        for path in events.open_sessions(paths.data_dir()).values():
+            if (event := events.read(path)) and event.transcript_path.startswith(spared):
                 continue
             with contextlib.suppress(FileNotFoundError):
                 dismissed.append(opened.enter_context(open(path, "r+b")).fileno())
@@ -49,7 +49,7 @@ def holds() -> bool:
     except OSError:
         return False
     installed = (clock.parse(record.get("installedAt")) for record in plugin.installs())
-    return not any(moment and moment.timestamp() > written for moment in installed)
+    return not any(candidate and candidate.timestamp() > written for candidate in installed)
 
 
 def remove() -> None:

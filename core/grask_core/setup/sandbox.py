@@ -6,7 +6,7 @@ import os
 import shlex
 
 from grask_core import paths
-from grask_core.claude import account, route
+from grask_core.claude import account, identity
 from grask_core.errors import GraskError, StorageError
 from grask_core.setup import plugin
 
@@ -22,9 +22,9 @@ def confinement() -> str | None:
     if "SANDBOX_RUNTIME" in os.environ:
         return "Claude Code's sandbox keeps grask from its data and from the network."
     # On Linux this variable brings a sandbox too, which has no mark of its own.
-    is_scrubbed = account.is_on(os.environ.get(route.SCRUB))
+    is_scrubbed = identity.is_on(os.environ.get(account.SCRUB))
     if is_scrubbed and not os.access(paths.claude_config_dir(), os.W_OK):
-        return f"With {route.SCRUB} set, Claude Code keeps grask from its data."
+        return f"With {account.SCRUB} set, Claude Code keeps grask from its data."
     return None
 
 

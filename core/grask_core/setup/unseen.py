@@ -14,7 +14,8 @@ from typing import Any
 
 from grask_core import clock, limits, paths
 from grask_core.folders import Folders
-from grask_core.storage import exclusions, holds, notes, sightings
+from grask_core.privacy import exclusions
+from grask_core.storage import events, last_seen, stops
 from grask_core.storage.controls import EVERYTHING
 from grask_core.storage.database import Database, database_path
 
@@ -32,7 +33,7 @@ def _count(db: Database | None) -> int:
 
 
 def _unseen(db: Database | None) -> Iterator[str]:
-    pauses = holds.pauses(db) if db else []
+    pauses = stops.pauses(db) if db else []
     # A pause that is still on has no end, or one that lies ahead.
     ends = (clock.parse(end) or clock.now() for _, end in pauses)
     since = max([clock.now() - timedelta(days=limits.UNSEEN_DAYS), *ends])
@@ -74,17 +75,17 @@ def _transcripts(since: datetime, until: datetime) -> Iterator[tuple[str, str]]:
 
 def _noted() -> set[str]:
     """The sessions that a hook has left a note of."""
-    ended = filter(None, map(notes.read, notes.listing(paths.data_dir())))
-    sessions = {PurePath(note.transcript_path).stem for note in ended}
-    return sessions | set(notes.open_sessions(paths.data_dir()))
+    ended = filter(None, map(events.read, events.listing(paths.data_dir())))
+    sessions = {PurePath(event.transcript_path).stem for event in ended}
+    return sessions | set(events.open_sessions(paths.data_dir()))
 
 
 def _settled_at(db: Database, session: str) -> str:
     """The time up to which the session was seen or forgotten; empty if it was neither."""
     read = db.value("SELECT triaged_at FROM sessions WHERE session_id = ?", session)
-    seen = filter(None, map(clock.parse, (read, sightings.seen_at(db, session))))
+    seen = filter(None, map(clock.parse, (read, last_seen.seen_at(db, session))))
     margin = timedelta(minutes=limits.LATE_WRITE_MINUTES)
-    times = [clock.stamp(moment + margin) for moment in seen]
+    times = [clock.stamp(when + margin) for when in seen]
     return max([*times, db.controls.forgotten_at([EVERYTHING, session])])
 
 

@@ -40,15 +40,15 @@ class Kind(State):
     IGNORE_FILE = "ignore_file"  # the digest of a folder that was seen to have one: the folder
     BRANCHES_OVERRULED = "branches_overruled"  # the digest of a place in a repository: YES
     CHECKOUT = "checkout"  # the digest of its top folder: the digest of its repository
-    EXCLUDED_MARK = "excluded_mark"  # a mark: the digest of the folder that kept it unread
-    WITHHELD_MARK = "withheld_mark"  # a mark: YES, or FORGOTTEN if stored forks must lose it too
+    EXCLUDED_TURN = "excluded_mark"  # a mark: the digest of the folder that kept it unread
+    WITHHELD_TURN = "withheld_mark"  # a mark: YES, or FORGOTTEN if stored forks must lose it too
     FORGOTTEN = "forgotten"  # the digest of a session's id, a folder or EVERYTHING: when
-    ROUTE = "route"  # the digest of a session's id: its route's fingerprint, a space and its name
+    ACCOUNT = "route"  # the digest of a session's id: its route's fingerprint, a space and its name
     SETTING = "setting"  # its name: JSON
     COPIED_FILE = "copied_file"  # the digest of a linked file whose entries were copied here: YES
 
 
-def digest(name: str) -> str:
+def hashed(name: str) -> str:
     # Showing a question needs no digest, and should not wait for this import.
     from hashlib import sha256
 
@@ -87,7 +87,7 @@ class Controls:
 
     def forgotten_at(self, names: Iterable[str]) -> str:
         """When any of these sessions or folders was last forgotten; empty if none ever was."""
-        return max(self.lookup(Kind.FORGOTTEN, map(digest, names)).values(), default="")
+        return max(self.lookup(Kind.FORGOTTEN, map(hashed, names)).values(), default="")
 
     def put(self, kind: Kind, keys: Iterable[str], value: str | None) -> None:
         """None removes the entries, in a way that an older copy in a linked file cannot undo."""
@@ -114,7 +114,7 @@ class Controls:
         """What was set before two folders were linked must survive the deleting of either."""
         own, *linked = self.files
         for file in linked:
-            copied = (Kind.COPIED_FILE, digest(file.path))
+            copied = (Kind.COPIED_FILE, hashed(file.path))
             if not own.row(f"{_OF_KIND} AND key = ?", *copied):
                 rows = file.rows("SELECT kind, key, value, changed FROM controls")
                 # If this fails, the entries still hold from where they are, and it is tried again.

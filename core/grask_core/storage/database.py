@@ -13,7 +13,7 @@ from grask_core.storage.connection import IN_MEMORY, Connection
 from grask_core.storage.controls import LAST_FORGET, LAST_QUESTION, Controls, Kind
 
 # The number of steps in migrations.py, which stays unloaded while a file is current.
-FORMAT = 3
+FORMAT = 4
 
 
 class Database(Connection):

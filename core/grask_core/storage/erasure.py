@@ -16,7 +16,7 @@ from typing import Any
 from grask_core import clock, limits
 from grask_core.errors import StorageError
 from grask_core.folders import lineage
-from grask_core.states import CaptureKind, CaptureState, Verdict
+from grask_core.states import JobKind, JobState, Verdict
 from grask_core.storage import forks, settings
 from grask_core.storage.connection import Connection
 from grask_core.storage.controls import (
@@ -25,16 +25,17 @@ from grask_core.storage.controls import (
     LAST_QUESTION,
     Controls,
     Kind,
-    digest,
+    hashed,
 )
 
 # What a muted topic is called once every wording of it is erased.
 FORGOTTEN_TOPIC = "(a forgotten topic)"
 
-_PROBES = "SELECT id FROM probes WHERE seed_id IN (?*)"
-_ERASING_SEEDS = (
-    f"DELETE FROM answers WHERE ask_id IN (SELECT id FROM asks WHERE probe_id IN ({_PROBES}))",
-    *(f"DELETE FROM {t} WHERE probe_id IN ({_PROBES})" for t in ("asks", "votes", "disputes")),
+_QUESTIONS = "SELECT id FROM probes WHERE seed_id IN (?*)"
+_ABOUT_A_QUESTION = ("asks", "votes", "disputes", "todos")
+_ERASING_CLAIMS = (
+    f"DELETE FROM answers WHERE ask_id IN (SELECT id FROM asks WHERE probe_id IN ({_QUESTIONS}))",
+    *(f"DELETE FROM {t} WHERE probe_id IN ({_QUESTIONS})" for t in _ABOUT_A_QUESTION),
     "DELETE FROM probes WHERE seed_id IN (?*)",
     "DELETE FROM seeds WHERE id IN (?*)",
 )
@@ -42,12 +43,12 @@ _ERASING_SEEDS = (
 
 def record(controls: Controls, names: Iterable[str], marks: Iterable[str]) -> None:
     """`names` are sessions' ids, projects' paths or EVERYTHING. `marks` name turns and edits."""
-    controls.put(Kind.WITHHELD_MARK, marks, Kind.FORGOTTEN)
-    controls.put(Kind.FORGOTTEN, map(digest, names), clock.stamp())
+    controls.put(Kind.WITHHELD_TURN, marks, Kind.FORGOTTEN)
+    controls.put(Kind.FORGOTTEN, map(hashed, names), clock.stamp())
     controls.put(Kind.SETTING, [LAST_FORGET], str(time.time_ns()))
 
 
-def marks_of(db: Connection, sessions: Iterable[str]) -> list[str]:
+def turn_ids_of(db: Connection, sessions: Iterable[str]) -> list[str]:
     """The names of the turns and edits that these sessions' captures read."""
     query = """SELECT identity FROM captures c JOIN turns t ON t.capture_id = c.id
                WHERE c.session_id IN (?*)"""
@@ -62,7 +63,7 @@ def places_worked_in(db: Connection) -> dict[str, list[str]]:
     }
     for session_id, stored in db.rows(
         "SELECT session_id, coalesce(worked_in, paths) FROM captures WHERE kind = ?",
-        CaptureKind.SESSION,
+        JobKind.SESSION,
     ):
         places.setdefault(session_id, []).extend(json.loads(stored))
     # A session with no capture has only its seeds' `file:line` references.
@@ -84,10 +85,10 @@ def erase(
         db.run(f"PRAGMA cache_size = -{limits.ERASING_CACHE_KB}")
         _retire_question_ids(db, controls)
         of_sessions = "WHERE session_id IN (?*)"
-        _erase_seeds(db, _ids(db.among(f"SELECT id FROM seeds {of_sessions}", sessions)))
+        _erase_claims(db, _ids(db.among(f"SELECT id FROM seeds {of_sessions}", sessions)))
         _erase_occurrences(db, "session_id", sessions)
-        captures = _ids(db.among(f"SELECT id FROM captures {of_sessions}", sessions))
-        _erase_captures(db, captures)
+        jobs = _ids(db.among(f"SELECT id FROM captures {of_sessions}", sessions))
+        _erase_jobs(db, jobs)
         db.among(f"DELETE FROM sessions {of_sessions}", sessions)
         with_copies = _erase_copies(db, controls, list(marks))
         _erase_old_judgements(db)
@@ -109,15 +110,15 @@ def catch_up(db: Connection, controls: Controls) -> None:
         last_read = db.rows(
             """SELECT session_id, coalesce((SELECT max(created_at) FROM captures c
                WHERE c.session_id = n.session_id AND kind = ?), triaged_at) FROM sessions n""",
-            CaptureKind.SESSION,
+            JobKind.SESSION,
         )
         places, sessions = places_worked_in(db), []
         for session_id, read_at in last_read:
             above = {folder for path in places[session_id] for folder in lineage(path)}
-            names = map(digest, (EVERYTHING, session_id, *above))
+            names = map(hashed, (EVERYTHING, session_id, *above))
             if any(forgotten.get(name, "") >= read_at for name in names):
                 sessions.append(session_id)
-        withheld = controls.listing(Kind.WITHHELD_MARK)
+        withheld = controls.listing(Kind.WITHHELD_TURN)
         marks = [name for name, why in withheld.items() if why == Kind.FORGOTTEN]
         with_copies = erase(db, controls, sessions, marks)
     if sessions or with_copies:
@@ -145,15 +146,15 @@ def _retire_question_ids(db: Connection, controls: Controls) -> None:
         controls.put(Kind.SETTING, [LAST_QUESTION], str(highest))
 
 
-def _erase_seeds(db: Connection, seeds: list[int]) -> None:
-    for statement in _ERASING_SEEDS:
-        db.among(statement, seeds)
+def _erase_claims(db: Connection, claims: list[int]) -> None:
+    for statement in _ERASING_CLAIMS:
+        db.among(statement, claims)
 
 
-def _erase_captures(db: Connection, captures: list[int]) -> None:
+def _erase_jobs(db: Connection, jobs: list[int]) -> None:
     """The cost of their calls stays, so that the budget holds. So do their turns' hashes."""
-    db.among("UPDATE calls SET capture_id = NULL WHERE capture_id IN (?*)", captures)
-    db.among("DELETE FROM captures WHERE id IN (?*)", captures)
+    db.among("UPDATE calls SET capture_id = NULL WHERE capture_id IN (?*)", jobs)
+    db.among("DELETE FROM captures WHERE id IN (?*)", jobs)
 
 
 def _erase_occurrences(db: Connection, column: str, values: Collection[object]) -> None:
@@ -164,7 +165,7 @@ def _erase_occurrences(db: Connection, column: str, values: Collection[object]) 
         values,
     ):
         blank = {"session_id": "", "seed_id": None, "wording": FORGOTTEN_TOPIC}
-        db.update("occurrences", occurrence_id, folded=digest(folded), **blank)
+        db.update("occurrences", occurrence_id, folded=hashed(folded), **blank)
     db.among(f"DELETE FROM occurrences WHERE session_id <> '' AND {column} IN (?*)", values)
 
 
@@ -172,46 +173,46 @@ def _erase_copies(db: Connection, controls: Controls, marks: list[str]) -> list[
     """Erase what the sessions that stay hold of these turns and edits. Returns those sessions."""
     holders = set(_ids(db.among("SELECT capture_id FROM turns WHERE identity IN (?*)", marks)))
     db.among("UPDATE turns SET withheld = 1, capture_id = NULL WHERE identity IN (?*)", marks)
-    touched = forks.touched_captures(db, holders)
+    touched = forks.touched_jobs(db, holders)
     transcripts = {row["session_id"]: row["transcript_path"] for row in touched}
     remains = {name: forks.remains_of(path, controls) for name, path in transcripts.items()}
-    for capture_id, session_id, seed_id, _ in touched:
+    for job_id, session_id, claim_id, _ in touched:
         # Saved progress holds a copy too. What is the fork's own will be read again.
         unfinished = db.column(
             "SELECT id FROM captures WHERE state <> ? AND (id = ? OR seed_id = ?)",
-            *(CaptureState.FINISHED, capture_id, seed_id),
+            *(JobState.FINISHED, job_id, claim_id),
         )
         db.among("DELETE FROM turns WHERE capture_id IN (?*)", unfinished)
-        _erase_captures(db, unfinished)
-        db.update("captures", capture_id, detail=None, rejections=None, context_from=None)
+        _erase_jobs(db, unfinished)
+        db.update("captures", job_id, detail=None, rejections=None, context_from=None)
         db.run(
             """UPDATE sessions SET topic = NULL, discard_reason = NULL,
                verdict = CASE WHEN ? THEN ? ELSE verdict END WHERE session_id = ?""",
-            *(capture_id in unfinished, Verdict.SILENT, session_id),
+            *(job_id in unfinished, Verdict.SILENT, session_id),
         )
-        if capture_id in holders:
+        if job_id in holders:
             unchosen = "SELECT id FROM occurrences WHERE session_id = ? AND seed_id IS NULL"
             _erase_occurrences(db, "id", db.column(unchosen, session_id))
-        if seed_id is not None:
-            _erase_copies_in_seed(db, seed_id, remains[session_id], capture_id in holders)
+        if claim_id is not None:
+            _erase_copies_in_claim(db, claim_id, remains[session_id], job_id in holders)
     return list(transcripts)
 
 
-def _erase_copies_in_seed(
-    db: Connection, seed_id: int, fork: forks.Remains | None, is_holder: bool
+def _erase_copies_in_claim(
+    db: Connection, claim_id: int, fork: forks.Remains | None, is_holder: bool
 ) -> None:
-    if fork is None or forks.is_written_from_forgotten(db, seed_id, fork, is_holder):
-        _erase_seeds(db, [seed_id])
-        _erase_occurrences(db, "seed_id", [seed_id])
+    if fork is None or forks.is_written_from_forgotten(db, claim_id, fork, is_holder):
+        _erase_claims(db, [claim_id])
+        _erase_occurrences(db, "seed_id", [claim_id])
         db.run(
             """UPDATE captures SET seed_id = NULL, probe_id = NULL, detail = NULL, rejections = NULL
                WHERE seed_id = ?""",
-            seed_id,
+            claim_id,
         )
     else:
-        quotes = json.loads(db.value("SELECT quotes FROM seeds WHERE id = ?", seed_id) or "[]")
+        quotes = json.loads(db.value("SELECT quotes FROM seeds WHERE id = ?", claim_id) or "[]")
         own = json.dumps(list(filter(fork.owns, quotes)))
-        db.update("seeds", seed_id, excerpt=None, quotes=own)
+        db.update("seeds", claim_id, excerpt=None, quotes=own)
 
 
 def _erase_old_judgements(db: Connection) -> None:
@@ -248,7 +249,7 @@ def _erase_topic_names(db: Connection) -> None:
         db.update("topics", topic_id, name=wording, folded=folded)
         db.run(
             "UPDATE captures SET topic = ? WHERE state <> ? AND topic = ?",
-            *(folded, CaptureState.FINISHED, erased),
+            *(folded, JobState.FINISHED, erased),
         )
 
 

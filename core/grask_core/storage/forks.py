@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 from grask_core import limits
 from grask_core.errors import GraskError
+from grask_core.session.reader import Transcript, open_transcript
 from grask_core.storage.connection import Connection
 from grask_core.storage.controls import Controls, Kind
 from grask_core.text import fold
-from grask_core.transcript.reader import Transcript, open_transcript
-from grask_core.types import EditMark, TurnMark
+from grask_core.types import Edit, Turn
 
 
 class Remains(NamedTuple):
@@ -35,13 +35,13 @@ class Remains(NamedTuple):
         return fold(text) in self.own
 
 
-def touched_captures(db: Connection, holders: Collection[int]) -> list[Row]:
+def touched_jobs(db: Connection, holders: Collection[int]) -> list[Row]:
     """Those that read forgotten turns or edits as new, which are the `holders`, or as context."""
     rows = db.rows("SELECT id, context_from FROM captures WHERE context_from IS NOT NULL")
-    contexts = {capture_id: json.loads(stored) for capture_id, stored in rows}
+    contexts = {job_id: json.loads(stored) for job_id, stored in rows}
     stored = db.among("SELECT id FROM captures WHERE id IN (?*)", set().union(*contexts.values()))
     clean = {row["id"] for row in stored}.difference(holders)
-    readers = {capture_id for capture_id in contexts if not clean.issuperset(contexts[capture_id])}
+    readers = {job_id for job_id in contexts if not clean.issuperset(contexts[job_id])}
     return db.among(
         """SELECT c.id, c.session_id, c.seed_id, n.transcript_path
            FROM captures c JOIN sessions n USING (session_id) WHERE c.id IN (?*)""",
@@ -58,13 +58,15 @@ def remains_of(path: str, controls: Controls) -> Remains | None:
         return None
 
 
-def is_written_from_forgotten(db: Connection, seed_id: int, fork: Remains, is_holder: bool) -> bool:
+def is_written_from_forgotten(
+    db: Connection, claim_id: int, fork: Remains, is_holder: bool
+) -> bool:
     """Whether the seed's moment was forgotten, or it or any of its questions repeats what was."""
     rows = db.rows(
         """SELECT s.turn, p.code, s.topic, s.hypothesis, s.decision,
                   p.question, p.options, p.explanation, p.reasons
            FROM seeds s LEFT JOIN probes p ON p.seed_id = s.id WHERE s.id = ?""",
-        seed_id,
+        claim_id,
     )
     return any(
         # With no turn, the moment can only be placed by what its capture read.
@@ -86,8 +88,8 @@ def _shows_forgotten_code(code: dict[str, str], fork: Remains) -> bool:
 
 
 def _parted(transcript: Transcript, controls: Controls) -> Remains:
-    def is_gone(mark: TurnMark | EditMark) -> bool:
-        return bool(controls.lookup(Kind.WITHHELD_MARK, (mark.identity, *mark.aliases)))
+    def is_gone(mark: Turn | Edit) -> bool:
+        return bool(controls.lookup(Kind.WITHHELD_TURN, (mark.identity, *mark.aliases)))
 
     def said(turn: int) -> str:
         exchange = transcript.exchange(turn)

@@ -13,16 +13,16 @@ import zlib
 from typing import Any
 
 from grask_core import clock, limits
-from grask_core.masking.secrets import mask
+from grask_core.privacy.masking.secrets import mask
 from grask_core.storage import data_folders, settings
 from grask_core.storage.connection import IN_MEMORY, Connection
 from grask_core.storage.controls import BUDGET, LAST_FORGET, UNTIL_RESUMED, YES, Controls, Kind
 
 _PASSAGE = re.compile(r'<(developer|agent|edit) n="(\d+)">\n(.*?)\n</\1>', re.DOTALL)
 # Format 2 stored these by position.
-_MOMENT = ("turn", "quote", "signal", "topic", "shows", "topic_id", "relabelled_from")
-_SEED = ("turn", "signal", "topic", "hypothesis", "quotes", "refs", "decision")
-_PROBE = ("stem", "options", "key", "explanation", "reasons")
+_CANDIDATE = ("turn", "quote", "signal", "topic", "shows", "topic_id", "relabelled_from")
+_CLAIM = ("turn", "signal", "topic", "hypothesis", "quotes", "refs", "decision")
+_QUESTION = ("stem", "options", "key", "explanation", "reasons")
 
 
 def take_over(db: Connection, controls: Controls) -> None:
@@ -57,8 +57,8 @@ def _move_controls_out(db: Connection, controls: Controls) -> None:
         Kind.IGNORE_FILE, ((name, "") for name in settings.read(db, "ignored_folders", []))
     )
     for kind, query in (
-        (Kind.EXCLUDED_MARK, "SELECT identity, folder FROM excluded_turns"),
-        (Kind.WITHHELD_MARK, f"SELECT identity, '{YES}' FROM turns WHERE withheld"),
+        (Kind.EXCLUDED_TURN, "SELECT identity, folder FROM excluded_turns"),
+        (Kind.WITHHELD_TURN, f"SELECT identity, '{YES}' FROM turns WHERE withheld"),
         (Kind.FORGOTTEN, "SELECT digest, forgotten_at FROM forgotten"),
     ):
         controls.add(kind, ((key, value) for key, value in db.rows(query)))
@@ -77,22 +77,22 @@ def _move_controls_out(db: Connection, controls: Controls) -> None:
 
 
 def _convert_saved_work(db: Connection) -> None:
-    for seed_id, text in db.rows("SELECT id, excerpt FROM seeds WHERE excerpt <> ''"):
+    for claim_id, text in db.rows("SELECT id, excerpt FROM seeds WHERE excerpt <> ''"):
         excerpt = json.dumps(_masked(_excerpt(text)), ensure_ascii=False)
-        db.update("seeds", seed_id, excerpt=excerpt)
-    for capture_id, kind, progress in db.rows(
+        db.update("seeds", claim_id, excerpt=excerpt)
+    for job_id, kind, progress in db.rows(
         "SELECT id, kind, progress FROM captures WHERE progress IS NOT NULL"
     ):
-        db.run("UPDATE captures SET stage = 'seed' WHERE id = ? AND stage = 'select'", capture_id)
+        db.run("UPDATE captures SET stage = 'seed' WHERE id = ? AND stage = 'select'", job_id)
         # Progress that is damaged stays so, and its capture ends as an error when it is next run.
         with contextlib.suppress(zlib.error, ValueError, TypeError, LookupError):
             saved = json.loads(zlib.decompress(progress))
-            probe = saved["probe"] and dict(zip(_PROBE, saved["probe"]))
+            question = saved["probe"] and dict(zip(_QUESTION, saved["probe"]))
             trigger = "ended" if saved["offers_slot"] else "catch_up"
             db.update(
                 "captures",
-                capture_id,
-                progress=_packed({**_masked(_work(saved)), "probe": probe}),
+                job_id,
+                progress=_packed({**_masked(_work(saved)), "probe": question}),
                 trigger=trigger if kind == "session" else None,
             )
 
@@ -113,10 +113,10 @@ def _work(saved: dict[str, Any]) -> dict[str, Any]:
         "stage": "seed" if saved["stage"] == "select" else saved["stage"],
         "material": saved["material"] and _material(*saved["material"]),
         "code_was_read": True,
-        "moments": [dict(zip(_MOMENT, moment)) for moment in saved["moments"]],
-        "moment": saved["moment"] and dict(zip(_MOMENT, saved["moment"])),
+        "moments": [dict(zip(_CANDIDATE, candidate)) for candidate in saved["moments"]],
+        "moment": saved["moment"] and dict(zip(_CANDIDATE, saved["moment"])),
         "excerpt": _excerpt(saved["excerpt"]),
-        "seed": saved["seed"] and dict(zip(_SEED, saved["seed"])),
+        "seed": saved["seed"] and dict(zip(_CLAIM, saved["seed"])),
     }
 
 
@@ -166,7 +166,7 @@ def _queue_checks(db: Connection) -> None:
             seed_id=row["seed_id"],
             probe_id=row["id"],
             **dict.fromkeys(("happened_at", "created_at", "updated_at"), row["created_at"]),
-            progress=_packed({"stage": "verify", "probe": dict(zip(_PROBE, written))}),
+            progress=_packed({"stage": "verify", "probe": dict(zip(_QUESTION, written))}),
         )
 
 

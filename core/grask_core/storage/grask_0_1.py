@@ -25,7 +25,7 @@ def take_over(db: Connection) -> None:
     db.run("UPDATE probes SET closed = 1 WHERE id IN (SELECT probe_id FROM asks)")
     _record_turns(db)
     _give_topics(db)
-    _count_answers_as_visits(db)
+    _count_answers_as_activity(db)
 
 
 def _record_turns(db: Connection) -> None:
@@ -34,7 +34,7 @@ def _record_turns(db: Connection) -> None:
         "SELECT transcript_path, read_until FROM sessions WHERE read_until IS NOT NULL"
     ):
         # Every new database passes through this file, and most have nothing to read.
-        from grask_core.transcript.reader import open_transcript
+        from grask_core.session.reader import open_transcript
 
         with suppress(GraskError), open_transcript(str(path)) as transcript:
             names = [
@@ -51,7 +51,7 @@ def _record_turns(db: Connection) -> None:
 
 
 def _give_topics(db: Connection) -> None:
-    for seed_id, wording, session_id, seen_at in db.rows(
+    for claim_id, wording, session_id, seen_at in db.rows(
         """SELECT id, CAST(topic AS TEXT), session_id, created_at FROM seeds s
            WHERE NOT EXISTS (SELECT 1 FROM occurrences o WHERE o.seed_id = s.id) ORDER BY id"""
     ):
@@ -62,14 +62,14 @@ def _give_topics(db: Connection) -> None:
             or db.value("SELECT topic_id FROM occurrences WHERE folded = ? ORDER BY -id", folded)
             or db.insert("topics", name=name, folded=folded, named=False, muted=False),
             session_id=session_id,
-            seed_id=seed_id,
+            seed_id=claim_id,
             wording=wording,
             folded=folded,
             seen_at=seen_at,
         )
 
 
-def _count_answers_as_visits(db: Connection) -> None:
+def _count_answers_as_activity(db: Connection) -> None:
     answered = db.value("SELECT max(probe_id) FROM asks WHERE outcome <> 'error'") or 0
-    if answered > settings.read(db, settings.LAST_VISITED_QUESTION, 0):
-        settings.write(db, settings.LAST_VISITED_QUESTION, answered)
+    if answered > settings.read(db, settings.LAST_SEEN_QUESTION, 0):
+        settings.write(db, settings.LAST_SEEN_QUESTION, answered)

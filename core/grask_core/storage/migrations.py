@@ -6,7 +6,7 @@ refuse the file. Steps spell out stored values, so that no later renaming can al
 
 from __future__ import annotations
 
-from grask_core.storage import format_2, grask_0_1, settings
+from grask_core.storage import format_2, format_3, grask_0_1, settings
 from grask_core.storage.connection import Connection
 from grask_core.storage.controls import Controls
 
@@ -72,7 +72,7 @@ def _tables_of_grask_0_1(db: Connection, _: Controls) -> None:
     )
 
 
-def _captures_topics_and_controls(db: Connection, _: Controls) -> None:
+def _jobs_topics_and_controls(db: Connection, _: Controls) -> None:
     _add_columns(db, "seeds", excerpt="TEXT", happened_at="TEXT")
     _add_columns(
         db, "probes", reasons="TEXT", unchecked="INTEGER", follow_up="TEXT", closed="INTEGER"
@@ -131,7 +131,7 @@ def _captures_topics_and_controls(db: Connection, _: Controls) -> None:
     )
 
 
-def _code_disputes_and_routes(db: Connection, controls: Controls) -> None:
+def _code_disputes_and_accounts(db: Connection, controls: Controls) -> None:
     _add_columns(db, "probes", code="TEXT")
     _add_columns(
         db, "captures", trigger="TEXT", silence="TEXT", in_place_of="INTEGER", worked_in="TEXT"
@@ -154,4 +154,18 @@ def _code_disputes_and_routes(db: Connection, controls: Controls) -> None:
     settings.write(db, settings.MIN_FORMAT, 3)
 
 
-STEPS = (_tables_of_grask_0_1, _captures_topics_and_controls, _code_disputes_and_routes)
+def _repositories_and_todos(db: Connection, _: Controls) -> None:
+    _add_columns(db, "seeds", checkout="TEXT", project="TEXT", branch="TEXT")
+    _add_columns(db, "captures", code_size="INTEGER")
+    db.run("CREATE TABLE IF NOT EXISTS todos (probe_id INTEGER PRIMARY KEY, kept_at TEXT NOT NULL)")
+    format_3.take_over(db)
+    # Older releases cannot read the saved progress, and would send code that a limit holds back.
+    settings.write(db, settings.MIN_FORMAT, 4)
+
+
+STEPS = (
+    _tables_of_grask_0_1,
+    _jobs_topics_and_controls,
+    _code_disputes_and_accounts,
+    _repositories_and_todos,
+)

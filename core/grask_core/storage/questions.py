@@ -12,17 +12,17 @@ from grask_core.states import Outcome, Trigger, Verdict
 from grask_core.storage.connection import batches
 from grask_core.storage.database import Database
 from grask_core.text import printable, well_formed
-from grask_core.types import Code, Probe
+from grask_core.types import Code, Question
 
 _HAPPENED_AT = "coalesce(s.happened_at, s.created_at, p.created_at)"
 _COLUMNS = f"""p.id, p.question, p.options, p.correct_idx, p.explanation, p.reasons, p.unchecked,
     p.follow_up, p.code, p.created_at, s.topic, s.refs, s.session_id, n.cwd,
     {_HAPPENED_AT} AS happened_at"""
-_SESSION_OF_PROBE = """LEFT JOIN seeds s ON s.id = p.seed_id
+_SESSION_OF_QUESTION = """LEFT JOIN seeds s ON s.id = p.seed_id
     LEFT JOIN sessions n ON n.session_id = s.session_id"""
 _SETTLED = f"""SELECT {_COLUMNS}, a.outcome, a.asked_at, a.objection, v.worth,
         d.disputed_at, d.reason, (SELECT answer FROM answers WHERE ask_id = a.id) AS picked
-    FROM asks a CROSS JOIN probes p ON p.id = a.probe_id {_SESSION_OF_PROBE}
+    FROM asks a CROSS JOIN probes p ON p.id = a.probe_id {_SESSION_OF_QUESTION}
     LEFT JOIN votes v ON v.probe_id = p.id LEFT JOIN disputes d ON d.probe_id = p.id
     WHERE a.outcome <> '{Outcome.ERROR}'"""
 # A row in `asks` is what makes a question answered. `closed` only keeps it out of an index.
@@ -36,11 +36,11 @@ _UNANSWERED = """
 _LARGEST_ID = 2**63 - 1
 
 
-class StoredProbe(NamedTuple):
+class StoredQuestion(NamedTuple):
     """`probe` is None for a row too malformed to grade."""
 
     id: int
-    probe: Probe | None
+    question: Question | None
     created_at: str
     happened_at: str
     session_id: str
@@ -53,7 +53,7 @@ class StoredProbe(NamedTuple):
 class StoredAnswer(NamedTuple):
     """What the developer did with a question. `objection` is their reason to reject or dispute."""
 
-    stored: StoredProbe
+    stored: StoredQuestion
     outcome: str
     picked: int | None
     answered_at: str
@@ -62,7 +62,7 @@ class StoredAnswer(NamedTuple):
     objection: str
 
 
-def pending(db: Database, first: Sequence[int] = ()) -> Iterator[StoredProbe]:
+def pending(db: Database, first: Sequence[int] = ()) -> Iterator[StoredQuestion]:
     """Checked, unanswered, unexpired questions, fetched one at a time.
 
     The newest session's comes first, whenever it was read. A follow-up is as new as its writing.
@@ -76,10 +76,10 @@ def pending(db: Database, first: Sequence[int] = ()) -> Iterator[StoredProbe]:
         clock.ago(days=limits.QUESTION_DAYS),
     )
     ordered = dict.fromkeys([*(each for each in first if each in waiting), *waiting])
-    return filter(None, (find(db, probe_id) for probe_id in ordered))
+    return filter(None, (find(db, question_id) for question_id in ordered))
 
 
-def from_reading(db: Database, session_id: str) -> list[int]:
+def from_session(db: Database, session_id: str) -> list[int]:
     """The questions that this session's readings gave, then that of the last one asked for.
 
     A follow-up belongs to the reading whose place it took.
@@ -97,22 +97,22 @@ def from_reading(db: Database, session_id: str) -> list[int]:
 
 def count_waiting(db: Database) -> int:
     """How many questions a surface could serve now."""
-    return sum(stored.probe is not None for stored in pending(db))
+    return sum(stored.question is not None for stored in pending(db))
 
 
-def find(db: Database, probe_id: int) -> StoredProbe | None:
-    if abs(probe_id) > _LARGEST_ID:
+def find(db: Database, question_id: int) -> StoredQuestion | None:
+    if abs(question_id) > _LARGEST_ID:
         return None
     row = db.row(
-        f"""SELECT {_COLUMNS} FROM probes p {_SESSION_OF_PROBE}
+        f"""SELECT {_COLUMNS} FROM probes p {_SESSION_OF_QUESTION}
             WHERE p.id = ? AND p.options IS NOT NULL""",
-        probe_id,
+        question_id,
     )
     return None if row is None else _stored(row)
 
 
-def answer_to(db: Database, probe_id: int) -> StoredAnswer | None:
-    row = db.row(f"{_SETTLED} AND a.probe_id = ?", probe_id)
+def answer_to(db: Database, question_id: int) -> StoredAnswer | None:
+    row = db.row(f"{_SETTLED} AND a.probe_id = ?", question_id)
     return None if row is None else _answer(row)
 
 
@@ -124,8 +124,8 @@ def settled(db: Database) -> Iterator[StoredAnswer]:
         yield from map(_answer, db.among(query, page))
 
 
-def outcome_of(db: Database, probe_id: int) -> str | None:
-    outcome: str | None = db.value("SELECT outcome FROM asks WHERE probe_id = ?", probe_id)
+def outcome_of(db: Database, question_id: int) -> str | None:
+    outcome: str | None = db.value("SELECT outcome FROM asks WHERE probe_id = ?", question_id)
     return outcome
 
 
@@ -136,12 +136,12 @@ def latest_session(db: Database, verdict: Verdict) -> str:
 
 def latest_discard(db: Database) -> str:
     """When the verifier last threw a question away. A follow-up's leaves no mark on a session."""
-    of_a_capture = db.value(
+    of_a_job = db.value(
         """SELECT max(updated_at) FROM captures
            WHERE id > (SELECT max(id) FROM captures) - ? AND verdict = ?""",
-        *(limits.DISCARD_CAPTURES, Verdict.UNVERIFIED),
+        *(limits.DISCARD_JOBS, Verdict.UNVERIFIED),
     )
-    return max(latest_session(db, Verdict.UNVERIFIED), of_a_capture or "")
+    return max(latest_session(db, Verdict.UNVERIFIED), of_a_job or "")
 
 
 def latest_question(db: Database) -> str:
@@ -165,12 +165,12 @@ def expired_lately(db: Database) -> bool:
     return (answered or "") <= clock.later(written, limits.QUESTION_DAYS)
 
 
-def expired_after(db: Database, probe_id: int, count: int) -> bool:
+def expired_after(db: Database, question_id: int, count: int) -> bool:
     """Whether at least `count` questions written after this one have expired unanswered."""
     expired = db.rows(
         f"""SELECT 1 FROM probes p NOT INDEXED
             WHERE p.id > ? AND p.created_at < ? AND {_UNANSWERED} LIMIT ?""",
-        *(probe_id, clock.ago(days=limits.QUESTION_DAYS), count),
+        *(question_id, clock.ago(days=limits.QUESTION_DAYS), count),
     )
     return len(expired) == count
 
@@ -180,10 +180,10 @@ def strings(stored: object) -> tuple[str, ...]:
     return _strings(_parsed(stored))
 
 
-def _stored(row: Row) -> StoredProbe:
-    return StoredProbe(
+def _stored(row: Row) -> StoredQuestion:
+    return StoredQuestion(
         id=row["id"],
-        probe=_gradable(row),
+        question=_gradable(row),
         created_at=str(row["created_at"]),
         happened_at=str(row["happened_at"]),
         session_id=str(row["session_id"] or ""),
@@ -196,7 +196,7 @@ def _stored(row: Row) -> StoredProbe:
 
 def _answer(row: Row) -> StoredAnswer:
     stored = _stored(row)
-    options = stored.probe.options if stored.probe else ()
+    options = stored.question.options if stored.question else ()
     return StoredAnswer(
         stored=stored,
         outcome=str(row["outcome"]),
@@ -208,7 +208,7 @@ def _answer(row: Row) -> StoredAnswer:
     )
 
 
-def _gradable(row: Row) -> Probe | None:
+def _gradable(row: Row) -> Question | None:
     options, key = strings(row["options"]), row["correct_idx"]
     fewest, most = limits.STORED_OPTIONS
     texts, code = (row["question"], row["explanation"], *options), _code(row["code"])
@@ -222,7 +222,7 @@ def _gradable(row: Row) -> Probe | None:
     ):
         return None
     reasons, unchecked = strings(row["reasons"]), bool(row["unchecked"])
-    return Probe(row["question"], options, key, row["explanation"], reasons, unchecked, code)
+    return Question(row["question"], options, key, row["explanation"], reasons, unchecked, code)
 
 
 def _code(stored: object) -> Code | None:

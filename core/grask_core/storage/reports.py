@@ -5,7 +5,7 @@ from __future__ import annotations
 from sqlite3 import Row
 from typing import Any
 
-from grask_core.states import CaptureKind, CaptureState, Outcome, Signal, Verdict
+from grask_core.states import JobKind, JobState, Outcome, Signal, Verdict
 from grask_core.storage import schedule, spend
 from grask_core.storage.database import Database
 
@@ -41,11 +41,11 @@ def last_finished(db: Database, count: int) -> list[Row]:
     return db.rows(
         """SELECT verdict, detail, updated_at FROM captures WHERE state = ?
            ORDER BY id DESC LIMIT ?""",
-        *(CaptureState.FINISHED, count),
+        *(JobState.FINISHED, count),
     )
 
 
-def last_readings(db: Database, count: int) -> list[Row]:
+def last_jobs(db: Database, count: int) -> list[Row]:
     """The latest captures, newest first, each with its session's folder and its cost so far."""
     return db.rows(
         """SELECT c.id, c.kind, c.state, c.verdict, c.silence, c.waiting_for, c.in_place_of,
@@ -63,9 +63,7 @@ def usual_cost(db: Database, triage_only: bool) -> tuple[float, int] | None:
     if not sessions:
         return None
     # A catch-up writes no follow-ups, so what those cost says nothing about it.
-    follow_ups = db.value(
-        "SELECT total(cost_usd) FROM captures WHERE kind = ?", CaptureKind.FOLLOW_UP
-    )
+    follow_ups = db.value("SELECT total(cost_usd) FROM captures WHERE kind = ?", JobKind.FOLLOW_UP)
     return (triage if triage_only else _stored_spend(db) - follow_ups) / sessions, sessions
 
 
@@ -83,7 +81,7 @@ def _total_spend(db: Database) -> float:
     elsewhere = db.value(
         """SELECT total(l.cost_usd) FROM calls l LEFT JOIN captures c ON c.id = l.capture_id
            WHERE c.state IS NOT ?""",
-        CaptureState.FINISHED,
+        JobState.FINISHED,
     )
     return _stored_spend(db) + float(elsewhere)
 
@@ -110,14 +108,15 @@ def _discards(db: Database) -> int:
                   WHERE (verdict = ?1 OR verdict = ?2 AND discard_reason IS NOT NULL)
                   AND NOT EXISTS (SELECT 1 FROM captures c
                                   WHERE c.session_id = n.session_id AND kind = ?3))""",
-            *(Verdict.UNVERIFIED, Verdict.ASK, CaptureKind.SESSION),
+            *(Verdict.UNVERIFIED, Verdict.ASK, JobKind.SESSION),
         )
     )
 
 
 def _topic_counts(db: Database) -> dict[str, int]:
     histories = [
-        [visit.outcome for visit in visits] for visits in schedule.visits_by_topic(db).values()
+        [visit.outcome for visit in questions_asked]
+        for questions_asked in schedule.asked_by_topic(db).values()
     ]
     after_a_miss = [
         past[past.index(Outcome.FAILED) :] for past in histories if Outcome.FAILED in past

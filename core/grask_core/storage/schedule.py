@@ -11,7 +11,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from grask_core import clock, limits
-from grask_core.states import Angle, CaptureKind, Outcome, Verdict
+from grask_core.states import Angle, JobKind, Outcome, Verdict
 from grask_core.storage.database import Database
 
 DISPUTED = "disputed"
@@ -20,10 +20,10 @@ COUNTS_AS = f"""CASE WHEN a.probe_id IN (SELECT probe_id FROM disputes) THEN '{D
                 ELSE a.outcome END"""
 
 
-class Visit(NamedTuple):
+class Asked(NamedTuple):
     """One question on a topic. `outcome` is None while it is unanswered."""
 
-    seed_id: int
+    claim_id: int
     written_at: str
     follow_up: bool
     outcome: str | None
@@ -31,7 +31,7 @@ class Visit(NamedTuple):
     worth: int | None
 
 
-class Standing(NamedTuple):
+class Schedule(NamedTuple):
     """Where a topic stands. `angle` and `seed_id` say what a follow-up due at `due_at` asks."""
 
     pending: bool = False
@@ -40,7 +40,7 @@ class Standing(NamedTuple):
     retired: bool = False
     due_at: str | None = None
     angle: Angle | None = None
-    seed_id: int | None = None
+    claim_id: int | None = None
 
     @property
     def passed_lately(self) -> bool:
@@ -48,20 +48,20 @@ class Standing(NamedTuple):
         return self.last_outcome == Outcome.PASSED and (self.last_answered_at or "") > since
 
 
-def standing(visits: Sequence[Visit], failed_attempts: Sequence[str] = ()) -> Standing:
+def standing(questions_asked: Sequence[Asked], failed_attempts: Sequence[str] = ()) -> Schedule:
     """`failed_attempts` holds the times at which a follow-up was tried and gave no question."""
     live_since = clock.ago(days=limits.QUESTION_DAYS)
-    unanswered = [visit for visit in visits if visit.outcome is None]
+    unanswered = [visit for visit in questions_asked if visit.outcome is None]
     pending = any(visit.written_at >= live_since for visit in unanswered)
     answered = sorted(
-        (visit for visit in visits if visit.outcome not in (None, Outcome.ERROR)),
+        (visit for visit in questions_asked if visit.outcome not in (None, Outcome.ERROR)),
         key=lambda visit: visit.answered_at or "",
     )
     if not answered:
-        return Standing(pending)
+        return Schedule(pending)
     last, answered_at = answered[-1], answered[-1].answered_at or ""
     outcomes = [visit.outcome for visit in answered]
-    known = Standing(
+    known = Schedule(
         pending, last.outcome, answered_at, retired=outcomes[-2:] == [Outcome.PASSED] * 2
     )
 
@@ -78,7 +78,7 @@ def standing(visits: Sequence[Visit], failed_attempts: Sequence[str] = ()) -> St
         return known
     expiries = [clock.later(written, limits.QUESTION_DAYS) for written in unseen]
     due_at = max([clock.later(answered_at, days), *expiries])
-    return known._replace(due_at=due_at, angle=_angle(outcomes), seed_id=last.seed_id)
+    return known._replace(due_at=due_at, angle=_angle(outcomes), claim_id=last.claim_id)
 
 
 def _angle(outcomes: Sequence[str | None]) -> Angle:
@@ -90,7 +90,7 @@ def _angle(outcomes: Sequence[str | None]) -> Angle:
     return Angle.UNDERNEATH if misses > 1 else Angle.ANOTHER_ANGLE
 
 
-def _days_until_next(last: Visit) -> int | None:
+def _days_until_next(last: Asked) -> int | None:
     if last.worth == 0:
         return None
     if last.outcome == Outcome.PASSED:
@@ -100,8 +100,8 @@ def _days_until_next(last: Visit) -> int | None:
     return None
 
 
-def visits_by_topic(db: Database, only: Collection[int] | None = None) -> dict[int, list[Visit]]:
-    visits = defaultdict(list)
+def asked_by_topic(db: Database, only: Collection[int] | None = None) -> dict[int, list[Asked]]:
+    questions_asked = defaultdict(list)
     for topic_id, *visit in db.rows(
         f"""SELECT o.topic_id, p.seed_id, p.created_at, p.follow_up IS NOT NULL, {COUNTS_AS},
                    a.asked_at, v.worth
@@ -109,11 +109,11 @@ def visits_by_topic(db: Database, only: Collection[int] | None = None) -> dict[i
             LEFT JOIN asks a ON a.probe_id = p.id LEFT JOIN votes v ON v.probe_id = p.id
             WHERE {_among("o.topic_id", only)} ORDER BY a.id"""
     ):
-        visits[topic_id].append(Visit(*visit))
-    return visits
+        questions_asked[topic_id].append(Asked(*visit))
+    return questions_asked
 
 
-def standings(db: Database, only: Collection[int] | None = None) -> dict[int, Standing]:
+def of_topics(db: Database, only: Collection[int] | None = None) -> dict[int, Schedule]:
     """The standing of each topic that has had a question. A muted topic is never due."""
     failures = defaultdict(list)
     # A follow-up that lapsed behind a pause, the budget or an outage does not count as an attempt.
@@ -123,19 +123,19 @@ def standings(db: Database, only: Collection[int] | None = None) -> dict[int, St
             WHERE {_among("o.topic_id", only)} AND c.kind = ? AND c.verdict IN (?, ?)
             AND EXISTS (SELECT 1 FROM calls l WHERE l.capture_id = c.id
                         AND (l.failure IS NULL OR l.cost_usd > 0 OR c.faults))""",
-        *(CaptureKind.FOLLOW_UP, Verdict.ERROR, Verdict.UNVERIFIED),
+        *(JobKind.FOLLOW_UP, Verdict.ERROR, Verdict.UNVERIFIED),
     ):
         failures[topic_id].append(time)
     muted = set(db.column(f"SELECT id FROM topics WHERE muted AND {_among('id', only)}"))
     found = {}
-    for topic_id, visits in visits_by_topic(db, only).items():
-        topic = standing(visits, failures[topic_id])
+    for topic_id, questions_asked in asked_by_topic(db, only).items():
+        topic = standing(questions_asked, failures[topic_id])
         found[topic_id] = topic._replace(due_at=None) if topic_id in muted else topic
     return found
 
 
-def standing_of(db: Database, topic_id: int) -> Standing:
-    return standings(db, [topic_id]).get(topic_id, Standing())
+def of_topic(db: Database, topic_id: int) -> Schedule:
+    return of_topics(db, [topic_id]).get(topic_id, Schedule())
 
 
 def last_answers(db: Database) -> dict[int, tuple[str, str]]:
@@ -159,22 +159,22 @@ def pending_topics(db: Database) -> set[int]:
     )
 
 
-def overdue(db: Database) -> list[Standing]:
+def overdue(db: Database) -> list[Schedule]:
     """The topics whose next visit has come, the most overdue first."""
     now = clock.stamp()
-    due = [topic for topic in standings(db).values() if topic.due_at and topic.due_at <= now]
+    due = [topic for topic in of_topics(db).values() if topic.due_at and topic.due_at <= now]
     return sorted(due, key=lambda topic: topic.due_at or "")
 
 
-def topic_of_probe(db: Database, probe_id: int) -> int | None:
+def topic_of_question(db: Database, question_id: int) -> int | None:
     topic_id: int | None = db.value(
-        "SELECT topic_id FROM occurrences JOIN probes p USING (seed_id) WHERE p.id = ?", probe_id
+        "SELECT topic_id FROM occurrences JOIN probes p USING (seed_id) WHERE p.id = ?", question_id
     )
     return topic_id
 
 
 def drop_excerpts_if_retired(db: Database, topic_id: int) -> None:
-    topic = standing_of(db, topic_id)
+    topic = of_topic(db, topic_id)
     # A question that still waits can be missed, and its follow-up would need the excerpt.
     if topic.retired and not topic.pending:
         db.run(
@@ -193,13 +193,13 @@ def drop_idle_excerpts(db: Database) -> None:
                WHERE s.created_at < ? AND s.excerpt IS NOT NULL""",
             old,
         )
-        topics = standings(db, {topic_id for _, topic_id in aged})
-        for seed_id, topic_id in aged:
-            topic = topics.get(topic_id, Standing())
+        topics = of_topics(db, {topic_id for _, topic_id in aged})
+        for claim_id, topic_id in aged:
+            topic = topics.get(topic_id, Schedule())
             # A fresh answer can still be voted on, and the vote can bring the topic back.
             fresh = (topic.last_answered_at or "") >= lately
-            if not (topic.pending or fresh or (topic.due_at and topic.seed_id == seed_id)):
-                db.update("seeds", seed_id, excerpt=None)
+            if not (topic.pending or fresh or (topic.due_at and topic.claim_id == claim_id)):
+                db.update("seeds", claim_id, excerpt=None)
 
 
 def _among(column: str, ids: Collection[int] | None) -> str:

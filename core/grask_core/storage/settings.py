@@ -13,7 +13,7 @@ MIN_FORMAT = "min_format"
 # Set once the controls hold something that must not be lost.
 HAS_CONTROLS = "has_controls"
 QUIET_WEEK = "quiet"
-LAST_VISITED_QUESTION = "visited_through_probe"
+LAST_SEEN_QUESTION = "visited_through_probe"
 
 
 def read(db: Connection, name: str, default: Any = None) -> Any:

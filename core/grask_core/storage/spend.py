@@ -35,14 +35,13 @@ def spent_today(db: Database) -> float:
     return round(sum(float(file.value(query, since)) for file in (db, *db.linked)), 8)
 
 
-def reserve(db: Database, capture_id: int | None, stage: Stage) -> int:
+def reserve(db: Database, job_id: int | None, stage: Stage) -> int:
     """Book a call at the estimate before it is made, so that one that is killed still counts."""
     return db.insert(
         "calls",
-        capture_id=capture_id,
+        capture_id=job_id,
         stage=stage,
         cost_usd=limits.UNREPORTED_CALL_USD,
-        estimated=True,
         started_at=clock.stamp(),
     )
 
@@ -50,14 +49,14 @@ def reserve(db: Database, capture_id: int | None, stage: Stage) -> int:
 def settle(
     db: Database, call_id: int, cost_usd: float | None, duration_ms: int, failure: Failure | None
 ) -> None:
-    reported = {} if cost_usd is None else {"cost_usd": cost_usd, "estimated": False}
+    reported = {} if cost_usd is None else {"cost_usd": cost_usd}
     db.update("calls", call_id, duration_ms=duration_ms, failure=failure, **reported)
 
 
-def bill_of(db: Database, capture_id: int) -> Bill:
+def bill_of(db: Database, job_id: int) -> Bill:
     rows = db.rows(
         """SELECT stage, total(cost_usd), total(duration_ms) FROM calls
            WHERE capture_id = ? GROUP BY stage""",
-        capture_id,
+        job_id,
     )
     return Bill({Stage(stage): (usd, int(ms)) for stage, usd, ms in rows})

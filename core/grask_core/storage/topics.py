@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from grask_core import limits
 from grask_core.errors import GraskError, QuestionGone
-from grask_core.states import CaptureState
+from grask_core.states import JobState
 from grask_core.storage import schedule, settings
-from grask_core.storage.controls import digest
+from grask_core.storage.controls import hashed
 from grask_core.storage.database import Database
 from grask_core.text import fold, one_line
 
@@ -62,7 +62,7 @@ def _by_wording(db: Database, folded: str) -> int | None:
     """Of a muted topic's wordings, `forget` leaves digests, so that the mute outlives it."""
     found: int | None = db.value("SELECT id FROM topics WHERE folded = ?", folded) or db.value(
         "SELECT topic_id FROM occurrences WHERE folded IN (?, ?) ORDER BY id DESC LIMIT 1",
-        *(folded, digest(folded)),
+        *(folded, hashed(folded)),
     )
     return found
 
@@ -100,13 +100,13 @@ def add_occurrence(
     wording: str,
     session_id: str,
     seen_at: str,
-    seed_id: int | None = None,
+    claim_id: int | None = None,
 ) -> None:
     db.insert(
         "occurrences",
         topic_id=topic_id or _create(db, wording),
         session_id=session_id,
-        seed_id=seed_id,
+        seed_id=claim_id,
         wording=wording,
         folded=fold(wording),
         seen_at=seen_at,
@@ -118,10 +118,10 @@ def _create(db: Database, name: str, named_by_user: bool = False) -> int:
     return db.insert("topics", name=shown, folded=fold(name), named=named_by_user, muted=False)
 
 
-def of_probe(db: Database, probe_id: int) -> int:
-    topic_id = schedule.topic_of_probe(db, probe_id)
+def of_question(db: Database, question_id: int) -> int:
+    topic_id = schedule.topic_of_question(db, question_id)
     if topic_id is None:
-        raise QuestionGone(f"There is no question {probe_id}.")
+        raise QuestionGone(f"There is no question {question_id}.")
     return topic_id
 
 
@@ -158,7 +158,7 @@ def merge(db: Database, kept: int, absorbed: Sequence[int]) -> None:
             db.run("UPDATE occurrences SET topic_id = ? WHERE topic_id = ?", kept, topic_id)
             db.run(
                 "UPDATE captures SET topic = ? WHERE state <> ? AND topic = ?",
-                *(folded_name(db, kept), CaptureState.FINISHED, folded_name(db, topic_id)),
+                *(folded_name(db, kept), JobState.FINISHED, folded_name(db, topic_id)),
             )
             db.run("DELETE FROM topics WHERE id = ?", topic_id)
             settings.write(db, f"topic_{topic_id}_merged_into", kept)

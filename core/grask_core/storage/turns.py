@@ -9,9 +9,9 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from grask_core.states import Stage, Verdict
-from grask_core.storage.controls import YES, Kind, digest
+from grask_core.storage.controls import YES, Kind, hashed
 from grask_core.storage.database import Database
-from grask_core.types import EditMark, TurnMark
+from grask_core.types import Edit, Turn
 
 
 class Known(NamedTuple):
@@ -21,12 +21,12 @@ class Known(NamedTuple):
     """
 
     withheld: bool
-    capture_id: int | None = None
+    job_id: int | None = None
     given_up: bool = False
     edits_read_until: str | None = None
 
 
-def names_of(marks: Iterable[TurnMark | EditMark]) -> Iterator[str]:
+def names_of(marks: Iterable[Turn | Edit]) -> Iterator[str]:
     return (name for mark in marks for name in (mark.identity, *mark.aliases))
 
 
@@ -34,15 +34,15 @@ def known(db: Database, names: list[str]) -> dict[str, Known]:
     """What an erased capture had read is withheld. No other capture ever gets its id."""
     found = {}
     for file in (*db.linked, db):
-        for name, withheld, capture_id, given_up, until in file.among(
+        for name, withheld, job_id, given_up, until in file.among(
             """SELECT identity, withheld OR (capture_id IS NOT NULL AND c.id IS NULL), capture_id,
                       c.verdict = ? AND c.stage = ? AND NOT c.faults, edits_read_until
                FROM turns LEFT JOIN captures c ON c.id = capture_id WHERE identity IN (?*)""",
             *(names, Verdict.ERROR, Stage.TRIAGE),
         ):
-            capture_id = capture_id if file is db else None
-            found[name] = Known(bool(withheld), capture_id, bool(given_up), until)
-    return found | dict.fromkeys(db.controls.lookup(Kind.WITHHELD_MARK, names), Known(True))
+            job_id = job_id if file is db else None
+            found[name] = Known(bool(withheld), job_id, bool(given_up), until)
+    return found | dict.fromkeys(db.controls.lookup(Kind.WITHHELD_TURN, names), Known(True))
 
 
 def read_until(db: Database, session_id: str) -> str:
@@ -51,12 +51,12 @@ def read_until(db: Database, session_id: str) -> str:
     return max(file.value(query, session_id) or "" for file in (db, *db.linked))
 
 
-def claim(db: Database, names: Iterable[str], capture_id: int) -> None:
+def assign(db: Database, names: Iterable[str], job_id: int) -> None:
     db.run_for_each(
         """INSERT INTO turns (identity, capture_id, withheld) VALUES (?, ?, 0)
            ON CONFLICT (identity) DO UPDATE
            SET capture_id = excluded.capture_id, edits_read_until = NULL""",
-        ((name, capture_id) for name in names),
+        ((name, job_id) for name in names),
     )
 
 
@@ -65,28 +65,28 @@ def record_read(db: Database, names: Iterable[str]) -> None:
     db.run_for_each("INSERT OR IGNORE INTO turns (identity, withheld) VALUES (?, 0)", zip(names))
 
 
-def release_edits(db: Database, capture_id: int) -> None:
+def release_edits(db: Database, job_id: int) -> None:
     """Make a capture's edits unread again, because no model looked at them."""
     # A turn's name is 16 hex digits, and an edit's has an "e" before those.
-    db.run("DELETE FROM turns WHERE capture_id = ? AND length(identity) > 16", capture_id)
+    db.run("DELETE FROM turns WHERE capture_id = ? AND length(identity) > 16", job_id)
 
 
 def withhold(db: Database, names: Iterable[str]) -> None:
-    db.controls.add(Kind.WITHHELD_MARK, ((name, YES) for name in names))
+    db.controls.add(Kind.WITHHELD_TURN, ((name, YES) for name in names))
 
 
 def mark_excluded(db: Database, names: Iterable[str], folder: str) -> None:
-    db.controls.put(Kind.EXCLUDED_MARK, names, digest(folder))
+    db.controls.put(Kind.EXCLUDED_TURN, names, hashed(folder))
 
 
-def put_back_as_excluded(db: Database, capture_id: int, folder: str) -> None:
+def put_back_as_excluded(db: Database, job_id: int, folder: str) -> None:
     """No model has read what this capture holds, so it is new again once the folder is open."""
     with db.transaction():
-        claimed = db.column("SELECT identity FROM turns WHERE capture_id = ?", capture_id)
+        claimed = db.column("SELECT identity FROM turns WHERE capture_id = ?", job_id)
         mark_excluded(db, claimed, folder)
-        db.run("DELETE FROM turns WHERE capture_id = ?", capture_id)
+        db.run("DELETE FROM turns WHERE capture_id = ?", job_id)
 
 
 def lift_exclusion(db: Database, folders: Iterable[str]) -> None:
-    lifted, marks = set(map(digest, folders)), db.controls.listing(Kind.EXCLUDED_MARK)
-    db.controls.put(Kind.EXCLUDED_MARK, (name for name in marks if marks[name] in lifted), None)
+    lifted, marks = set(map(hashed, folders)), db.controls.listing(Kind.EXCLUDED_TURN)
+    db.controls.put(Kind.EXCLUDED_TURN, (name for name in marks if marks[name] in lifted), None)

@@ -1,0 +1,106 @@
+"""Running git so that it only reads: no lock, no network, no program that a repository names."""
+
+from __future__ import annotations
+
+import os
+import subprocess
+from collections.abc import Sequence
+
+from grask_core import limits
+
+_SETTINGS = ("protocol.allow=never", "core.fsmonitor=", f"core.hooksPath={os.devnull}")
+_VARIABLES = {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"}
+
+
+class GitFailed(Exception):
+    """Its argument says why, and reads as the end of "It was not read because ..."."""
+
+
+def run(top: str, *words: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> bytes:
+    """What git prints in the checkout at `top`. `ok` are the exit codes that are no failure."""
+    settings = [part for setting in _SETTINGS for part in ("-c", setting)]
+    ours = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    # A relative folder on PATH would name a program in the user's project.
+    ours["PATH"] = os.pathsep.join(filter(os.path.isabs, os.get_exec_path()))
+    try:
+        done = subprocess.run(
+            ["git", "--git-dir=.git", "--work-tree=.", *settings, *words],
+            input=stdin,
+            env={**ours, **_VARIABLES},
+            cwd=top,
+            capture_output=True,
+            timeout=limits.GIT_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise GitFailed(f"git took over {limits.GIT_SECONDS} seconds") from None
+    except (OSError, ValueError) as error:
+        raise GitFailed("git is not installed, or could not be run") from error
+    if done.returncode not in ok:
+        said = os.fsdecode(done.stderr).strip().partition("\n")[0]
+        raise GitFailed(f"git failed ({said})")
+    return done.stdout
+
+
+def lines(top: str, *words: str, ok: Sequence[int] = (0,)) -> list[str]:
+    return os.fsdecode(run(top, *words, ok=ok)).split("\n")[:-1]
+
+
+def fields(top: str, *words: str, given: Sequence[str] = (), ok: Sequence[int] = (0,)) -> list[str]:
+    """For a command with `-z`, which ends each field of its input and output with a NUL."""
+    stdin = b"".join(os.fsencode(each) + b"\0" for each in given)
+    return os.fsdecode(run(top, *words, stdin=stdin, ok=ok)).split("\0")[:-1]
+
+
+def commit_named(top: str, name: str) -> str | None:
+    """The id of the commit that `name` stands for, if any. It is never taken for an option."""
+    if name.startswith("-") or "\0" in name:
+        return None
+    found = lines(top, "rev-parse", "--verify", "--quiet", name, ok=(0, 1, 128))
+    if len(found) != 1 or found[0].startswith("^"):
+        return None
+    peeled = lines(top, "rev-parse", "--verify", "--quiet", f"{found[0]}^{{commit}}", ok=(0, 1))
+    return peeled[0] if peeled else None
+
+
+def current_branch(top: str) -> str | None:
+    return next(iter(lines(top, "symbolic-ref", "--quiet", "--short", "HEAD", ok=(0, 1))), None)
+
+
+def branch_tips(top: str, *filters: str) -> dict[str, str]:
+    """The commit of each local and remote branch, the most recently changed first."""
+    newest = ("--sort=-committerdate", f"--count={limits.BRANCHES_SEARCHED}")
+    listing = ("for-each-ref", *newest, "--format=%(refname:short) %(objectname)", *filters)
+    found = lines(top, *listing, "refs/heads", "refs/remotes")
+    return {name: commit for name, _, commit in (line.rpartition(" ") for line in found)}
+
+
+def contents(top: str, names: Sequence[str]) -> list[bytes | None]:
+    """The bytes of each `COMMIT:PATH`, or None where there is no such file or it is too large."""
+    asked = [name for name in names if name.isprintable()]
+    sizes = run(top, "cat-file", "--batch-check", stdin=_as_lines(asked)).split(b"\n")
+    wanted = {}
+    for name, said in zip(asked, sizes):
+        kind, size = said.split()[-2:]
+        if kind == b"blob" and size.isdigit() and int(size) <= limits.FILE_BYTES:
+            wanted[name] = int(size)
+    output, at, found = run(top, "cat-file", "--batch", stdin=_as_lines(list(wanted))), 0, {}
+    for name, length in wanted.items():
+        start = output.index(b"\n", at) + 1
+        found[name], at = output[start : start + length], start + length + 1
+    return [found.get(name) for name in names]
+
+
+def uncommitted(top: str) -> dict[str, str]:
+    """Git's two status letters for each changed or new file that is not ignored."""
+    # To compare a file with its commit, git would run the repository's filters on it.
+    filters = fields(top, "config", "-z", "--name-only", "--get-regexp", r"^filter\.", ok=(0, 1))
+    if any("=" in name for name in filters):
+        raise GitFailed("one of the repository's filters cannot be switched off")
+    switched_off = [part for name in filters for part in ("-c", f"{name}=")]
+    options = ("--untracked-files=all", "--ignore-submodules=all", "--no-renames")
+    entries = fields(top, *switched_off, "status", "--porcelain", "-z", *options)
+    return {entry[3:]: entry[:2] for entry in entries}
+
+
+def _as_lines(names: Sequence[str]) -> bytes:
+    return b"".join(os.fsencode(name) + b"\n" for name in names)

@@ -1,0 +1,202 @@
+"""What an inbox that stays open shows, and when that may change."""
+
+from __future__ import annotations
+
+from datetime import timedelta
+from typing import Callable
+
+from grask_core import clock, limits
+from grask_core.errors import AlreadyAnswered, GraskError, QuestionGone, StorageError
+from grask_core.inbox.inbox import Inbox
+from grask_core.states import QuestionState, State
+from grask_core.types import Empty, Result, ShownQuestion
+
+_PARTINGS = {
+    QuestionState.ANSWERED: "That question was answered somewhere else, and that answer stands.",
+    QuestionState.EXPIRED: f"That question expired unanswered after {limits.QUESTION_DAYS} days.",
+    QuestionState.GONE: "That question has been erased.",
+}
+
+
+class Phase(State):
+    QUESTION = "question"
+    RESULT = "result"
+    # Answered elsewhere, expired or erased, as `note` says.
+    CLOSED = "closed"
+    # Nothing waits, for the reason in `note`.
+    EMPTY = "empty"
+    # The database cannot be read, as `problem` says.
+    UNKNOWN = "unknown"
+
+
+class Encounter:
+    """No method raises for a database in trouble: `problem` or `refusal` says what went wrong."""
+
+    def __init__(self, inbox: Inbox, popup: bool = False, example: bool = False) -> None:
+        self.inbox = inbox
+        self.popup = popup
+        self.example = example
+        self.phase = Phase.UNKNOWN
+        self.question: ShownQuestion | None = None
+        self.result: Result | None = None
+        self.note = Empty("", "")
+        self.notice: Empty | None = None
+        self.writing = False
+        self.worth: bool | None = None
+        self.muted = False
+        # Why the database could not be read, and why the last key stored nothing.
+        self.problem = ""
+        self.refusal = ""
+        self.revision: object = None
+        self._checked_at = self._rest_until = clock.now()
+        self._newest = ("", 0)
+
+    def open(self) -> None:
+        """Find what to paint first. The visit is a write, so it waits if it can change nothing."""
+        self.refresh()
+        away = self.notice is not None and self.notice.reason == "away"
+        if self.phase == Phase.EMPTY or away:
+            self.record_activity()
+
+    def record_activity(self) -> None:
+        try:
+            self.inbox.record_activity()
+        except StorageError as error:
+            self.problem = str(error)
+            self._checked_at = clock.now()
+        else:
+            self.refresh()
+
+    def is_stale(self) -> bool:
+        """Whether anything can have changed since the last refresh. It is cheap to ask."""
+        if self.example:
+            return False
+        # Reading a locked file blocks for seconds, so a failure is not retried at every poll.
+        waited = abs((clock.now() - self._checked_at).total_seconds())
+        if self.problem and waited < limits.RECHECK_SECONDS:
+            return False
+        try:
+            changed = self.inbox.revision() != self.revision
+        except StorageError:
+            changed = True
+        return changed or waited >= limits.RECHECK_SECONDS or self._is_overdue()
+
+    def refresh(self) -> None:
+        try:
+            self.revision = self.inbox.revision()
+            self._follow(self.inbox.current())
+            self.notice = self.inbox.notice()
+            self.writing = self.inbox.is_writing()
+            self.problem = ""
+        except StorageError as error:
+            self.problem = str(error)
+            if self.phase == Phase.EMPTY:
+                self.phase = Phase.UNKNOWN
+        self._checked_at = clock.now()
+
+    def pick(self, index: int) -> None:
+        self._settle(lambda question: self.inbox.pick(question, index))
+
+    def skip(self) -> None:
+        self._settle(self.inbox.skip)
+
+    def reject(self, reason: str) -> None:
+        self._settle(lambda question: self.inbox.reject(question, reason))
+
+    def vote(self, worth: bool) -> None:
+        if self._amend(lambda question_id: self.inbox.vote(question_id, worth)):
+            self.worth = worth
+
+    def mute(self) -> None:
+        if self._amend(self.inbox.mute):
+            self.muted = True
+
+    def dispute(self, reason: str) -> None:
+        self._amend(lambda question_id: self.inbox.dispute(question_id, reason))
+
+    def _follow(self, found: ShownQuestion | Empty) -> None:
+        if self.question:
+            state = self.inbox.state_of(self.question)
+            if state == QuestionState.GONE or (
+                self.phase == Phase.QUESTION and state != QuestionState.PENDING
+            ):
+                self._close(state)
+        arrived = isinstance(found, ShownQuestion) and _age_order(found) > self._newest
+        if self.phase == Phase.QUESTION:
+            self._note_newest(found)
+        elif self.phase in (Phase.EMPTY, Phase.UNKNOWN) or self._may_move_on(arrived):
+            self._show(found)
+
+    def _may_move_on(self, arrived: bool) -> bool:
+        return not (self.popup or self.example) and (arrived or clock.now() >= self._rest_until)
+
+    def _is_overdue(self) -> bool:
+        """Time passing writes nothing to the database."""
+        if self.phase == Phase.QUESTION and self.question:
+            return self.question.created_at < clock.ago(days=limits.QUESTION_DAYS)
+        return self.phase in (Phase.RESULT, Phase.CLOSED) and self._may_move_on(arrived=False)
+
+    def _show(self, found: ShownQuestion | Empty) -> None:
+        self.result, self.worth, self.muted, self.refusal = None, None, False, ""
+        if isinstance(found, ShownQuestion):
+            self.phase, self.question = Phase.QUESTION, found
+            self._newest = _age_order(found)
+        else:
+            self.phase, self.question, self.note = Phase.EMPTY, None, found
+
+    def _note_newest(self, found: ShownQuestion | Empty) -> None:
+        if isinstance(found, ShownQuestion):
+            self._newest = max(self._newest, _age_order(found))
+
+    def _close(self, state: QuestionState) -> None:
+        self.phase, self.note = Phase.CLOSED, Empty(state, _PARTINGS[state])
+        self.result, self.refusal = None, ""
+        if state == QuestionState.GONE:
+            self.question = None
+        self._rest(
+            limits.REST_SECONDS if state == QuestionState.ANSWERED else limits.PARTING_SECONDS
+        )
+
+    def _rest(self, seconds: float) -> None:
+        self._rest_until = clock.now() + timedelta(seconds=seconds)
+
+    def _settle(self, store: Callable[[ShownQuestion], Result]) -> None:
+        assert self.question is not None
+        try:
+            self.result = store(self.question)
+        except AlreadyAnswered:
+            self._close(QuestionState.ANSWERED)
+        except QuestionGone:
+            self._close(QuestionState.GONE)
+        except GraskError as error:
+            self.refusal = f"Your answer was not stored, so the question is still open. {error}"
+            return
+        else:
+            self.phase, self.refusal = Phase.RESULT, ""
+            self._rest(limits.REST_SECONDS)
+        try:
+            # A question that came while this one was being read must not replace what came of it.
+            self._note_newest(self.inbox.current())
+        except StorageError as error:
+            self.problem = str(error)
+        else:
+            self.refresh()
+
+    def _amend(self, store: Callable[[int], object]) -> bool:
+        assert self.question is not None
+        try:
+            if self.inbox.state_of(self.question) == QuestionState.GONE:
+                self._close(QuestionState.GONE)
+                return False
+            store(self.question.id)
+            self.result = self.inbox.result(self.question.id)
+        except GraskError as error:
+            self.refusal = f"That was not stored. {error}"
+            return False
+        self.refusal = ""
+        self.refresh()
+        return True
+
+
+def _age_order(question: ShownQuestion) -> tuple[str, int]:
+    return question.created_at, question.id

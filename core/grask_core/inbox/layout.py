@@ -1,0 +1,153 @@
+"""Laying a question and its code out in rows of a given width. Text is never markup."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+from typing import NamedTuple
+from unicodedata import category, east_asian_width
+
+from grask_core import limits
+from grask_core.inbox.result import LETTERS, location
+from grask_core.text import blocks, code_spans, printable
+from grask_core.types import Code, ShownQuestion
+
+FOLD_MARK = "↪"
+
+# Japanese and Chinese break between any two characters, except before or after these.
+_CLOSERS = "、。，．・：；？！）」』】〉》〕ーっゃゅょッャュョ"
+_OPENERS = "（「『【〈《〔"
+# Unicode gives these no width, yet a soft hyphen is drawn, and the selector widens its emoji.
+_WIDENERS = "\N{SOFT HYPHEN}\N{VARIATION SELECTOR-16}"
+
+
+class CodePart(NamedTuple):
+    """A row of a code block: what stands before it, and which stretch of which line it shows."""
+
+    gutter: str
+    line: int
+    start: int
+    end: int
+
+
+def question_rows(question: ShownQuestion, columns: int) -> list[str]:
+    rows = [*wrap(question.context, columns), ""]
+    if question.code:
+        rows += [*code_rows(question.code, columns), ""]
+    rows += [*wrap(question.stem, columns), ""]
+    for letter, option in zip(LETTERS, question.options):
+        rows += wrap(option, columns, lead=f"{letter}) ")
+    return rows
+
+
+def code_rows(code: Code, columns: int) -> list[str]:
+    """The place, then each line beside its number."""
+    lines = code_lines(code)
+    return wrap(location(code), columns) + [
+        (gutter + lines[index][start:end]).rstrip()
+        for gutter, index, start, end in fold_code(lines, code.line, columns, rule="│ ")
+    ]
+
+
+def wrap(text: str, columns: int, lead: str = "") -> list[str]:
+    """Rows of at most `columns` cells, or the readable measure if that is less."""
+    room = min(columns, limits.MEASURE_COLUMNS) - cell_width(lead)
+    return [row.rstrip() for row in hang(lead, list(fill(printable(text), room)))]
+
+
+def hang(lead: str, rows: list[str]) -> list[str]:
+    return [lead + rows[0], *(" " * cell_width(lead) + row for row in rows[1:])]
+
+
+def fill(text: str, room: int) -> Iterator[str]:
+    """Break prose between words. A word that is longer than a row is cut where the row ends."""
+    for line in text.split("\n"):
+        while (full := _fitting(line, room)) < len(line.rstrip()):
+            seams = range(full, _depth(line), -1)
+            end = next((at for at in seams if _may_break(line[at - 1], line[at])), full)
+            yield line[:end].rstrip()
+            line = line[end:].lstrip()
+        yield line.rstrip()
+
+
+def code_lines(code: Code) -> list[str]:
+    """The lines as they are shown: safe to print, and without the indent that they share."""
+    lines = [printable(line).replace("\n", " ").rstrip() for line in code.lines]
+    shared = min((_depth(line) for line in lines if line), default=0)
+    return [line[shared:] for line in lines]
+
+
+def fold_code(
+    lines: list[str], first: int | None, columns: int, rule: str = ""
+) -> Iterator[CodePart]:
+    """A line that is too long goes on under a mark and no number, and loses no character."""
+    margin = len(f"{first + len(lines) - 1} ") if first else 0
+    for index, line in enumerate(lines):
+        number = f"{first + index} " if first else ""
+        gutter, start = number.rjust(margin) + rule, 0
+        while True:
+            end = start + _fitting(line[start:], columns - len(gutter))
+            if end < len(line):
+                seams = range(end, (max(start, min(_depth(line), end)) * 2 + end) // 3, -1)
+                end = next((at for at in seams if _is_code_seam(line[at - 1], line[at])), end)
+            yield CodePart(gutter, index, start, end)
+            if end == len(line):
+                break
+            hanging = " " * min(_depth(line), columns // 4)
+            gutter, start = f"{' ' * margin}{rule}{hanging}{FOLD_MARK} ", end
+
+
+def pieces(text: str) -> Iterator[tuple[str, bool]]:
+    """For a surface with colour: prose in pieces, less the backticks, and whether each is code."""
+    lines = [(is_block, line) for is_block, block in blocks(text) for line in block]
+    for number, (is_block, line) in enumerate(lines):
+        yield "\n" if number else "", False
+        if is_block:
+            yield f"  {line}", True
+            continue
+        done = 0
+        for start, end, ticks in code_spans(line):
+            inner = line[start + ticks : end - ticks]
+            yield line[done:start], False
+            # Colour cannot show a space at the edge of a span, so such a span keeps its backticks.
+            yield inner if inner == inner.strip() else line[start:end], True
+            done = end
+        yield line[done:], False
+
+
+def cell_width(text: str) -> int:
+    return sum(map(_cells, text))
+
+
+@cache
+def _cells(character: str) -> int:
+    if category(character) in ("Mn", "Me", "Cf", "Cc") and character not in _WIDENERS:
+        return 0
+    return 2 if east_asian_width(character) in "WF" else 1
+
+
+def _fitting(text: str, room: int) -> int:
+    """How many characters fit in `room` cells. One always does."""
+    used = 0
+    for count, character in enumerate(text):
+        used += _cells(character)
+        if count and used > room:
+            return count
+    return len(text)
+
+
+def _depth(line: str) -> int:
+    return len(line) - len(line.lstrip(" "))
+
+
+def _may_break(before: str, after: str) -> bool:
+    if " " in (before, after):
+        return True
+    if after in _CLOSERS + _WIDENERS or before in _OPENERS or not _cells(after):
+        return False
+    # Korean is wide too, but it has spaces to break at.
+    return any(_cells(side) == 2 and not "가" <= side <= "힣" for side in (before, after))
+
+
+def _is_code_seam(before: str, after: str) -> bool:
+    return before in " ,([" and after not in " )]}"

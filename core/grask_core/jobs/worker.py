@@ -1,0 +1,150 @@
+"""The detached process that takes a note's session in, and then runs what is queued.
+
+Nobody watches it, so every failure is logged. A note is deleted only once it has been dealt with.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import stat
+import time
+from datetime import datetime, timezone
+from typing import BinaryIO
+
+from grask_core import clock, limits, log, paths
+from grask_core.claude import account as accounts
+from grask_core.errors import GraskError, StorageError
+from grask_core.jobs import intake, queue, waiting
+from grask_core.jobs.intake import Decision, JobRequest
+from grask_core.session import finding
+from grask_core.session.reader import open_transcript, session_id_of
+from grask_core.states import Skip, Trigger
+from grask_core.storage import events, last_seen, stops
+from grask_core.storage.database import Database, open_database
+from grask_core.storage.events import Event
+
+
+def main(event_path: str, event_lock: int, transcript: int = -1) -> bool:
+    """`held` and `transcript` are descriptors from the hook. False means: wait, and come again."""
+    if paths.is_uninstalled():
+        # Opening the database would make it again after a purge.
+        events.release(event_path, event_lock)
+        return True
+    is_file = transcript >= 0 and stat.S_ISREG(os.fstat(transcript).st_mode)
+    try:
+        with open_database(limits.WORKER_BUSY_SECONDS) as db:
+            return handle(
+                db, event_path, event_lock, os.fdopen(transcript, "rb") if is_file else None
+            )
+    except StorageError as error:
+        log.write(f"worker: {error} The session is kept for the next worker.")
+        return True
+
+
+@queue.at_work()
+def handle(
+    db: Database, event_path: str, event_lock: int, kept_open: BinaryIO | None = None
+) -> bool:
+    # What a pause covers must be on record before any session is read, since forks share turns.
+    take_in_lost(db, only_unsendable=True)
+    began = clock.now().timestamp()
+    event = events.read(event_path)
+    decision = _take_in(db, event, kept_open) if event else None
+    queue.tidy(db)
+    if event is None or decision is None:
+        events.release(event_path, event_lock)
+        return True
+    is_put_off = decision.skip is Skip.ASKED_TODAY
+    if not is_put_off:
+        events.release(event_path, event_lock)
+    if not (event.is_idle or event.headless) and decision.skip is not Skip.PAUSED:
+        _dismiss_late_stop(event, began)
+    if _sets_off_calls(event, decision):
+        if not stops.current(db):
+            take_in_lost(db)
+        with queue.calls_lock(db):
+            queue.drain(db, accounts.of_hook(event.project), since=_stamp(event))
+    if is_put_off:
+        allowed = clock.parse(intake.next_idle_job(db, session_id_of(event.transcript_path)))
+        events.add_to(event_lock, not_before=(allowed or clock.now()).timestamp())
+    return not is_put_off
+
+
+def _dismiss_late_stop(ended: Event, read_at: float) -> None:
+    """Stop is asynchronous, so its note can land after the end, with nothing left to wait for."""
+    late = events.open_sessions(paths.data_dir()).get(session_id_of(ended.transcript_path))
+    if late and waiting.last_write(ended.transcript_path) <= read_at:
+        events.discard(late)
+
+
+def take_in_lost(db: Database, only_unsendable: bool = False) -> None:
+    """Deal with the notes of ended sessions whose worker died, or could not store them.
+
+    With `only_unsendable`, it takes only those that ended in a pause or too long ago.
+    """
+    home = paths.data_dir()
+    for path in events.listing(home):
+        if (event_lock := events.take_over(path)) is None:
+            continue
+        try:
+            event = events.read(path)
+            if event and only_unsendable and _is_sendable(db, event):
+                continue
+            if event:
+                _take_in(db, event)
+            events.discard(path)
+        finally:
+            os.close(event_lock)
+    for draft in events.listing(home, events.DRAFT):
+        with contextlib.suppress(FileNotFoundError):
+            if time.time() - os.path.getmtime(draft) > limits.DRAFT_EVENT_SECONDS:
+                os.unlink(draft)
+
+
+def _is_sendable(db: Database, event: Event) -> bool:
+    return not (_is_overdue(event) or stops.pause_at(db, _stamp(event)))
+
+
+def _is_overdue(event: Event) -> bool:
+    return _stamp(event) < clock.ago(days=limits.QUESTION_DAYS)
+
+
+def _take_in(db: Database, event: Event, kept_open: BinaryIO | None = None) -> Decision | None:
+    """None if the session could not be read."""
+    name, path = session_id_of(event.transcript_path), event.transcript_path
+    if _is_overdue(event) and not stops.pause_at(db, _stamp(event)):
+        last_seen.record(db, name, event.account)
+        log.write(f"session {name}: not read: still waiting after {limits.QUESTION_DAYS} days")
+        return None
+    if kept_open is None:
+        path = finding.located(path)
+    trigger = Trigger.IDLE if event.is_idle else Trigger.ENDED
+    at = clock.stamp() if event.is_idle else _stamp(event)
+    try:
+        with open_transcript(path, kept_open) as transcript:
+            transcript.require_records()
+            request = JobRequest(trigger, path, at, event.cwd, event.account, event.headless)
+            decision = intake.take_in(db, transcript, request)
+    except StorageError:
+        raise
+    except GraskError as error:
+        log.write(f"session {name}: not read: {str(error).replace(path, 'its file')}")
+    except Exception as error:
+        log.crash(f"session {name}: reading", error)
+    else:
+        if decision.skip:
+            log.write(f"session {name}: not read: {decision.why_not}")
+        return decision
+    return None
+
+
+def _sets_off_calls(event: Event, decision: Decision) -> bool:
+    """A script's run, or a session that is empty or switched off, must not lead to spending."""
+    if decision.skip in (Skip.NOTHING_NEW, Skip.ASKED_TODAY):
+        return not event.through_sdk
+    return decision.skip is None
+
+
+def _stamp(event: Event) -> str:
+    return clock.stamp(datetime.fromtimestamp(event.at, timezone.utc))

@@ -1,0 +1,82 @@
+"""A capture's progress: all that a later worker needs to carry on without paying twice."""
+
+from __future__ import annotations
+
+import json
+import zlib
+from dataclasses import dataclass, field
+from typing import Any
+
+from grask_core.questions.evidence import Excerpt, hunks_from, quotes_from
+from grask_core.questions.material import Material
+from grask_core.states import Angle, Signal, Stage
+from grask_core.types import Candidate, Claim, Code, Question
+
+
+@dataclass
+class Work:
+    """`stage` is the next call to make. `moment` is None until one of `moments` is chosen."""
+
+    stage: Stage = Stage.TRIAGE
+    material: Material | None = None
+    code_was_read: bool = False
+    candidates: list[Candidate] = field(default_factory=list)
+    words_declined: bool = False
+    candidate: Candidate | None = None
+    excerpt: Excerpt = field(default_factory=Excerpt)
+    claim: Claim | None = None
+    angle: Angle | None = None
+    drafts: int = 0
+    feedback: str = ""
+    question: Question | None = None
+    tells: list[str] = field(default_factory=list)
+    rejections: list[tuple[str, str]] = field(default_factory=list)
+
+    def reject(self, stage: Stage, reasons: list[str]) -> None:
+        self.rejections += [(stage, reason) for reason in reasons]
+
+    def packed(self) -> bytes:
+        return zlib.compress(json.dumps(_named(vars(self))).encode(), 1)
+
+
+def unpack(stored: bytes) -> Work:
+    saved = json.loads(zlib.decompress(stored))
+    work = Work(**saved)
+    work.stage, work.angle = Stage(work.stage), work.angle and Angle(work.angle)
+    work.candidates = [_candidate(each) for each in saved.get("candidates", ())]
+    work.rejections = [(stage, reason) for stage, reason in work.rejections]
+    if material := saved.get("material"):
+        work.material = Material(
+            tuple(material["shown"]),
+            tuple(material["earlier"]),
+            quotes_from(material["quotes"]),
+            hunks_from(material["code"]),
+            hunks_from(material["earlier_code"]),
+        )
+    if excerpt := saved.get("excerpt"):
+        work.excerpt = Excerpt(quotes_from(excerpt["quotes"]), hunks_from(excerpt["hunks"]))
+    if candidate := saved.get("candidate"):
+        work.candidate = _candidate(candidate)
+    if claim := saved.get("claim"):
+        work.claim = Claim(**{**_with_tuples(claim), "signal": Signal(claim["signal"])})
+    if question := saved.get("question"):
+        code = question.get("code") and Code(**_with_tuples(question["code"]))
+        work.question = Question(**{**_with_tuples(question), "code": code})
+    return work
+
+
+def _named(value: Any) -> Any:
+    """Fields are stored by name, so that their order is free to change."""
+    if hasattr(value, "_asdict"):
+        value = value._asdict()
+    if isinstance(value, dict):
+        return {name: _named(item) for name, item in value.items()}
+    return [_named(item) for item in value] if isinstance(value, (list, tuple)) else value
+
+
+def _candidate(saved: dict[str, Any]) -> Candidate:
+    return Candidate(**{**saved, "signal": Signal(saved["signal"])})
+
+
+def _with_tuples(saved: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(item) if isinstance(item, list) else item for name, item in saved.items()}

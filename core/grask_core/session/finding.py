@@ -1,0 +1,67 @@
+"""Finding transcripts where Claude Code files them."""
+
+from __future__ import annotations
+
+import contextlib
+import glob
+import os
+import re
+
+from grask_core import clock, paths
+from grask_core.errors import GraskError
+from grask_core.session.reader import open_transcript
+from grask_core.session.subagents import is_agent_file
+
+# Claude Code cuts a longer name of a project's folder here, and adds a hash.
+_FOLDER_NAME_CHARS = 200
+
+
+def filed_transcripts(session_id: str | None = None) -> list[str]:
+    """Every session's file, or one session's files, newest first."""
+    projects = glob.escape(os.path.join(paths.claude_config_dir(), "projects"))
+    name = "*" if session_id is None else glob.escape(session_id)
+    found = glob.glob(os.path.join(projects, "*", f"{name}.jsonl"))
+    own = [p for p in found if os.path.isfile(p) and not is_agent_file(os.path.basename(p))]
+    return sorted(own, key=_changed_at, reverse=True)
+
+
+def recent_transcripts(days: float) -> list[str]:
+    since = clock.now().timestamp() - days * 86_400
+    return [path for path in filed_transcripts() if _changed_at(path) >= since]
+
+
+def latest_in(folder: str) -> str | None:
+    """The latest session that a person had in this folder, or else higher up in its repository."""
+    filed = filed_transcripts()
+    folders = [os.path.realpath(folder)]
+    while not os.path.exists(os.path.join(folders[-1], ".git")) and folders[-1] != os.sep:
+        folders.append(os.path.dirname(folders[-1]))
+    for place in folders[:1] if folders[-1] == os.sep else folders:
+        for path in filed:
+            if _folder_name(os.path.basename(os.path.dirname(path))) == _folder_name(place):
+                with contextlib.suppress(GraskError), open_transcript(path) as transcript:
+                    has_work = transcript.turns or transcript.edits
+                    is_here = os.path.realpath(transcript.cwd or place) == place
+                    if has_work and is_here and not transcript.is_scripted:
+                        return path
+    return None
+
+
+def located(path: str) -> str:
+    """In a worktree, Claude Code can name a project folder that it never wrote to."""
+    if os.path.exists(path) or "\x00" in path:
+        return path
+    folder, name = os.path.split(path)
+    pattern = os.path.join(glob.escape(os.path.dirname(folder)), "*", glob.escape(name))
+    return max(filter(os.path.isfile, glob.glob(pattern)), key=_changed_at, default=path)
+
+
+def _folder_name(project: str) -> str:
+    return re.sub("[^A-Za-z0-9]", "-", project)[:_FOLDER_NAME_CHARS]
+
+
+def _changed_at(path: str) -> float:
+    # Claude Code deletes old transcripts at any time.
+    with contextlib.suppress(FileNotFoundError):
+        return os.path.getmtime(path)
+    return 0.0

@@ -1,0 +1,137 @@
+"""The notes that the hook leaves in `spool/`: sessions that are not yet in the database.
+
+One that has ended has a note TIME-PID.json, and one that is open has SESSION.idle. A note is lines
+of JSON, of which a later one adds to the earlier. Its worker holds its lock while it lives.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+from typing import NamedTuple
+
+from grask_core import files, paths
+
+ENDED, IDLE, DRAFT = ".json", ".idle", ".part"
+
+
+class SeenAccount(NamedTuple):
+    """All that is stored of a route: its fingerprint, and its name for people."""
+
+    id: str
+    name: str
+
+
+class Event(NamedTuple):
+    """`at` is when the session ended or last replied. It is not read before `not_before`.
+
+    `headless` is `claude -p`. `through_sdk` may be a script, or a person in an editor.
+    """
+
+    path: str
+    transcript_path: str
+    at: float
+    cwd: str | None
+    project: str | None
+    headless: bool
+    through_sdk: bool
+    account: SeenAccount | None
+    not_before: float
+
+    @property
+    def is_idle(self) -> bool:
+        return self.path.endswith(IDLE)
+
+
+class Tally(NamedTuple):
+    """The notes of ended sessions that have a live worker, and those that have none."""
+
+    attended: int = 0
+    unattended: int = 0
+
+
+def read(path: str) -> Event | None:
+    """None if it is gone or is no note."""
+    fields = {}
+    try:
+        with open(path, "rb") as file:
+            for line in file:
+                fields.update(json.loads(line))
+        return Event(
+            path=path,
+            transcript_path=os.fspath(fields["transcript_path"]),
+            at=float(fields["ended_at"]),
+            cwd=fields.get("cwd"),
+            project=fields.get("project") or fields.get("cwd"),
+            headless=fields["headless"],
+            through_sdk=fields.get("through_sdk", False),
+            account=SeenAccount(*fields["route"]) if "route" in fields else None,
+            not_before=fields.get("not_before", 0.0),
+        )
+    except (OSError, ValueError, KeyError, TypeError):
+        return None
+
+
+def add_to(event_lock: int, **fields: object) -> None:
+    os.write(event_lock, f"\n{json.dumps(fields)}".encode())
+
+
+def take_over(path: str) -> int | None:
+    """Take over a note that has lost its worker. Returns the descriptor that holds its lock."""
+    try:
+        event_lock = os.open(path, os.O_RDWR | os.O_APPEND)
+    except OSError:
+        return None
+    if files.lock(event_lock) and is_current(path, event_lock):
+        return event_lock
+    os.close(event_lock)
+    return None
+
+
+def is_current(path: str, event_lock: int) -> bool:
+    """False once the note has been deleted, or replaced by that of a later reply."""
+    try:
+        return os.path.samestat(os.stat(path), os.fstat(event_lock))
+    except OSError:
+        return False
+
+
+def discard(path: str) -> None:
+    with contextlib.suppress(FileNotFoundError):
+        os.unlink(path)
+
+
+def release(path: str, event_lock: int) -> None:
+    """Delete the note that `held` is open on, unless a later reply's has taken its place."""
+    if is_current(path, event_lock):
+        discard(path)
+
+
+def listing(data_dir: str, suffix: str = ENDED) -> list[str]:
+    """Oldest first. GRASK_HOME may hold other things, so only the hook's own names count."""
+    return [
+        path
+        for name, path in _named(data_dir, suffix).items()
+        if "-" in name and name.replace("-", "").isdigit()
+    ]
+
+
+def open_sessions(data_dir: str) -> dict[str, str]:
+    """The note of each session that a Stop hook has seen, and that has not been read since."""
+    return _named(data_dir, IDLE)
+
+
+def tally(data_dir: str) -> Tally:
+    # A worker that finished just now has deleted its note before letting go of it.
+    event_lock = [(files.is_locked(path), os.path.exists(path)) for path in listing(data_dir)]
+    return Tally(event_lock.count((True, True)), event_lock.count((False, True)))
+
+
+def _named(data_dir: str, suffix: str) -> dict[str, str]:
+    folder = os.path.join(data_dir, paths.SPOOL)
+    try:
+        names = sorted(os.listdir(folder))
+    except OSError:
+        return {}
+    return {n.removesuffix(suffix): os.path.join(folder, n) for n in names if n.endswith(suffix)}

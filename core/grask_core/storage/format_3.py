@@ -1,0 +1,48 @@
+"""Taking over what format 3 stored: its saved progress, and two columns that it required."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import re
+import zlib
+from typing import Any
+
+from grask_core.storage.connection import Connection
+
+_RENAMED = {
+    "moment": "candidate",
+    "moments": "candidates",
+    "seed": "claim",
+    "probe": "question",
+    "key": "right_index",
+    "digest": "code",
+}
+
+
+def take_over(db: Connection) -> None:
+    _make_optional(db, "captures", "turns")
+    _make_optional(db, "calls", "estimated")
+    for job_id, progress in db.rows("SELECT id, progress FROM captures WHERE progress IS NOT NULL"):
+        # Progress that is damaged stays so, and its job ends as an error when it is next run.
+        with contextlib.suppress(zlib.error, ValueError, TypeError):
+            saved = json.loads(zlib.decompress(progress), object_hook=_renamed)
+            db.update("captures", job_id, progress=zlib.compress(json.dumps(saved).encode(), 1))
+
+
+def _renamed(fields: dict[str, Any]) -> dict[str, Any]:
+    return {_RENAMED.get(name, name): value for name, value in fields.items()}
+
+
+def _make_optional(db: Connection, table: str, column: str) -> None:
+    """SQLite can drop NOT NULL only by making the table again. Its ids must not be reused."""
+    definition, *indexes = db.column(
+        "SELECT sql FROM sqlite_master WHERE tbl_name = ? AND sql NOTNULL ORDER BY type DESC", table
+    )
+    db.run(f"ALTER TABLE {table} RENAME TO replaced")
+    db.run(re.sub(rf"\b({column} \w+) NOT NULL", r"\1", definition))
+    db.run("UPDATE sqlite_sequence SET name = ? WHERE name = 'replaced'", table)
+    db.run(f"INSERT INTO {table} SELECT * FROM replaced")
+    db.run("DROP TABLE replaced")
+    for index in indexes:
+        db.run(index)

@@ -1,0 +1,273 @@
+"""The work queue: one row for each capture, from queued through running or deferred to finished."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Collection, Sequence
+from sqlite3 import Row
+from typing import NamedTuple
+
+from grask_core import clock, files, limits
+from grask_core.paths import LOCKS, WORKERS
+from grask_core.states import Failure, JobKind, JobState, Signal, Stage, Trigger, Verdict
+from grask_core.storage import events
+from grask_core.storage.connection import IN_MEMORY
+from grask_core.storage.database import Database
+from grask_core.storage.questions import strings
+
+_OPEN = "FROM captures INDEXED BY captures_open WHERE state <> 'finished'"
+
+
+class Job(NamedTuple):
+    """`faults` counts those of its `attempts` in which the request or its reply was at fault.
+
+    An unfinished capture has a `probe_id` only if it is to check a question that is stored already.
+    """
+
+    id: int
+    session_id: str
+    kind: JobKind
+    trigger: Trigger | None
+    state: JobState
+    stage: Stage
+    waiting_for: Failure | None
+    attempts: int
+    faults: int
+    paths: tuple[str, ...]
+    claim_id: int | None
+    question_id: int | None
+    happened_at: str
+    created_at: str
+    updated_at: str
+
+    @property
+    def is_asked_for(self) -> bool:
+        return self.trigger in (Trigger.NOW, Trigger.CATCH_UP, Trigger.ASK)
+
+    @property
+    def is_overdue(self) -> bool:
+        return self.created_at < clock.ago(days=limits.QUESTION_DAYS)
+
+
+class Underway(NamedTuple):
+    """How many captures a live worker has in hand, and why each of the others is waiting."""
+
+    running: int
+    waiting_for: tuple[Failure, ...]
+
+
+class JobGone(Exception):
+    """The capture was forgotten while a worker was running it."""
+
+
+def record_session(
+    db: Database, session_id: str, path: str, cwd: str | None, branch: str | None, verdict: Verdict
+) -> None:
+    db.run(
+        """INSERT INTO sessions (session_id, transcript_path, cwd, git_branch, verdict, triaged_at)
+           VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (session_id) DO UPDATE SET
+           transcript_path = excluded.transcript_path, cwd = coalesce(cwd, excluded.cwd),
+           git_branch = coalesce(git_branch, excluded.git_branch), verdict = excluded.verdict,
+           discard_reason = NULL, triaged_at = excluded.triaged_at""",
+        *(session_id, path, cwd, branch, verdict, clock.stamp()),
+    )
+
+
+def has_session(db: Database, session_id: str) -> bool:
+    return db.row("SELECT 1 FROM sessions WHERE session_id = ?", session_id) is not None
+
+
+def enqueue(
+    db: Database,
+    *,
+    session_id: str,
+    kind: JobKind,
+    stage: Stage,
+    progress: bytes,
+    paths: Sequence[str],
+    happened_at: str,
+    context_from: Collection[int] = (),
+    claim_id: int | None = None,
+    topic: str | None = None,
+    trigger: Trigger | None = None,
+    in_place_of: int | None = None,
+) -> int:
+    """`context_from` are the captures that read this session's earlier turns.
+
+    A follow-up is `in_place_of` the reading that gave no question of its own.
+    """
+    now = clock.stamp()
+    return db.insert(
+        "captures",
+        session_id=session_id,
+        kind=kind,
+        context_from=json.dumps(sorted(context_from)) if context_from else None,
+        paths=json.dumps(list(paths)),
+        trigger=trigger,
+        in_place_of=in_place_of,
+        state=JobState.QUEUED,
+        stage=stage,
+        attempts=0,
+        topic=topic,
+        cost_usd=0.0,
+        seed_id=claim_id,
+        happened_at=happened_at,
+        created_at=now,
+        updated_at=now,
+        progress=progress,
+    )
+
+
+def unfinished(db: Database) -> list[Job]:
+    return [_job(row) for row in db.rows(f"SELECT {_COLUMNS} {_OPEN} ORDER BY id")]
+
+
+def underway(db: Database) -> Underway:
+    if db.path == IN_MEMORY:
+        return Underway(0, ())
+    home = os.path.dirname(db.path)
+    workers = os.path.join(home, LOCKS, WORKERS)
+    # A session moves from its note to a row, so looking in that order cannot miss it.
+    noted = events.tally(home)
+    had_worker = files.is_locked(workers)
+    current = [job for job in unfinished(db) if not job.is_overdue]
+    waiting_for = [c.waiting_for or Failure.INTERRUPTED for c in current if _is_deferred(c)]
+    active = len(current) - len(waiting_for)
+    # A worker can start or leave while the rows are read, so it is looked for on both sides.
+    if not (noted.attended or had_worker or files.is_locked(workers)):
+        waiting_for, active = [*waiting_for, *[Failure.INTERRUPTED] * active], 0
+    return Underway(noted.attended + active, (*waiting_for, *[Failure.UNSTORED] * noted.unattended))
+
+
+def _is_deferred(job: Job) -> bool:
+    return job.state is JobState.DEFERRED
+
+
+def begin(db: Database, job_id: int) -> Job:
+    """Mark a capture as running.
+
+    The caller holds the lock on calls, so a capture that is marked as running already has lost its
+    worker. That uses up an attempt.
+    """
+    with db.transaction():
+        require_open(db, job_id)
+        db.run(
+            """UPDATE captures SET attempts = attempts + (state = 'running'), state = 'running',
+               updated_at = ? WHERE id = ?""",
+            *(clock.stamp(), job_id),
+        )
+        job = _job(db.rows(f"SELECT {_COLUMNS} FROM captures WHERE id = ?", job_id)[0])
+        set_session_verdict(db, job, Verdict.CAPTURING)
+        return job
+
+
+def require_open(db: Database, job_id: int) -> None:
+    state = db.value("SELECT state FROM captures WHERE id = ?", job_id)
+    if state in (None, JobState.FINISHED):
+        raise JobGone
+
+
+def progress_of(db: Database, job_id: int) -> bytes:
+    progress: bytes | None = db.value("SELECT progress FROM captures WHERE id = ?", job_id)
+    if progress is None:
+        raise JobGone
+    return progress
+
+
+def save_progress(
+    db: Database, job_id: int, stage: Stage, progress: bytes, topic: str | None
+) -> None:
+    if not db.run(
+        """UPDATE captures SET stage = ?, progress = ?, topic = coalesce(?, topic), updated_at = ?
+           WHERE id = ? AND state = 'running'""",
+        *(stage, progress, topic, clock.stamp(), job_id),
+    ):
+        raise JobGone
+
+
+def defer(db: Database, job: Job, waiting_for: Failure) -> None:
+    with db.transaction():
+        if not db.run(
+            """UPDATE captures SET state = 'deferred', waiting_for = ?, attempts = ?, faults = ?,
+               updated_at = ? WHERE id = ? AND state <> 'finished'""",
+            *(waiting_for, job.attempts, job.faults, clock.stamp(), job.id),
+        ):
+            raise JobGone
+        set_session_verdict(db, job, Verdict.ERROR)
+
+
+def code_questions_today(db: Database) -> int:
+    """How many came unasked from what was shipped or accepted, and not from typed words."""
+    rows = db.column(
+        """SELECT s.signal FROM probes p CROSS JOIN seeds s ON s.id = p.seed_id
+           CROSS JOIN captures c ON c.session_id = s.session_id AND c.probe_id = p.id
+           WHERE p.created_at >= ? AND c.trigger IN (?, ?)""",
+        *(clock.start_of_today(), Trigger.ENDED, Trigger.IDLE),
+    )
+    return sum(not Signal(signal).is_from_words for signal in rows)
+
+
+def last_idle_question(db: Database, session_id: str) -> str | None:
+    """When an idle reading of the session last gave a question, or began one that may yet come."""
+    found: str | None = db.value(
+        """SELECT max(CASE WHEN c.state = 'finished' THEN c.updated_at ELSE c.created_at END)
+           FROM captures reading CROSS JOIN captures c
+           ON c.id = reading.id OR (c.id > reading.id AND c.in_place_of = reading.id)
+           WHERE reading.session_id = ? AND reading.trigger = ? AND reading.updated_at >= ?
+           AND (c.probe_id IS NOT NULL OR c.state <> 'finished')""",
+        *(session_id, Trigger.IDLE, clock.ago(days=limits.QUESTION_DAYS)),
+    )
+    return found
+
+
+def in_place_of(db: Database, job_id: int) -> list[int]:
+    """The follow-up that is queued in this reading's place, if one is."""
+    return db.column(f"SELECT id {_OPEN} AND in_place_of = ?", job_id)
+
+
+def topics_in_hand(db: Database) -> set[str]:
+    """The folded names of topics that an unfinished capture is writing a question about."""
+    return set(db.column(f"SELECT topic {_OPEN} AND topic IS NOT NULL"))
+
+
+def is_latest_of_session(db: Database, job: Job) -> bool:
+    later = "SELECT 1 FROM captures WHERE session_id = ? AND kind = 'session' AND id > ?"
+    return db.row(later, job.session_id, job.id) is None
+
+
+def set_session_verdict(db: Database, job: Job, verdict: Verdict) -> None:
+    if job.kind is JobKind.SESSION and is_latest_of_session(db, job):
+        db.run(
+            "UPDATE sessions SET verdict = ?, triaged_at = ? WHERE session_id = ?",
+            *(verdict, clock.stamp(), job.session_id),
+        )
+
+
+def paths_of_session(db: Database, session_id: str) -> list[str]:
+    """Every folder that the session ran in, and every file that it is known to have edited."""
+    cwd = db.value("SELECT cwd FROM sessions WHERE session_id = ?", session_id)
+    found = [cwd] if cwd else []
+    recorded = db.column("SELECT paths FROM captures WHERE session_id = ?", session_id)
+    for stored in recorded:
+        found += strings(stored)
+    if cwd and not recorded:
+        # All that grask 0.1 kept of the edits is each seed's `file:line` references.
+        for stored in db.column("SELECT refs FROM seeds WHERE session_id = ?", session_id):
+            found += [os.path.join(cwd, ref.split(":")[0]) for ref in strings(stored)]
+    return list(dict.fromkeys(found))
+
+
+_STORED_AS = {"claim_id": "seed_id", "question_id": "probe_id"}
+_COLUMNS = ", ".join(_STORED_AS.get(name, name) for name in Job._fields)
+
+
+def _job(row: Row) -> Job:
+    return Job(*row)._replace(
+        kind=JobKind(row["kind"]),
+        trigger=row["trigger"] and Trigger(row["trigger"]),
+        state=JobState(row["state"]),
+        stage=Stage(row["stage"]),
+        waiting_for=row["waiting_for"] and Failure(row["waiting_for"]),
+        paths=strings(row["paths"]),
+    )

@@ -1,0 +1,161 @@
+import time
+
+import pytest
+
+from grask_core import limits
+from grask_core.errors import CallFailed
+from grask_core.types import Reply
+from tests.safety.helpers import count, jobs, verdicts
+from tests.support.fake_claude import blocked
+from tests.support.loop import ALL_STAGES, DEFAULT, asking, quiet
+from tests.support.questions import rows
+from tests.support.transcripts import Session
+from tests.support.waiting import wait_until
+
+
+def defer_one(loop, clock):
+    loop.model.reply("triage", CallFailed("network", cost_usd=0.0), DEFAULT)
+    loop.end(asking())
+    clock.advance(minutes=1)
+
+
+def test_the_default_cap_and_the_estimate_are_stated(loop):
+    said = loop.grask("budget").out
+    assert "$3.00" in said
+    assert f"${limits.UNREPORTED_CALL_USD:.2f}" in said
+
+
+@pytest.mark.parametrize("amount", ["-1", "nan", "inf", "1e9", "lots", "1,50", ""])
+def test_a_bad_amount_changes_nothing(loop, amount):
+    assert loop.grask("budget", amount).code == 2
+    assert "$3.00" in loop.grask("budget").out
+
+
+def test_the_cap_is_checked_before_each_call_and_the_rest_waits_for_tomorrow(loop, clock):
+    loop.grask("budget", "$0.02")
+    assert loop.end(asking()) == ["triage", "seed"]
+    assert "daily budget was reached" in loop.current().message
+    for _ in range(2 * limits.PASSING_FAILURE_ATTEMPTS):
+        ran = loop.grask("retry", "--go")
+        assert (ran.code, "grask budget" in ran.err) == (1, True)
+    clock.advance(days=1)
+    loop.grask("retry", "--go")
+    assert loop.model.stages == ALL_STAGES
+    assert verdicts() == ["ask"]
+
+
+def test_a_cap_of_zero_stops_every_route(loop):
+    loop.grask("budget", "0")
+    loop.end(asking())
+    path = loop.write(quiet())
+    for words in (["retry"], ["capture", path, "--triage-only"], ["capture", path]):
+        assert loop.grask(*words, "--go").code == 1
+    assert loop.model.requests == []
+
+
+def test_the_day_is_the_users_own(loop, clock, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setenv("TZ", "WEST+10")
+        time.tzset()
+        loop.end(quiet())
+        before_midnight = loop.grask("budget").out
+        clock.advance(hours=2)
+        after_midnight = loop.grask("budget").out
+    time.tzset()
+    assert "today: $0.01" in before_midnight
+    assert "today: $0.00" in after_midnight
+
+
+@pytest.mark.parametrize(
+    ("reply", "spent"),
+    [
+        (Reply({"moments": []}, None, 5), limits.UNREPORTED_CALL_USD),
+        (Reply({"moments": []}, 0.0, 5), 0),
+        (CallFailed("timeout"), limits.UNREPORTED_CALL_USD),
+        (CallFailed("bad_reply", cost_usd=0.25), 0.25),
+    ],
+)
+def test_failed_and_unpriced_calls_count(loop, reply, spent):
+    loop.model.reply("triage", reply)
+    loop.end(quiet())
+    assert f"today: ${spent:.2f}" in loop.grask("budget").out
+
+
+def test_every_cent_is_in_exactly_one_of_the_old_tables(loop):
+    loop.model.reply("probe", {}, DEFAULT)
+    loop.end(asking())
+    loop.model.reply("seed", {"decline": "they understood"})
+    loop.end(asking("Why does pagination repeat entries?"))
+    [parts] = rows(
+        """SELECT total(cost_usd), total(discarded_usd), (SELECT total(cost_usd) FROM seeds),
+           (SELECT total(cost_usd) FROM probes), (SELECT total(cost_usd) FROM calls)
+           FROM sessions"""
+    )
+    assert parts == pytest.approx((0.02, 0.01, 0.01, 0.03, 0.07))
+
+
+def scripted():
+    return Session().unlabelled("Why is this failing?", promptSource="sdk", entrypoint="sdk-py")
+
+
+def test_a_script_or_an_empty_session_does_not_even_wake_deferred_work(loop, clock):
+    defer_one(loop, clock)
+    assert loop.end(asking("Why is this run headless?"), headless=True) == []
+    assert loop.end(scripted()) == []
+    assert loop.end(Session()) == []
+    never_written = Session()
+    note = loop.leave_event(never_written)
+    loop.write(never_written).unlink()
+    assert loop.run_worker(note) == []
+    assert jobs() == [("deferred", "triage", "network")]
+
+
+@pytest.mark.parametrize("entrypoint", ["sdk-cli", "sdk-ts", "sdk-py"])
+@pytest.mark.slow
+def test_a_script_that_resumes_a_persons_session_costs_nothing(real, entrypoint):
+    session = quiet()
+    real.end(session)
+    real.grask("budget", "0")
+    real.end(asking())
+    real.grask("budget", "3")
+    session.unlabelled("Why is this failing?", promptSource="sdk", entrypoint=entrypoint)
+    assert real.end(session, env={"CLAUDE_CODE_ENTRYPOINT": entrypoint}) == []
+
+
+@pytest.mark.slow
+def test_a_person_in_an_editor_that_uses_the_sdk_is_read(real):
+    session = Session().user("Why is this failing?", promptSource="sdk", entrypoint="sdk-ts")
+    assert real.end(session, env={"CLAUDE_CODE_ENTRYPOINT": "sdk-ts"}) == ALL_STAGES
+
+
+@pytest.mark.slow
+def test_one_call_runs_at_a_time(real):
+    real.claude.reply("triage", blocked())
+    for number in range(6):
+        real.hook(quiet(f"Rename helper {number}."))
+    real.claude.wait_for_call("triage")
+    wait_until(lambda: count("captures") == 6)
+    assert real.current().reason == "capturing"
+    command = real.start("retry", "--go")
+    assert b"Waiting for a capture" in command.stderr.readline()
+    real.claude.release()
+    command.communicate()
+    real.wait()
+    calls = real.claude.calls
+    at_once = [
+        sum(other.started <= call.started < other.ended for other in calls) for call in calls
+    ]
+    assert (len(calls), max(at_once)) == (6, 1)
+    assert verdicts() == ["silent"] * 6
+
+
+def test_catch_up_does_not_read_our_own_prompts_as_saved_by_an_old_cli(loop):
+    loop.write(Session(loop.data / "calls").unlabelled("<turn>why a lock?</turn>"))
+    assert "0 sessions to read" in loop.grask("capture", "--recent", "1", "--go").out
+    assert loop.model.requests == []
+
+
+def test_each_call_is_told_what_is_left_of_the_budget(loop):
+    loop.grask("budget", "0.025")
+    assert loop.end(asking()) == ALL_STAGES[:3]
+    assert [round(request.most_usd, 3) for request in loop.model.requests] == [0.025, 0.015, 0.005]
