@@ -51,6 +51,13 @@ def lift(db: Database, folder: str) -> bool:
     return bool(by_command or by_file)
 
 
+def cause(db: Database, folder: str) -> str:
+    """Why a folder that `Excluded.containing` gave is excluded. It follows the word "because"."""
+    if has_ignore_file(folder):
+        return f"{os.path.join(folder, IGNORE_FILE)} excludes its folder"
+    return f"{folder} is excluded"
+
+
 def has_ignore_file(folder: str) -> bool:
     return os.path.lexists(os.path.join(folder, IGNORE_FILE))
 
