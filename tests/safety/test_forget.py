@@ -1,4 +1,3 @@
-import json
 import sqlite3
 from contextlib import closing
 
@@ -10,8 +9,8 @@ from grask_core.errors import CallFailed, QuestionGone
 from grask_core.inbox.inbox import Inbox
 from grask_core.storage.database import Database, database_path, open_database
 from tests.safety.helpers import OTHER, PRIVATE, count, on_disk
-from tests.support.loop import ALL_STAGES, DEFAULT, asking, quiet, shipping
-from tests.support.questions import add_question, column, outcomes, rows
+from tests.support.loop import ALL_STAGES, DEFAULT, asking, quiet
+from tests.support.questions import add_question, column, outcomes
 
 
 @pytest.fixture
@@ -179,7 +178,7 @@ def test_a_shared_topic_loses_the_name_that_the_forgotten_session_gave_it(loop, 
 
 
 @pytest.mark.parametrize("made_by", ["fork", "sdk_fork"])
-def test_a_stored_fork_loses_its_copy_and_keeps_its_own_question(loop, clock, session, made_by):
+def test_a_stored_fork_loses_the_question_that_had_them_as_context(loop, clock, session, made_by):
     loop.end(session)
     clock.advance(minutes=1)
     fork = getattr(session, made_by)().user(OTHER).agent("Offsets shift.")
@@ -190,63 +189,25 @@ def test_a_stored_fork_loses_its_copy_and_keeps_its_own_question(loop, clock, se
     assert len(said) == 2
     assert f"`grask forget {fork.session_id}`" in said[1]
     assert b"halvorsen" not in on_disk(loop).lower().replace(b"halvorsen.py", b"")
-    assert rows("SELECT quotes FROM seeds") == [(json.dumps([OTHER]),)]
-    assert outcomes() == ["failed"]
-    clock.advance(days=4)
-    loop.model.requests.clear()
-    assert "probe" in loop.end(quiet("Tidy up."))
-    assert "halvorsen" not in loop.model.sent.lower()
+    assert count("seeds") == count("probes") == count("asks") == 0
 
 
-@pytest.mark.parametrize("transcript", ["kept", "deleted"])
-def test_a_fork_that_was_read_first_loses_the_question_on_those_words(loop, session, transcript):
-    fork = session.fork().user("Carry on.")
-    loop.end(fork)
+def test_a_fork_that_was_read_first_loses_the_question_on_those_words(loop, session):
+    loop.end(session.fork().user("Carry on."))
     loop.end(session)
-    if transcript == "deleted":
-        loop.write(fork).unlink()
     loop.grask("forget", session.session_id)
     assert count("probes") == count("topics") == 0
     assert b"reconciliation" not in on_disk(loop)
 
 
-@pytest.mark.parametrize(
-    "copy",
-    [
-        {"explanation": f"You asked: {PRIVATE}"},
-        {"explanation": "So that the server can tell it has run before."},
-        {"code": json.dumps({"path": "src/halvorsen.py", "line": 1, "lines": ["halvorsen = 1"]})},
-    ],
-    ids=["words", "reply", "code"],
-)
-@pytest.mark.parametrize("transcript", ["kept", "deleted"])
-def test_a_forks_question_that_repeats_what_is_forgotten_goes(
-    loop, clock, session, copy, transcript
-):
+def test_a_forks_later_question_outlives_the_next_forget(loop, clock, session):
     loop.end(session)
-    clock.advance(minutes=1)
-    loop.end(fork := session.fork().user(OTHER))
-    if transcript == "deleted":
-        loop.write(fork).unlink()
-    with open_database() as db:
-        db.update("probes", 2, **copy)
     loop.grask("forget", session.session_id)
-    assert count("probes") == 0
-
-
-@pytest.mark.parametrize("read_first", ["parent", "fork"])
-def test_of_a_forks_questions_on_code_only_that_on_its_own_code_stays(loop, clock, read_first):
-    parent = shipping("halvorsen")
-    fork = parent.fork().user("Carry on.")
-    for each in (parent, fork) if read_first == "parent" else (fork, parent):
-        loop.end(each)
     clock.advance(minutes=1)
-    loop.end(shipping("refund", session=fork))
-    assert count("probes") == 2
-    loop.grask("forget", parent.session_id)
-    assert loop.current().code.path == "refund.py"
+    loop.end(session.fork().user(OTHER))
+    loop.end(other := quiet())
+    loop.grask("forget", other.session_id)
     assert count("probes") == 1
-    assert b"halvorsen" not in on_disk(loop).lower().replace(b"halvorsen.py", b"")
 
 
 def test_a_forks_waiting_capture_is_dropped_and_its_own_turns_are_read_again(loop, clock, session):

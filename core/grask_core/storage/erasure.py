@@ -17,7 +17,7 @@ from grask_core import clock, limits
 from grask_core.errors import StorageError
 from grask_core.folders import lineage
 from grask_core.states import JobKind, JobState, Verdict
-from grask_core.storage import forks, settings
+from grask_core.storage import settings
 from grask_core.storage.connection import Connection
 from grask_core.storage.controls import (
     EVERYTHING,
@@ -90,7 +90,7 @@ def erase(
         jobs = _ids(db.among(f"SELECT id FROM captures {of_sessions}", sessions))
         _erase_jobs(db, jobs)
         db.among(f"DELETE FROM sessions {of_sessions}", sessions)
-        with_copies = _erase_copies(db, controls, list(marks))
+        with_copies = _erase_copies(db, list(marks))
         _erase_old_judgements(db)
         _erase_topic_names(db)
         _rewind_quiet_week(db)
@@ -169,50 +169,43 @@ def _erase_occurrences(db: Connection, column: str, values: Collection[object]) 
     db.among(f"DELETE FROM occurrences WHERE session_id <> '' AND {column} IN (?*)", values)
 
 
-def _erase_copies(db: Connection, controls: Controls, marks: list[str]) -> list[str]:
-    """Erase what the sessions that stay hold of these turns and edits. Returns those sessions."""
-    holders = set(_ids(db.among("SELECT capture_id FROM turns WHERE identity IN (?*)", marks)))
-    db.among("UPDATE turns SET withheld = 1, capture_id = NULL WHERE identity IN (?*)", marks)
-    touched = forks.touched_jobs(db, holders)
-    transcripts = {row["session_id"]: row["transcript_path"] for row in touched}
-    remains = {name: forks.remains_of(path, controls) for name, path in transcripts.items()}
-    for job_id, session_id, claim_id, _ in touched:
-        # Saved progress holds a copy too. What is the fork's own will be read again.
+def _erase_copies(db: Connection, turn_ids: list[str]) -> list[str]:
+    """Erase what forks made from their copies of these turns and edits. Returns those forks."""
+    as_new = set(_ids(db.among("SELECT capture_id FROM turns WHERE identity IN (?*)", turn_ids)))
+    db.among("UPDATE turns SET withheld = 1, capture_id = NULL WHERE identity IN (?*)", turn_ids)
+    query = "SELECT id, session_id, seed_id FROM captures WHERE id IN (?*)"
+    affected = db.among(query, as_new | _with_erased_context(db, as_new))
+    for job_id, session_id, claim_id in affected:
+        # An unfinished job's saved progress has a copy too. The fork's own turns are read again.
         unfinished = db.column(
             "SELECT id FROM captures WHERE state <> ? AND (id = ? OR seed_id = ?)",
             *(JobState.FINISHED, job_id, claim_id),
         )
         db.among("DELETE FROM turns WHERE capture_id IN (?*)", unfinished)
         _erase_jobs(db, unfinished)
-        db.update("captures", job_id, detail=None, rejections=None, context_from=None)
+        db.run(
+            """UPDATE captures SET seed_id = NULL, probe_id = NULL, detail = NULL,
+               rejections = NULL, context_from = NULL WHERE id = ? OR seed_id = ?""",
+            *(job_id, claim_id),
+        )
         db.run(
             """UPDATE sessions SET topic = NULL, discard_reason = NULL,
                verdict = CASE WHEN ? THEN ? ELSE verdict END WHERE session_id = ?""",
             *(job_id in unfinished, Verdict.SILENT, session_id),
         )
-        if job_id in holders:
+        if job_id in as_new:
             unchosen = "SELECT id FROM occurrences WHERE session_id = ? AND seed_id IS NULL"
             _erase_occurrences(db, "id", db.column(unchosen, session_id))
-        if claim_id is not None:
-            _erase_copies_in_claim(db, claim_id, remains[session_id], job_id in holders)
-    return list(transcripts)
-
-
-def _erase_copies_in_claim(
-    db: Connection, claim_id: int, fork: forks.Remains | None, is_holder: bool
-) -> None:
-    if fork is None or forks.is_written_from_forgotten(db, claim_id, fork, is_holder):
         _erase_claims(db, [claim_id])
         _erase_occurrences(db, "seed_id", [claim_id])
-        db.run(
-            """UPDATE captures SET seed_id = NULL, probe_id = NULL, detail = NULL, rejections = NULL
-               WHERE seed_id = ?""",
-            claim_id,
-        )
-    else:
-        quotes = json.loads(db.value("SELECT quotes FROM seeds WHERE id = ?", claim_id) or "[]")
-        own = json.dumps(list(filter(fork.owns, quotes)))
-        db.update("seeds", claim_id, excerpt=None, quotes=own)
+    return list(dict.fromkeys(job["session_id"] for job in affected))
+
+
+def _with_erased_context(db: Connection, also_erased: set[int]) -> set[int]:
+    """The jobs that were given, as context, the turns of a job that has been erased."""
+    kept = set(db.column("SELECT id FROM captures")) - also_erased
+    contexts = db.rows("SELECT id, context_from FROM captures WHERE context_from IS NOT NULL")
+    return {job_id for job_id, stored in contexts if not kept.issuperset(json.loads(stored))}
 
 
 def _erase_old_judgements(db: Connection) -> None:
