@@ -6,6 +6,8 @@ import gc
 import os
 import sys
 
+from grask_core.errors import GraskError
+
 _FLAGS = {
     "--popup": "close once the result is dismissed, or on any key if nothing waits",
     "--demo": "open an example question; nothing is saved",
@@ -16,20 +18,22 @@ _INTERRUPTED = 130
 
 def main(argv: list[str] | None = None) -> int:
     flags = sys.argv[1:] if argv is None else argv
-    # argparse is slow to import, and has nothing to say about a correct command line.
-    if not set(flags) <= set(_FLAGS):
-        _explain(flags)
+    # argparse is slow to import, so the usual command lines do without it.
+    question_id = None if set(flags) <= set(_FLAGS) else _parse(flags)
     if not (os.isatty(0) and os.isatty(1)):
         return _refuse("needs a terminal. For a script, use `grask serve --json`.")
     if os.environ.get("TERM") == "dumb":
         return _refuse("needs a full-screen terminal. `grask` asks at a plain prompt.")
     try:
-        return _run(popup="--popup" in flags, demo="--demo" in flags)
+        return _run("--popup" in flags, "--demo" in flags, question_id)
+    except GraskError as error:
+        print(f"grask-tui: {error}", file=sys.stderr)
+        return 1
     except KeyboardInterrupt:
         return _INTERRUPTED
 
 
-def _run(popup: bool, demo: bool) -> int:
+def _run(popup: bool, demo: bool, question_id: int | None) -> int:
     gc.disable()
     from grask_core.inbox.encounter import Encounter
     from grask_core.inbox.inbox import Inbox
@@ -43,7 +47,7 @@ def _run(popup: bool, demo: bool) -> int:
     _prepare_for_textual(colour)
     with example_inbox() if demo else Inbox() as inbox:
         encounter = Encounter(inbox, popup=popup, example=demo)
-        encounter.open()
+        encounter.open(question_id)
         columns, rows = os.get_terminal_size()
         terminal = Terminal()
         try:
@@ -76,8 +80,8 @@ def _prepare_for_textual(colour: bool) -> None:
         stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
 
 
-def _explain(flags: list[str]) -> None:
-    """Print the help, the version or a usage error, and exit."""
+def _parse(flags: list[str]) -> int | None:
+    """The id after `--question`. For the help, the version or a usage error, this exits."""
     import argparse
 
     from grask_core.version import __version__
@@ -92,8 +96,10 @@ def _explain(flags: list[str]) -> None:
     )
     for flag, meaning in _FLAGS.items():
         parser.add_argument(flag, action="store_true", help=meaning)
+    parser.add_argument("--question", type=int, metavar="ID", help="open on this question")
     parser.add_argument("--version", action="version", version=f"grask-tui {__version__}")
-    parser.parse_args(flags)
+    question_id: int | None = parser.parse_args(flags).question
+    return question_id
 
 
 def _refuse(why: str) -> int:

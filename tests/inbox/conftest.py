@@ -5,4 +5,4 @@ from grask_core.setup import checks
 
 @pytest.fixture
 def wired(monkeypatch):
-    monkeypatch.setattr(checks, "capture_is_wired", lambda: True)
+    monkeypatch.setattr(checks, "hook_is_wired", lambda: True)

@@ -246,3 +246,15 @@ def test_a_real_resize_and_click():
         tmux.run("resize-window", "-x", "40", "-y", "12")
         assert "▌ b)" in tmux.wait_for("a-d pick s skip w wrong q quit ? keys")
     assert outcomes() == []
+
+
+def test_it_opens_on_the_question_that_is_named_or_says_that_there_is_none():
+    older = add_question(stem="An older one?", days_old=1)
+    add_question()
+    with Pty(INBOX, "--popup", "--question", str(older)) as terminal:
+        wait_for_textual(terminal)
+        assert b"An older one?" in terminal.output
+        assert PAINTED.encode() not in terminal.output
+    with Pty(INBOX, "--question", "9" * 30) as terminal:
+        assert terminal.wait_for_exit() == 1
+        assert b"grask-tui: There is no question 999" in terminal.output

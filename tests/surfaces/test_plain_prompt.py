@@ -170,3 +170,11 @@ def test_it_says_where_hooks_are_switched_off(user, home):
     settings = home / ".claude" / "settings.json"
     settings.write_text(json.dumps({**json.loads(settings.read_text()), "disableAllHooks": True}))
     assert f"Hooks are switched off in {settings}." in user.grask().out
+
+
+def test_a_question_that_is_named_goes_before_the_newest(monkeypatch):
+    older = add_question(stem="Older?", days_old=1)
+    add_question()
+    while_reading(monkeypatch, "b", "")
+    assert plain_prompt.ask(first=older) == 0
+    assert column("SELECT probe_id FROM asks") == [older]

@@ -23,10 +23,11 @@ from grask_core.types import Empty, Result, ShownQuestion
 _KEY_BYTES = 4_096
 
 
-def ask() -> int:
+def ask(first: int | None = None) -> int:
+    """Ask the question whose id is `first`, or else the one that is waiting."""
     with Inbox() as inbox:
         inbox.record_activity()
-        found = inbox.current()
+        found = inbox.current() if first is None else inbox.question(first)
         if isinstance(found, Empty):
             _say(found.message)
         else:

@@ -51,8 +51,13 @@ class Encounter:
         self._checked_at = self._rest_until = clock.now()
         self._newest = ("", 0)
 
-    def open(self) -> None:
-        """Find what to paint first. The visit is a write, so it waits if it can change nothing."""
+    def open(self, question_id: int | None = None) -> None:
+        """Find what to show first. An unknown `question_id` raises GraskError.
+
+        Recording activity is a write, so it is left until later unless it changes what is shown.
+        """
+        if question_id is not None:
+            self._show(self.inbox.question(question_id))
         self.refresh()
         away = self.notice is not None and self.notice.reason == "away"
         if self.phase == Phase.EMPTY or away:
