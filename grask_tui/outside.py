@@ -10,7 +10,7 @@ import subprocess
 
 from grask_core import limits
 from grask_core.errors import GraskError
-from grask_core.inbox.place import Place
+from grask_core.types import Place
 
 # Most editors take `+LINE FILE`. These do not.
 _LINE_ARGUMENTS = {

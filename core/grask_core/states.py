@@ -117,12 +117,16 @@ class Obstacle(State):
 
 
 class Outcome(State):
-    """What the developer did with a question. ERROR closes one too malformed to grade."""
+    """What the developer did with a question. ERROR closes one too malformed to grade.
+
+    EXPIRED is never stored: it stands for a question that got no answer in time.
+    """
 
     PASSED = "passed"
     FAILED = "failed"
     SKIPPED = "skipped"
     PREMISE_REJECTED = "premise_rejected"
+    EXPIRED = "expired"
     ERROR = "error"
 
 
@@ -165,6 +169,7 @@ class QuestionState(State):
     PENDING = "pending"
     ANSWERED = "answered"
     EXPIRED = "expired"
+    CODE_GONE = "code_gone"
     GONE = "gone"
 
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 from typing import Any, Callable, NamedTuple
 
 from grask_core.states import Outcome, Signal, Stage
+from grask_core.text import one_line
 
 
 class Turn(NamedTuple):
@@ -64,6 +65,35 @@ class Origin(NamedTuple):
     checkout: str
     project: str
     branch: str | None = None
+
+
+class Place(NamedTuple):
+    """`path` is absolute, and is the name on disk: make it printable before showing it.
+
+    With `branch`, the lines are on that branch and not on disk. If they are nowhere, `is_gone` is
+    true, and `path` and `line` say where they were.
+    """
+
+    path: str
+    line: int | None
+    branch: str | None = None
+    is_gone: bool = False
+
+    def __str__(self) -> str:
+        line = "" if self.line is None else f":{self.line}"
+        return one_line(self.path + line + (f" on branch {self.branch}" if self.branch else ""))
+
+
+class Home(NamedTuple):
+    """Where an origin is today.
+
+    Stored paths are relative to `folder`. `top` is its git checkout, if it is in one, and `project`
+    is the main checkout, or outside git the folder itself.
+    """
+
+    folder: str
+    top: str | None
+    project: str
 
 
 class Exchange(NamedTuple):

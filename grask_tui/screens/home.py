@@ -61,7 +61,7 @@ class Activity(VerticalGroup):
     overview: reactive[Overview] = reactive(NOTHING_YET, recompose=True)
 
     def compose(self) -> ComposeResult:
-        readings, spent, cap, due = self.overview
+        readings, spent, cap, due, _ = self.overview
         if readings:
             yield Prose("Last readings", classes="title")
             width = min(max(cell_width(each.project) for each in readings), _PROJECT_COLUMNS)

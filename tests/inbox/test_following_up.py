@@ -6,7 +6,7 @@ import pytest
 
 from grask_core.errors import GraskError
 from grask_core.inbox.inbox import Inbox
-from grask_core.inbox.place import Place
+from grask_core.types import Place
 from grask_tui.outside import editor_command
 from tests.inbox.samples import CODE, OPTIONS, add_a_week, add_typical
 from tests.inbox.user import opened
@@ -84,7 +84,7 @@ async def test_a_dispute_keeps_the_answer_and_calls_off_the_follow_up(keys, type
     async with opened(popup=True) as user:
         await user.press("a", *keys)
         await user.type(typed)
-        await user.wait_for("Key disputed")
+        await user.wait_for("Right answer disputed")
         assert "comes back" not in user.text
     assert (outcomes(), rows("SELECT reason FROM disputes")) == (["failed"], [(reason,)])
     assert rows("SELECT * FROM votes") == []

@@ -98,7 +98,7 @@ def test_capturing_is_said_only_while_a_worker_runs(user):
 
 def test_a_question_that_lands_while_the_reason_is_sought_is_served(user, monkeypatch):
     why_empty = reasons.why_empty
-    monkeypatch.setattr(reasons, "why_empty", lambda db: add_question() and why_empty(db))
+    monkeypatch.setattr(reasons, "why_empty", lambda *given: add_question() and why_empty(*given))
     assert user.serve()["pending"] is True
 
 
@@ -136,7 +136,7 @@ def test_someone_who_was_away_learns_that_capture_had_stopped(user, clock, days_
     for _ in range(2):
         reply = user.serve()
         assert reply["reason"] == reason
-        assert "on again" in reply["note"] and "grask capture" in reply["note"]
+        assert "started again" in reply["note"] and "grask capture" in reply["note"]
     clock.advance(minutes=1)
     user.end(quiet())
-    assert "on again" not in user.serve()["note"]
+    assert "started again" not in user.serve()["note"]

@@ -15,7 +15,7 @@ from grask_core.inbox.inbox import Inbox
 from grask_core.privacy import exclusions
 from grask_core.states import Silence
 from grask_core.storage import questions
-from grask_core.types import Code, Empty
+from grask_core.types import Code, Empty, Place
 from tests.support.questions import CODE, OPTIONS, STEM, add_job, add_question, column, outcomes
 
 
@@ -66,7 +66,7 @@ def test_an_unchecked_key_waits_for_its_check(inbox):
     question_id, db = add_question(unchecked=1), inbox.database()
     assert isinstance(inbox.current(), Empty)
     assert (questions.count_waiting(db), inbox.wants_attention()) == (0, False)
-    with pytest.raises(GraskError, match="until its key is checked"):
+    with pytest.raises(GraskError, match="until it is checked"):
         inbox.question(question_id)
     db.update("probes", question_id, unchecked=None)
     assert inbox.current().id == question_id
@@ -79,9 +79,11 @@ def test_an_unchecked_key_that_was_answered_keeps_its_caveat(inbox):
 
 
 def test_a_miss_names_the_answer_once_and_says_when_it_comes_back(inbox, clock):
-    _, lines = answer(inbox)
+    question_id, lines = answer(inbox)
     assert (lines["verdict"], lines["answer"]) == ("✗ Incorrect", f"b) {OPTIONS[1]}")
-    assert "2026-12-28" in lines["comes_back"]
+    assert "comes_back" not in lines
+    with inbox.for_thread() as own:
+        assert "2026-12-28" in dict(own.with_return_date(question_id).lines)["comes_back"]
     assert inbox.overview().due == ()
     clock.advance(days=3)
     assert inbox.overview().due == ("pipeline exit status",)
@@ -100,7 +102,7 @@ def test_a_miss_names_the_answer_once_and_says_when_it_comes_back(inbox, clock):
 def test_no_follow_up_is_promised_once_it_is_called_off(inbox, clock, call_off):
     question_id, _ = answer(inbox)
     call_off(inbox, question_id)
-    assert "comes_back" not in dict(inbox.result(question_id).lines)
+    assert "comes_back" not in dict(inbox.with_return_date(question_id).lines)
     clock.advance(days=4)
     assert inbox.overview().due == ()
 
@@ -137,7 +139,7 @@ def test_nothing_shows_or_disputes_a_key_that_has_not_been_seen(inbox):
     ],
 )
 def test_the_place_of_a_question(inbox, question, place):
-    assert inbox.place(add_question(**question)) == place
+    assert inbox.place(add_question(**question)) == (place and Place(*place))
 
 
 def test_the_prompt_holds_the_question_the_answer_and_the_place(inbox):
@@ -157,7 +159,7 @@ def test_past_questions_come_newest_first_across_pages(inbox, clock, monkeypatch
 
 
 def test_the_overview_words_each_reading(inbox):
-    assert inbox.overview() == ((), 0, 3, ())
+    assert inbox.overview() == ((), 0, 3, (), 0)
     db = inbox.database()
     add_job(db, verdict="error")
     add_job(db, verdict="silent")
@@ -180,7 +182,7 @@ def test_the_overview_words_each_reading(inbox):
 def test_each_silence_has_words_of_its_own(inbox):
     said = {"no question"}
     for silence in Silence:
-        add_job(inbox.database(), verdict="silent", silence=silence)
+        add_job(inbox.database(), 0.1, verdict="silent", silence=silence)
         said.add(inbox.overview().readings[0].outcome)
     assert len(said) == len(Silence) + 1
 
@@ -188,7 +190,7 @@ def test_each_silence_has_words_of_its_own(inbox):
 def test_running_the_example_gives_its_key():
     with example_inbox() as inbox:
         question = inbox.current()
-        key = question.options[inbox.skip(question).key]
+        key = question.options[inbox.skip(question).right_index]
     replied = threading.Event()
 
     def fetch_live_rates():

@@ -49,7 +49,7 @@ def test_the_code_comes_with_its_place_and_numbers(user):
 @pytest.mark.parametrize(("typed", "reason"), [("c is true too\n", "c is true too"), ("", None)])
 def test_w_disputes_the_key(user, typed, reason):
     add_question()
-    assert "Key disputed" in user.grask(stdin=f"a\nw\n{typed}").out
+    assert "Right answer disputed" in user.grask(stdin=f"a\nw\n{typed}").out
     assert column("SELECT reason FROM disputes") == [reason]
 
 

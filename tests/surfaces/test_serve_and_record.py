@@ -164,7 +164,7 @@ def test_a_skip_shows_the_answer_and_a_rejection_does_not(user):
     assert "orrect" not in skipped["display"]
     rejected = user.json("record", add_question(), "--wrong")
     assert rejected["outcome"] == "premise_rejected"
-    assert rejected["display"] == "**Premise rejected · noted**"
+    assert rejected["display"] == "**Premise rejected · saved**"
     assert rows("SELECT * FROM answers") == []
 
 

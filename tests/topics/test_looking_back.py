@@ -115,7 +115,12 @@ def test_history_shows_the_code_and_a_disputed_key(dev, form):
     dev.grask("record", add_question(code=CODE), "--pick", "a")
     dev.grask("dispute", 1, "a", "is", "true")
     out = dev.grask("history", *form).out
-    for part in ("scripts/deploy.sh:11", *CODE.lines, "Key disputed", "you said: a is true"):
+    for part in (
+        "scripts/deploy.sh:11",
+        *CODE.lines,
+        "Right answer disputed",
+        "you said: a is true",
+    ):
         assert part in out
     assert "Incorrect" not in out
 

@@ -9,13 +9,19 @@ from __future__ import annotations
 # heading: {name: (module, summary, the arguments of an example)}
 GROUPS = {
     "every day": {
+        "ask": ("asking", "write a question about a change in this repository", "main..HEAD"),
+        "todo": ("todo", "list the findings that you kept, add one, or drop one", "done 12"),
         "capture": ("capturing", "read a session --now, or catch up on past ones", "--now --go"),
-        "history": ("looking_back", "show answered questions", "--markdown"),
-        "pause": ("controls", "stop capturing, for a while or until resumed", "2h"),
+        "history": ("looking_back", "show answered and expired questions", "--markdown"),
+        "pause": ("controls", "stop reading sessions, for a while or until resumed", "2h"),
         "resume": ("controls", "end a pause or a quiet week", ""),
     },
     "after a question": {
-        "dispute": ("feedback", "say that a question's key is wrong", '12 "c is true as well"'),
+        "dispute": (
+            "feedback",
+            "say that a question's right answer is wrong",
+            '12 "c is true as well"',
+        ),
         "vote": ("feedback", "say whether a question was worth asking", "12 y"),
         "topics": ("topic_commands", "list, merge, split and mute topics", "merge 3 7"),
         "stats": ("looking_back", "show how the tool is doing", "--json"),
@@ -27,16 +33,17 @@ GROUPS = {
         "budget": ("controls", "show or set the daily spending cap", "1.50"),
     },
     "set-up and repair": {
-        "install": ("wiring", "wire the hook and the /grask skill into Claude Code", ""),
+        "install": ("wiring", "add the hook and the /grask skill to Claude Code", ""),
         "uninstall": ("wiring", "remove the hook and the skill", "--purge"),
         "doctor": ("doctor", "check the set-up, and say how to fix it", "--json"),
-        "retry": ("retrying", "finish captures that failed", "--go"),
+        "retry": ("retrying", "finish jobs that failed", "--go"),
+        "accounts": ("accounts", "list Claude accounts, or say that two are one", "merge 1 2"),
         "tmux": ("tmux", "print key bindings for tmux", ">> ~/.tmux.conf"),
         "skill": ("wiring", "print or install the /grask skill", "--install"),
     },
     "for programs": {
         "status": ("status", "tell a status bar that a question is waiting", ""),
-        "serve": ("machine", "print the waiting question as JSON, without its key", "--json"),
+        "serve": ("machine", "print the waiting question as JSON, without its answer", "--json"),
         "record": ("machine", "store an answer and print the result as JSON", "12 --pick b"),
     },
 }

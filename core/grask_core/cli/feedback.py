@@ -8,7 +8,9 @@ from argparse import ArgumentParser
 
 from grask_core.inbox.inbox import Inbox
 
-DISPUTE_NOTED = "Key disputed. The answer counts as neither pass nor miss, and brings no follow-up."
+DISPUTE_NOTED = (
+    "Right answer disputed. Yours counts as neither pass nor miss, and brings no follow-up."
+)
 _ID = "the question, as `grask history` shows"
 
 
@@ -30,7 +32,7 @@ def vote(parser: ArgumentParser, argv: list[str]) -> int:
 
 def dispute(parser: ArgumentParser, argv: list[str]) -> int:
     parser.add_argument("id", type=int, metavar="ID", help=_ID)
-    parser.add_argument("reason", nargs="*", metavar="REASON", help="why the key is wrong")
+    parser.add_argument("reason", nargs="*", metavar="REASON", help="why the right answer is wrong")
     parser.add_argument("--reason-stdin", action="store_true", help="read that from stdin")
     args = parser.parse_args(argv)
     if args.reason and args.reason_stdin:

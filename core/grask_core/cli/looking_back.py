@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from grask_core import limits
-from grask_core.cli.audience import foreign_sessions
+from grask_core.cli.audience import open_inbox
 from grask_core.inbox import markdown, plain
-from grask_core.inbox.inbox import Inbox
 from grask_core.inbox.past import Past
 from grask_core.states import LineKind, Outcome, Signal, Verdict
 from grask_core.storage import reports, schedule
@@ -39,10 +38,9 @@ def history(parser: ArgumentParser, argv: list[str]) -> int:
     parser.add_argument("--markdown", action="store_true", help="for your own notes")
     entry = _markdown_entry if parser.parse_args(argv).markdown else _plain_entry
     shown = withheld = False
-    with Inbox() as inbox, inbox.database():
-        is_foreign = foreign_sessions(inbox)
+    with open_inbox() as inbox, inbox.database():
         for past in inbox.past():
-            if is_foreign(past.session_id):
+            if inbox.why_hidden(past.session_id):
                 withheld = True
             else:
                 shown = True

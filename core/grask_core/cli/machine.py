@@ -7,7 +7,7 @@ from argparse import ArgumentParser, Namespace
 from typing import Any, Callable
 
 from grask_core import limits
-from grask_core.cli.audience import foreign_sessions
+from grask_core.cli.audience import open_inbox, require_shown
 from grask_core.cli.feedback import reason_on_stdin
 from grask_core.errors import GraskError
 from grask_core.inbox.inbox import Inbox
@@ -15,6 +15,7 @@ from grask_core.inbox.markdown import as_markdown, code_block
 from grask_core.inbox.result import LETTERS
 from grask_core.setup.checks import hook_warnings
 from grask_core.states import EmptyReason
+from grask_core.storage import questions
 from grask_core.types import Empty, ShownQuestion
 
 
@@ -25,19 +26,25 @@ def serve(parser: ArgumentParser, argv: list[str]) -> int:
         nargs="?",
         const="",
         metavar="ID",
-        help="prefer the question from this session's reading, or from the last `capture --now`",
+        help="prefer the question from this session, or from the last `capture --now`",
     )
     session_id = parser.parse_args(argv).session
 
-    def visit(inbox: Inbox) -> dict[str, Any]:
+    def work(inbox: Inbox) -> dict[str, Any]:
         inbox.record_activity()
-        found = inbox.current(limits.PICKER_OPTIONS, session_id, foreign_sessions(inbox))
+        db, own, preferred = inbox.database(), [], []
+        if session_id is not None:
+            last = questions.from_last_now(db)
+            own = questions.from_session(db, session_id) if session_id else last
+            preferred = [*own, *last]
+        found = inbox.current(limits.PICKER_OPTIONS, preferred)
         if isinstance(found, Empty):
-            note = " ".join([found.message, *hook_warnings(beside=found.message)])
-            return _served(found._replace(message=note))
-        return {**_served(found), **_notice(inbox)}
+            message = " ".join([found.message, *hook_warnings(beside=found.message)])
+            return served(found._replace(message=message))
+        source = {} if session_id is None else {"from_session": found.id in own}
+        return {**served(found), **source, **_notice(inbox)}
 
-    return _print_json(visit)
+    return print_json(work)
 
 
 def record(parser: ArgumentParser, argv: list[str]) -> int:
@@ -53,10 +60,10 @@ def record(parser: ArgumentParser, argv: list[str]) -> int:
     args = parser.parse_args(argv)
     if (args.objection is not None or args.objection_stdin) and not args.wrong:
         parser.error("an objection goes with --wrong")
-    return _print_json(lambda inbox: _recorded(inbox, args))
+    return print_json(lambda inbox: _recorded(inbox, args))
 
 
-def _served(found: ShownQuestion | Empty) -> dict[str, Any]:
+def served(found: ShownQuestion | Empty) -> dict[str, Any]:
     if isinstance(found, Empty):
         return {"pending": None, "reason": found.reason, "note": found.message}
     code = found.code
@@ -72,33 +79,36 @@ def _served(found: ShownQuestion | Empty) -> dict[str, Any]:
 
 
 def _recorded(inbox: Inbox, args: Namespace) -> dict[str, Any]:
+    require_shown(inbox, args.id)
     question = inbox.question(args.id)
     if args.pick:
-        result = inbox.pick(question, LETTERS.index(args.pick))
+        inbox.pick(question, LETTERS.index(args.pick))
     elif args.skip:
-        result = inbox.skip(question)
+        inbox.skip(question)
     elif args.objection_stdin:
-        result = inbox.reject(question, reason_on_stdin())
+        inbox.reject(question, reason_on_stdin())
     else:
-        result = inbox.reject(question, args.objection)
+        inbox.reject(question, args.objection)
+    result = inbox.with_return_date(question.id)
     try:
-        waiting = inbox.current(limits.PICKER_OPTIONS, is_foreign=foreign_sessions(inbox))
-        following = {"next": _served(waiting), **_notice(inbox)}
+        waiting = inbox.current(limits.PICKER_OPTIONS)
+        following = {"next": served(waiting), **_notice(inbox)}
     except GraskError as error:
         # The answer is stored, so this failure must not hide its result.
-        following = {"next": _served(Empty(EmptyReason.UNAVAILABLE, str(error)))}
+        following = {"next": served(Empty(EmptyReason.UNAVAILABLE, str(error)))}
     return {"outcome": result.outcome, "display": as_markdown(result.lines), **following}
 
 
 def _notice(inbox: Inbox) -> dict[str, str]:
     stopped = inbox.notice()
-    notes = [*([stopped.message] if stopped else []), *hook_warnings()]
-    return {"notice": " ".join(notes)} if notes else {}
+    notices = [*([stopped.message] if stopped else []), *hook_warnings()]
+    return {"notice": " ".join(notices)} if notices else {}
 
 
-def _print_json(work: Callable[[Inbox], dict[str, Any]]) -> int:
+def print_json(work: Callable[[Inbox], dict[str, Any]]) -> int:
+    """Print what `work` returns, or its failure, as one line. Returns the exit code."""
     try:
-        with Inbox() as inbox:
+        with open_inbox() as inbox:
             reply, code = work(inbox), 0
     except (GraskError, OSError) as error:
         from grask_core.setup import sandbox
@@ -108,7 +118,7 @@ def _print_json(work: Callable[[Inbox], dict[str, Any]]) -> int:
         # The caller is a program that reads only stdout, so even a bug must reach it as JSON.
         from grask_core import log
 
-        log.crash("serve or record", error)
+        log.crash("a command that prints JSON", error)
         cause = f"An unexpected {type(error).__name__} stopped grask. `grask doctor` may say why."
         reply, code = {"error": cause}, 1
     print(json.dumps(reply))

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from argparse import ArgumentParser
 
-from grask_core.inbox.inbox import Inbox
+from grask_core.cli.audience import open_inbox
 
 MARK = "grask ?"
 
 
 def status(parser: ArgumentParser, argv: list[str]) -> int:
     parser.parse_args(argv)
-    with Inbox() as inbox:
+    with open_inbox() as inbox:
         if inbox.wants_attention():
             print(MARK)
     return 0

@@ -14,6 +14,7 @@ from grask_core.types import Empty, Result, ShownQuestion
 _PARTINGS = {
     QuestionState.ANSWERED: "That question was answered somewhere else, and that answer stands.",
     QuestionState.EXPIRED: f"That question expired unanswered after {limits.QUESTION_DAYS} days.",
+    QuestionState.CODE_GONE: "That question's lines are no longer in the project.",
     QuestionState.GONE: "That question has been erased.",
 }
 

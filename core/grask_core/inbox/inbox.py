@@ -3,68 +3,82 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Callable
 
 from grask_core import clock, limits
+from grask_core.change.following import Follower
 from grask_core.errors import GraskError, QuestionGone, StorageError
+from grask_core.folders import lineage
 from grask_core.inbox import reasons
+from grask_core.inbox.past import Past
 from grask_core.inbox.result import LETTERS, as_question, grade, result_of
+from grask_core.privacy.projects import current_path
 from grask_core.states import Outcome, QuestionState
-from grask_core.storage import events, jobs, questions, stops
+from grask_core.storage import events, jobs, questions, stops, todos
 from grask_core.storage.connection import IN_MEMORY
 from grask_core.storage.database import Database, database_path
-from grask_core.text import printable
-from grask_core.types import Empty, Result, ShownQuestion
+from grask_core.storage.questions import StoredAnswer, StoredQuestion
+from grask_core.text import one_line, printable
+from grask_core.types import Empty, Place, Result, ShownQuestion
 
 if TYPE_CHECKING:
     from grask_core.inbox.overview import Overview
-    from grask_core.inbox.past import Past
-    from grask_core.inbox.place import Place
 
 
 class Inbox:
-    """Any method may raise StorageError. Only `visit` and the answers create the database.
+    """Any method may raise StorageError.
 
-    What the first question does not need is imported where it is used, to keep start-up quick.
+    Questions from the repository of `folder` are served before others, and question `first` before
+    them all. `why_hidden` gives the reason, if there is one, that a session's text may not be shown
+    here. What the first question does not need is imported where it is used, for a quick start.
     """
 
-    def __init__(self, path: str | None = None) -> None:
+    def __init__(
+        self, path: str | None = None, folder: str | None = None, first: int | None = None
+    ) -> None:
+        self.folder = os.path.realpath(folder or _working_folder())
+        self.first = first
+        self.why_hidden: Callable[[str], Empty | None] = lambda session_id: None
         self._path = path or database_path()
         self._db: Database | None = None
         self._opened_file: tuple[int, int] | None = None
+        self._follower = Follower(lambda stored: current_path(self.database(), stored))
+
+    def search_in_background(self) -> None:
+        """From now on, only `with_return_date` waits for git. `revision` tells of what it finds."""
+        self._follower.in_background = True
+
+    @contextmanager
+    def for_thread(self) -> Iterator[Inbox]:
+        """The same inbox on a connection of its own, for a thread that can wait for git."""
+        if self._path == IN_MEMORY:
+            yield self
+        else:
+            with Inbox(self._path, self.folder) as own:
+                yield own
 
     def record_activity(self) -> None:
-        """Note that the user asked for a question, which ends an absence."""
+        """Record that the user asked for a question, which ends an absence."""
         db = self.database()
         with db.without_waiting():
             stops.record_activity(db)
 
     def current(
-        self,
-        most_options: int = len(LETTERS),
-        session_id: str | None = None,
-        is_foreign: Callable[[str], bool] = lambda session_id: False,
+        self, most_options: int = len(LETTERS), preferred: Sequence[int] = ()
     ) -> ShownQuestion | Empty:
-        """The newest pending question. Malformed rows on the way are closed as `error`.
-
-        With `session_id`, the question from that session's reading goes first, or failing that
-        the one from the last reading that the user asked for. The questions of sessions that
-        `is_foreign` picks out are passed over.
-        """
-        db = self._existing()
-        if db is None:
-            return reasons.NEVER
-        found = self._newest(db, most_options, session_id, is_foreign)
-        if found is not None:
-            return found
-        reason = reasons.why_empty(db)
-        # A worker may have finished between the two reads, which would make the reason false.
-        return self._newest(db, most_options, session_id, is_foreign) or reason
+        """The question to ask now, or why there is none. Any of `preferred` goes before others."""
+        found = self._next(most_options, preferred)
+        if found is None or found is reasons.CODE_GONE:
+            reason = reasons.why_empty(self._existing(), self._open_sessions(), found is not None)
+            # A worker may have finished between the two reads, which would make the reason false.
+            found = found or self._next(most_options, preferred)
+            return reason if found is None or found is reasons.CODE_GONE else found
+        return found
 
     def notice(self) -> Empty | None:
-        """A pause, quiet week, absence or deferred capture to mention beside a question."""
+        """A pause, quiet week, absence or waiting job to mention beside a question."""
         db = self._existing()
         return None if db is None else reasons.why_stopped(db, jobs.underway(db))
 
@@ -73,11 +87,11 @@ class Inbox:
         return db is not None and jobs.underway(db).running > 0
 
     def wants_attention(self) -> bool:
-        """Whether a status bar should show its mark."""
+        """Whether a status bar should say that a question is waiting."""
         db = self._existing()
         if db is None or stops.quiet_week(db):
             return False
-        return any(stored.question for stored in questions.pending(db))
+        return isinstance(self._next(len(LETTERS), (), may_write=False), ShownQuestion)
 
     def state_of(self, question: ShownQuestion) -> QuestionState:
         db = self._existing()
@@ -86,22 +100,26 @@ class Inbox:
             return QuestionState.GONE
         if questions.outcome_of(db, question.id) is not None:
             return QuestionState.ANSWERED
-        is_expired = stored.created_at < clock.ago(days=limits.QUESTION_DAYS)
-        return QuestionState.EXPIRED if is_expired else QuestionState.PENDING
+        if stored.created_at < clock.ago(days=limits.QUESTION_DAYS):
+            return QuestionState.EXPIRED
+        self._follower.look_again()
+        place = self._lines_of(stored) if stored.is_from_code else None
+        return QuestionState.CODE_GONE if place and place.is_gone else QuestionState.PENDING
 
     def revision(self) -> object:
-        """A cheap value that changes when another process writes to, or replaces, the database."""
+        """A cheap value that changes when another process writes, or a search for lines ends."""
         db = self._existing()
-        if db is None:
-            return None
         return (
             self._opened_file,
-            db.revision(),
+            db and db.revision(),
+            self._follower.searches,
+            self._open_sessions(),
             self._path != IN_MEMORY and events.listing(os.path.dirname(self._path)),
         )
 
     def question(self, question_id: int) -> ShownQuestion:
-        return as_question(self._gradable(question_id))
+        stored = self._gradable(question_id)
+        return as_question(stored, self._follower.home(stored.origin), None)
 
     def pick(self, question: ShownQuestion, index: int) -> Result:
         if not 0 <= index < len(question.options):
@@ -116,51 +134,98 @@ class Inbox:
         return self._settle(question, Outcome.PREMISE_REJECTED, objection=_as_stored(objection))
 
     def dispute(self, question_id: int, reason: str | None = None) -> Result:
-        """Challenge a key that has been shown, and return the result as it now reads."""
+        """Challenge a right answer that has been shown, and return the result as it now reads."""
         from grask_core.storage import answers
 
-        answers.dispute(self.database(), question_id, _as_stored(reason))
+        answers.dispute(self.database(), self._find(question_id).id, _as_stored(reason))
         return self.result(question_id)
 
     def result(self, question_id: int) -> Result:
-        """A settled question's result as it now reads. A vote, mute or dispute can change it."""
-        return self._result(self._answer_to(question_id))
+        """An answered or expired question's result. A vote, mute or dispute can change it."""
+        return result_of(self._answer_to(question_id))
 
-    def place(self, question_id: int) -> Place | None:
-        """The file and line that a question is about. The file may have gone since."""
-        from grask_core.inbox.place import place_of
-
-        return place_of(self._find(question_id))
-
-    def prompt_for_claude(self, question_id: int) -> str:
-        """It holds the key, so this raises GraskError until a pick or a skip has shown that."""
-        from grask_core.inbox.place import prompt_for_claude
+    def with_return_date(self, question_id: int) -> Result:
+        """The result, saying when a missed topic comes back. Checking exclusions may run git."""
+        from grask_core.inbox.follow_ups import comes_back_at
 
         answer = self._answer_to(question_id)
-        if answer.outcome == Outcome.PREMISE_REJECTED:
-            raise GraskError(
-                f"The premise of question {question_id} was rejected: it has no answer."
-            )
-        return prompt_for_claude(answer)
+        if answer.outcome == Outcome.FAILED:
+            # The answer is stored, so failing to read the schedule must not hide its result.
+            with suppress(StorageError):
+                return result_of(answer, comes_back_at(self.database(), question_id))
+        return result_of(answer)
+
+    def place(self, question_id: int) -> Place | None:
+        """Where a question's lines are today, or else the first file that it refers to."""
+        self._follower.look_again()
+        return self._place_of(self._find(question_id))
+
+    def prompt_for_claude(self, question_id: int) -> str:
+        """It gives the right answer, so this raises GraskError until that has been shown."""
+        from grask_core.inbox.place import prompt_for_claude
+
+        answer, place = self._finding(question_id), self.place(question_id)
+        return prompt_for_claude(answer, self._as_past(answer, place).question, place)
 
     def overview(self) -> Overview:
         """What grask has been doing, for a surface that has no question to show."""
         from grask_core.inbox.overview import NOTHING_YET, overview_of
 
         db = self._existing()
-        return NOTHING_YET if db is None else overview_of(db)
+        overview = NOTHING_YET if db is None else overview_of(db)
+        return overview._replace(open_sessions=self._open_sessions())
 
     def past(self) -> Iterator[Past]:
-        """Settled questions, newest first. They are read only as far as the caller goes."""
-        from grask_core.inbox.past import past_questions
-
+        """Answered and expired questions, newest first, read only as far as the caller goes."""
         db = self._existing()
-        return iter(()) if db is None else past_questions(db)
+        self._follower.look_again()
+        for answer in questions.past(db) if db else ():
+            if written := answer.stored.question:
+                code, origin = written.code, answer.stored.origin
+                yield self._as_past(answer, self._follower.on_disk(origin, code) if code else None)
+
+    def todo(self) -> list[Past]:
+        """The kept questions whose lines have not changed, with this repository's first."""
+        db = self._existing()
+        self._follower.look_again()
+        answers = [questions.answer_to(db, each) for each in todos.listing(db)] if db else []
+        kept = [
+            self._as_past(answer, self._place_of(answer.stored))
+            for answer in answers
+            if answer and answer.stored.question
+        ]
+        unchanged = (past for past in kept if not (past.place and past.place.is_gone))
+        return sorted(unchanged, key=lambda past: not self.is_here(past.project))
+
+    def todo_count(self) -> tuple[int, int]:
+        """How many are in this repository, and how many in all."""
+        items = self.todo()
+        return sum(self.is_here(past.project) for past in items), len(items)
+
+    def is_todo(self, question_id: int) -> bool:
+        db = self._existing()
+        return db is not None and question_id in todos.listing(db)
+
+    def set_todo(self, question_id: int, kept: bool) -> None:
+        db = self.database()
+        with db.transaction():
+            (todos.add if kept else todos.remove)(db, self._finding(question_id).stored.id)
+
+    def toggle_todo(self, question_id: int) -> bool:
+        """Returns whether the question is now on the to-do list."""
+        kept = not self.is_todo(question_id)
+        self.set_todo(question_id, kept)
+        return kept
+
+    def is_here(self, project: str) -> bool:
+        """Whether this is the project that the inbox was opened in."""
+        here, project = self._follower.home_of(self.folder), os.path.realpath(project or os.sep)
+        return project in ([os.path.realpath(here.project)] if here.top else lineage(self.folder))
 
     def vote(self, question_id: int, worth: bool) -> None:
         from grask_core.storage import answers
 
-        answers.vote(self.database(), question_id, worth)
+        answers.vote(self.database(), self._find(question_id).id, worth)
 
     def mute(self, question_id: int) -> None:
         from grask_core.storage import topics
@@ -183,25 +248,65 @@ class Inbox:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _newest(
-        self,
-        db: Database,
-        most_options: int,
-        session_id: str | None,
-        is_foreign: Callable[[str], bool],
+    def _next(
+        self, most_options: int, preferred: Sequence[int], may_write: bool = True
     ) -> ShownQuestion | Empty | None:
+        """Malformed rows on the way are closed as `error`."""
         passed_over = None
-        first = [] if session_id is None else questions.from_session(db, session_id)
-        for stored in questions.pending(db, first):
+        for stored in self._in_order([self.first or 0, *preferred]):
             if stored.question is None:
-                self._discard(stored)
+                if may_write:
+                    self._discard(stored)
+                continue
+            place = self._lines_of(stored)
+            if stored.is_from_code and stored.question.code and (place is None or place.is_gone):
+                passed_over = passed_over or (reasons.CODE_GONE if place else reasons.SEARCHING)
+            elif hidden := self.why_hidden(stored.session_id):
+                passed_over = hidden
             elif len(stored.question.options) > most_options:
                 passed_over = reasons.OVER_CAP
-            elif is_foreign(stored.session_id):
-                passed_over = passed_over or reasons.OTHER_ACCOUNT
             else:
-                return as_question(stored)
+                return as_question(stored, self._follower.home(stored.origin), place)
         return passed_over
+
+    def _in_order(self, preferred: Sequence[int]) -> Iterator[StoredQuestion]:
+        db, elsewhere = self._existing(), []
+        self._follower.look_again()
+        for stored in questions.pending(db, preferred) if db else ():
+            if stored.id in preferred or self.is_here(self._follower.home(stored.origin).project):
+                yield stored
+            else:
+                elsewhere.append(stored)
+        yield from elsewhere
+
+    def _lines_of(self, stored: StoredQuestion) -> Place | None:
+        code = stored.question and stored.question.code
+        return self._follower.find(stored.origin, code) if code else None
+
+    def _place_of(self, stored: StoredQuestion) -> Place | None:
+        from grask_core.inbox.place import first_reference
+
+        if stored.question and stored.question.code:
+            return self._lines_of(stored)
+        return first_reference(stored, self._follower.home(stored.origin))
+
+    def _as_past(self, answer: StoredAnswer, place: Place | None) -> Past:
+        home = self._follower.home(answer.stored.origin)
+        return Past(
+            question=as_question(answer.stored, home, place),
+            result=result_of(answer),
+            answered_at=answer.answered_at,
+            worth=answer.worth,
+            disputed=answer.disputed,
+            objection=one_line(answer.objection),
+            session_id=one_line(answer.stored.session_id),
+            project=home.project,
+            place=place,
+        )
+
+    def _open_sessions(self) -> int:
+        is_on_disk = self._path != IN_MEMORY
+        return len(events.open_sessions(os.path.dirname(self._path))) if is_on_disk else 0
 
     def _settle(
         self,
@@ -221,19 +326,9 @@ class Inbox:
             if picked is not None:
                 outcome = grade(stored.question, picked)
             answers.record(db, stored, outcome, picked, objection)
-            answer = self._answer_to(question.id)
-        return self._result(answer)
+            return self.result(question.id)
 
-    def _result(self, answer: questions.StoredAnswer) -> Result:
-        if answer.outcome == Outcome.FAILED:
-            from grask_core.inbox.follow_ups import comes_back_at
-
-            # The answer is stored, so failing to read the schedule must not hide its result.
-            with suppress(StorageError):
-                return result_of(answer, comes_back_at(self.database(), answer.stored.id))
-        return result_of(answer)
-
-    def _find(self, question_id: int) -> questions.StoredQuestion:
+    def _find(self, question_id: int) -> StoredQuestion:
         stored = questions.find(self.database(), question_id)
         if stored is None:
             raise QuestionGone(f"There is no question {question_id}.")
@@ -241,20 +336,29 @@ class Inbox:
             raise QuestionGone(f"Question {question_id} is malformed and cannot be graded.")
         return stored
 
-    def _gradable(self, question_id: int) -> questions.StoredQuestion:
+    def _gradable(self, question_id: int) -> StoredQuestion:
         stored = self._find(question_id)
         unchecked = stored.question is not None and stored.question.unchecked
         if unchecked and questions.outcome_of(self.database(), question_id) is None:
-            raise QuestionGone(f"Question {question_id} cannot be graded until its key is checked.")
+            raise QuestionGone(f"Question {question_id} cannot be graded until it is checked.")
         return stored
 
-    def _answer_to(self, question_id: int) -> questions.StoredAnswer:
+    def _answer_to(self, question_id: int) -> StoredAnswer:
         answer = questions.answer_to(self.database(), self._find(question_id).id)
         if answer is None:
             raise GraskError(f"Question {question_id} has not been answered.")
         return answer
 
-    def _discard(self, stored: questions.StoredQuestion) -> None:
+    def _finding(self, question_id: int) -> StoredAnswer:
+        """A question whose right answer has been shown."""
+        answer = self._answer_to(question_id)
+        if answer.outcome == Outcome.PREMISE_REJECTED:
+            raise GraskError(
+                f"The premise of question {question_id} was rejected: it has no answer."
+            )
+        return answer
+
+    def _discard(self, stored: StoredQuestion) -> None:
         from grask_core.storage import answers
 
         db = self.database()
@@ -279,6 +383,14 @@ class Inbox:
         return self._db
 
 
+def _working_folder() -> str:
+    try:
+        return os.getcwd()
+    except OSError:
+        # It has been deleted, as a worktree can be while a shell is still in it.
+        return os.sep
+
+
 def _as_stored(reason: str | None) -> str | None:
     """What the developer typed against a question, masked and bounded."""
     from grask_core.privacy.masking.secrets import mask
@@ -286,7 +398,7 @@ def _as_stored(reason: str | None) -> str | None:
     return mask(printable(reason or "")).strip()[: limits.OBJECTION_CHARS] or None
 
 
-def _is_same(stored: questions.StoredQuestion, question: ShownQuestion) -> bool:
+def _is_same(stored: StoredQuestion, question: ShownQuestion) -> bool:
     # A pane outlives a purge or a restore, after which the id can belong to another question.
     return stored.question is not None and printable(stored.question.stem).strip() == question.stem
 

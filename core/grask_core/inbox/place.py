@@ -4,45 +4,28 @@ from __future__ import annotations
 
 import os
 import re
-from typing import NamedTuple
 
 from grask_core.inbox.markdown import code_block
-from grask_core.inbox.result import as_question
 from grask_core.storage.questions import StoredAnswer, StoredQuestion
 from grask_core.text import one_line, printable, well_formed
+from grask_core.types import Home, Place, ShownQuestion
 
 # `file`, `file:12`, or that with a column, a range or a remark after it.
 _REF = re.compile(r"(?P<path>.+?)(?::(?P<line>[0-9]{1,9})\b.*)?", re.DOTALL)
 
 
-class Place(NamedTuple):
-    """`path` is absolute, and is the name on disk: make it printable before showing it."""
-
-    path: str
-    line: int | None
-
-    def __str__(self) -> str:
-        return one_line(self.path if self.line is None else f"{self.path}:{self.line}")
-
-
-def place_of(stored: StoredQuestion) -> Place | None:
-    """Where the question's code is, or else the first file that its seed refers to."""
-    if stored.question and stored.question.code:
-        named = [(stored.question.code.path, stored.question.code.line)]
-    else:
-        refs = filter(None, (_REF.fullmatch(ref.strip()) for ref in stored.refs))
-        named = [(ref["path"], int(ref["line"] or 0) or None) for ref in refs]
-    for name, line in named:
-        path = os.path.normpath(well_formed(os.path.join(stored.cwd, name)))
+def first_reference(stored: StoredQuestion, home: Home) -> Place | None:
+    """For a question that shows no code: the first file that its claim refers to."""
+    for ref in filter(None, (_REF.fullmatch(ref.strip()) for ref in stored.refs)):
+        path = os.path.normpath(well_formed(os.path.join(home.folder, ref["path"])))
         if os.path.isabs(path):
-            return Place(path, line)
+            return Place(path, int(ref["line"] or 0) or None)
     return None
 
 
-def prompt_for_claude(answer: StoredAnswer) -> str:
-    stored, written = answer.stored, answer.stored.question
+def prompt_for_claude(answer: StoredAnswer, question: ShownQuestion, place: Place | None) -> str:
+    written = answer.stored.question
     assert written is not None
-    question, place = as_question(stored), place_of(stored)
     about = f"the code at {place}" if place else "code in this project"
     paragraphs = [
         f"I was asked this question about {about}.",

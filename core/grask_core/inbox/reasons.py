@@ -7,11 +7,12 @@ from grask_core.inbox import why_excluded, why_waiting
 from grask_core.states import EmptyReason, StopReason, Verdict
 from grask_core.storage import jobs, questions, stops
 from grask_core.storage.database import Database
+from grask_core.text import counted
 from grask_core.types import Empty
 
 NEVER = Empty(
     EmptyReason.NEVER,
-    "No question yet. For one about a session's work, type `/grask now` in it. "
+    "No question yet. Run `grask ask` in a repository, or type `/grask now` in a session. "
     "To catch up on the past week, run `grask capture --recent 7`.",
 )
 OVER_CAP = Empty(
@@ -24,24 +25,37 @@ OTHER_ACCOUNT = Empty(
     "A question is waiting, from a session of another Claude account. "
     "Answer it in one of those, or run `grask` or `grask-tui` in a terminal.",
 )
+EXCLUDED = Empty(
+    EmptyReason.EXCLUDED,
+    "A question is waiting, from an excluded project, so it is not shown inside Claude Code. "
+    "Run `grask` or `grask-tui` in a terminal.",
+)
+CODE_GONE = Empty(
+    EmptyReason.CODE_GONE,
+    "A question was set aside, because its lines are no longer in the project or on another "
+    "branch. It comes back if they do.",
+)
+SEARCHING = Empty(EmptyReason.CAPTURING, "Looking for a question's lines, which have moved.")
+_SESSION_OPEN = (
+    "A session is open. It will be read when it ends or goes idle, or when you type `/grask now`."
+)
 _READING = Empty(
     EmptyReason.CAPTURING, "Reading a session. If it gives a question, it takes about a minute."
 )
 _UNVERIFIED = Empty(
     EmptyReason.UNVERIFIED, "The last question failed its check, so it was thrown away."
 )
-_FAILED = Empty(
-    EmptyReason.FAILED, "The last reading of a session failed. `grask doctor` says why."
-)
+_FAILED = Empty(EmptyReason.FAILED, "The last session could not be read. `grask doctor` says why.")
 _EXPIRED = Empty(
     EmptyReason.EXPIRED,
     f"Nothing is waiting. A question expired unanswered after {limits.QUESTION_DAYS} days. "
-    "`/grask now` reads a session for a new one.",
+    "`grask history` shows it, and `/grask now` reads a session for a new one.",
 )
 _RETURNED = Empty(
     EmptyReason.RETURNED,
-    f"Capture stopped when {limits.UNSEEN_BEFORE_AWAY} questions in a row expired unseen, and is "
-    "now on again. To catch up on the past week, run `grask capture --recent 7`.",
+    f"grask stopped reading sessions when {limits.UNSEEN_BEFORE_AWAY} questions in a row expired "
+    "unseen, and has now started again. To catch up on the past week, run "
+    "`grask capture --recent 7`.",
 )
 _CAUGHT_UP = Empty(
     EmptyReason.CAUGHT_UP,
@@ -49,13 +63,23 @@ _CAUGHT_UP = Empty(
 )
 
 
-def why_empty(db: Database) -> Empty:
+def why_empty(db: Database | None, open_sessions: int, has_lost_lines: bool) -> Empty:
+    """`has_lost_lines` says that a question would be waiting if its lines were not gone."""
+    reason = NEVER if db is None else _stored_reason(db, has_lost_lines)
+    if open_sessions and reason.reason in (EmptyReason.NEVER, EmptyReason.CAUGHT_UP):
+        return reason._replace(message=_SESSION_OPEN)
+    return reason
+
+
+def _stored_reason(db: Database, has_lost_lines: bool) -> Empty:
     underway = jobs.underway(db)
     if underway.running:
         return _READING
     stopped = why_stopped(db, underway)
     if stopped:
         return stopped
+    if has_lost_lines:
+        return CODE_GONE
     if excluded := why_excluded.explain(db):
         return excluded
     newest_question = questions.latest_question(db)
@@ -70,6 +94,13 @@ def why_empty(db: Database) -> Empty:
         return _RETURNED._replace(reason=EmptyReason.EXPIRED) if expired else _RETURNED
     if failed > max(since, discarded, quiet):
         return _FAILED
+    if unread := questions.count_unread(db):
+        return Empty(
+            EmptyReason.UNREAD,
+            f"The code of {counted(unread, 'session')} is unread, because of the limits on "
+            "questions. grask reads it when a later session ends or goes idle and there is room. "
+            "For a question now, run `grask ask`.",
+        )
     if discarded > since:
         return _UNVERIFIED
     if expired:
@@ -88,7 +119,7 @@ def why_stopped(db: Database, underway: jobs.Underway) -> Empty | None:
 def describe_stop(stop: stops.Stop) -> str:
     if stop.reason == StopReason.PAUSED:
         until = f" until {clock.local(stop.until, '%Y-%m-%d %H:%M')}" if stop.until else ""
-        return f"Capture is paused{until}. `grask resume` turns it back on."
+        return f"Reading sessions is paused{until}. `grask resume` turns it back on."
     if stop.reason == StopReason.QUIET:
         return (
             f"A quiet week, after {limits.SKIPS_BEFORE_QUIET} skips in a row: no new questions "
@@ -96,5 +127,5 @@ def describe_stop(stop: stops.Stop) -> str:
         )
     return (
         f"{limits.UNSEEN_BEFORE_AWAY} questions in a row expired unseen, so nothing is being "
-        "spent. Capture starts again when you next ask for a question."
+        "spent. grask reads sessions again when you next ask for a question."
     )

@@ -2,38 +2,54 @@
 
 from __future__ import annotations
 
+import os
+
 from grask_core import clock
 from grask_core.states import LineKind, Outcome
 from grask_core.storage.questions import StoredAnswer, StoredQuestion
 from grask_core.text import folder_name, one_line, printable
-from grask_core.types import Code, Line, Question, Result, ShownQuestion
+from grask_core.types import Code, Home, Line, Place, Question, Result, ShownQuestion
 
 LETTERS = "abcde"
 WRONG_COMMAND = "/wrong"
 FILES_LABEL = "From "
-# For a surface that does not mark these lines' options in the question itself.
+# For a surface that does not point out these options in the question itself.
 LABELS: dict[str, str] = {
     LineKind.PICKED: "You picked ",
     LineKind.ANSWER: "The answer: ",
     LineKind.TOPIC: "Topic: ",
 }
-_VERDICTS: dict[str, str] = {Outcome.PASSED: "✓ Correct", Outcome.FAILED: "✗ Incorrect"}
-_DISPUTED = "Key disputed · counts as neither pass nor miss"
-_UNCHECKED = "The key was not checked: the call that verifies it failed."
+_VERDICTS: dict[str, str] = {
+    Outcome.PASSED: "✓ Correct",
+    Outcome.FAILED: "✗ Incorrect",
+    Outcome.EXPIRED: "Expired unanswered",
+}
+_DISPUTED = "Right answer disputed · counts as neither pass nor miss"
+_UNCHECKED = "The right answer was not checked: the call that checks it failed."
 
 
-def as_question(stored: StoredQuestion) -> ShownQuestion:
+def as_question(stored: StoredQuestion, home: Home, place: Place | None) -> ShownQuestion:
+    """`place` is where the question's code is today, if that is known."""
     assert stored.question is not None
-    date = clock.local(stored.happened_at)
-    when = f"a second look at {date}" if stored.follow_up else f"from {date}"
+    code, date = stored.question.code, clock.local(stored.happened_at)
+    if code and place and place.path != os.path.normpath(os.path.join(home.folder, code.path)):
+        code = code._replace(path=os.path.relpath(place.path, home.top))
+    if code and place:
+        code = code._replace(line=place.line)
+    origin = (
+        f"a second look at {date}" if stored.follow_up else f"from {date}",
+        folder_name(home.project),
+        one_line((place and place.branch) or stored.origin.branch or ""),
+        "the code as it was then" if place and place.is_gone else "",
+    )
     return ShownQuestion(
         id=stored.id,
         stem=printable(stored.question.stem).strip(),
         options=tuple(printable(option).strip() for option in stored.question.options),
         created_at=stored.created_at,
-        origin=" · ".join(filter(None, (when, folder_name(stored.cwd)))),
+        origin=" · ".join(filter(None, origin)),
         topic=one_line(stored.topic),
-        code=_clean(stored.question.code) if stored.question.code else None,
+        code=_clean(code) if code else None,
     )
 
 
@@ -46,11 +62,11 @@ def grade(question: Question, picked: int) -> Outcome:
 
 
 def result_of(answer: StoredAnswer, comes_back_at: str | None = None) -> Result:
-    """Only the `answer` line names the key. A missed topic's return is a `comes_back` line."""
+    """Only the `answer` line gives the right answer."""
     stored, question, outcome = answer.stored, answer.stored.question, Outcome(answer.outcome)
     if question is None or outcome == Outcome.PREMISE_REJECTED:
-        # The user says that the question is wrong, so showing its key would argue past them.
-        return Result(outcome, (Line(LineKind.VERDICT, "Premise rejected · noted"),), None, None)
+        # The user says that the question is wrong, so its right answer is not shown.
+        return Result(outcome, (Line(LineKind.VERDICT, "Premise rejected · saved"),), None, None)
 
     def option(index: int) -> str:
         return f"{LETTERS[index]}) {printable(question.options[index])}"

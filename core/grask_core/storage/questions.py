@@ -4,29 +4,35 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import islice
 from sqlite3 import Row
-from typing import NamedTuple
+from typing import Callable, NamedTuple
 
 from grask_core import clock, limits
-from grask_core.states import Outcome, Trigger, Verdict
+from grask_core.change.following import Follower
+from grask_core.privacy.projects import current_path
+from grask_core.states import JobState, Outcome, Signal, Trigger, Verdict
 from grask_core.storage.connection import batches
 from grask_core.storage.database import Database
 from grask_core.text import printable, well_formed
-from grask_core.types import Code, Question
+from grask_core.types import Code, Origin, Place, Question
 
 _HAPPENED_AT = "coalesce(s.happened_at, s.created_at, p.created_at)"
 _COLUMNS = f"""p.id, p.question, p.options, p.correct_idx, p.explanation, p.reasons, p.unchecked,
-    p.follow_up, p.code, p.created_at, s.topic, s.refs, s.session_id, n.cwd,
+    p.follow_up, p.code, p.created_at, s.topic, s.refs, s.session_id, s.signal,
+    s.checkout, s.project, s.branch, n.cwd, n.git_branch,
     {_HAPPENED_AT} AS happened_at"""
 _SESSION_OF_QUESTION = """LEFT JOIN seeds s ON s.id = p.seed_id
     LEFT JOIN sessions n ON n.session_id = s.session_id"""
-_SETTLED = f"""SELECT {_COLUMNS}, a.outcome, a.asked_at, a.objection, v.worth,
+_PAST = f"""SELECT {_COLUMNS}, a.outcome, a.asked_at, a.objection, v.worth,
         d.disputed_at, d.reason, (SELECT answer FROM answers WHERE ask_id = a.id) AS picked
-    FROM asks a CROSS JOIN probes p ON p.id = a.probe_id {_SESSION_OF_QUESTION}
+    FROM probes p LEFT JOIN asks a ON a.probe_id = p.id {_SESSION_OF_QUESTION}
     LEFT JOIN votes v ON v.probe_id = p.id LEFT JOIN disputes d ON d.probe_id = p.id
-    WHERE a.outcome <> '{Outcome.ERROR}'"""
+    WHERE (a.outcome <> '{Outcome.ERROR}'
+           OR a.id IS NULL AND p.created_at < ? AND NOT coalesce(p.unchecked, 0))"""
 # A row in `asks` is what makes a question answered. `closed` only keeps it out of an index.
-# A question whose key is unchecked is never served, so it neither waits nor expires unseen.
+# A question that has not been checked is never served, so it neither waits nor expires unseen.
 _UNANSWERED = """
     p.closed IS NULL AND p.options IS NOT NULL AND NOT coalesce(p.unchecked, 0)
     AND NOT EXISTS (SELECT 1 FROM asks a WHERE a.probe_id = p.id)
@@ -37,21 +43,28 @@ _LARGEST_ID = 2**63 - 1
 
 
 class StoredQuestion(NamedTuple):
-    """`probe` is None for a row too malformed to grade."""
+    """`question` is None for a row too malformed to grade.
+
+    `is_from_code` marks one that may be served only while its lines are in the project.
+    """
 
     id: int
     question: Question | None
     created_at: str
     happened_at: str
     session_id: str
-    cwd: str
+    origin: Origin
     topic: str
     refs: tuple[str, ...]
     follow_up: bool
+    is_from_code: bool
 
 
 class StoredAnswer(NamedTuple):
-    """What the developer did with a question. `objection` is their reason to reject or dispute."""
+    """What the developer did with a question. `objection` is their reason to reject or dispute.
+
+    For an expired question, `answered_at` is when it expired.
+    """
 
     stored: StoredQuestion
     outcome: str
@@ -80,24 +93,35 @@ def pending(db: Database, first: Sequence[int] = ()) -> Iterator[StoredQuestion]
 
 
 def from_session(db: Database, session_id: str) -> list[int]:
-    """The questions that this session's readings gave, then that of the last one asked for.
-
-    A follow-up belongs to the reading whose place it took.
-    """
+    """The questions that this session gave. A follow-up belongs to the job that it replaced."""
     return db.column(
         """SELECT c.probe_id FROM captures c
-           CROSS JOIN captures reading ON reading.id = coalesce(c.in_place_of, c.id)
-           WHERE c.probe_id IS NOT NULL AND (reading.session_id = ?1
-               OR reading.id = (SELECT max(id) FROM captures WHERE trigger = ?2
-                                AND in_place_of IS NULL))
-           ORDER BY reading.session_id = ?1 DESC, c.id DESC""",
-        *(well_formed(session_id), Trigger.NOW),
+           CROSS JOIN captures own ON own.id = coalesce(c.in_place_of, c.id)
+           WHERE c.probe_id IS NOT NULL AND own.session_id = ? ORDER BY c.id DESC""",
+        well_formed(session_id),
     )
 
 
+def from_last_now(db: Database) -> list[int]:
+    """The question that the last `grask capture --now` gave, if it gave one."""
+    return db.column(
+        """SELECT probe_id FROM captures WHERE probe_id IS NOT NULL AND coalesce(in_place_of, id) =
+           (SELECT max(id) FROM captures WHERE trigger = ? AND in_place_of IS NULL)""",
+        Trigger.NOW,
+    )
+
+
+def follower(db: Database) -> Follower:
+    return Follower(partial(current_path, db))
+
+
 def count_waiting(db: Database) -> int:
-    """How many questions a surface could serve now."""
-    return sum(stored.question is not None for stored in pending(db))
+    """How many questions could be served now. It may run git, so hold no write lock."""
+    lines = follower(db)
+    return sum(
+        stored.question is not None and not _has_lost_its_lines(stored, lines.find)
+        for stored in pending(db)
+    )
 
 
 def find(db: Database, question_id: int) -> StoredQuestion | None:
@@ -112,16 +136,27 @@ def find(db: Database, question_id: int) -> StoredQuestion | None:
 
 
 def answer_to(db: Database, question_id: int) -> StoredAnswer | None:
-    row = db.row(f"{_SETTLED} AND a.probe_id = ?", question_id)
+    """None while the question still waits."""
+    row = db.row(f"{_PAST} AND p.id = ?", clock.ago(days=limits.QUESTION_DAYS), question_id)
     return None if row is None else _answer(row)
 
 
-def settled(db: Database) -> Iterator[StoredAnswer]:
-    """Every answer, newest first, fetched a page at a time."""
-    newest_first = db.column("SELECT probe_id FROM asks ORDER BY asked_at DESC, id DESC")
-    query = f"{_SETTLED} AND a.probe_id IN (?*) ORDER BY a.asked_at DESC, a.id DESC"
-    for page in batches(newest_first, limits.PAGE_ROWS):
-        yield from map(_answer, db.among(query, page))
+def past(db: Database) -> Iterator[StoredAnswer]:
+    """Every answered or expired question, newest first, fetched a page at a time."""
+    expired_before = clock.ago(days=limits.QUESTION_DAYS)
+    ended = db.rows("SELECT probe_id, asked_at FROM asks ORDER BY id")
+    unanswered = db.rows(
+        """SELECT id, created_at FROM probes INDEXED BY probes_open WHERE closed IS NULL
+           AND created_at < ? AND id NOT IN (SELECT probe_id FROM asks)""",
+        expired_before,
+    )
+    times = [(id_, clock.later(written, limits.QUESTION_DAYS)) for id_, written in unanswered]
+    oldest_first = sorted([*times, *ended], key=lambda each: str(each[1]))
+    for page in batches((id_ for id_, _ in reversed(oldest_first)), limits.PAGE_ROWS):
+        rows = {
+            row["id"]: row for row in db.among(f"{_PAST} AND p.id IN (?*)", page, expired_before)
+        }
+        yield from (_answer(rows[id_]) for id_ in page if id_ in rows)
 
 
 def outcome_of(db: Database, question_id: int) -> str | None:
@@ -135,7 +170,7 @@ def latest_session(db: Database, verdict: Verdict) -> str:
 
 
 def latest_discard(db: Database) -> str:
-    """When the verifier last threw a question away. A follow-up's leaves no mark on a session."""
+    """When a question last failed its check. A follow-up's failure is stored only on its job."""
     of_a_job = db.value(
         """SELECT max(updated_at) FROM captures
            WHERE id > (SELECT max(id) FROM captures) - ? AND verdict = ?""",
@@ -166,18 +201,51 @@ def expired_lately(db: Database) -> bool:
 
 
 def expired_after(db: Database, question_id: int, count: int) -> bool:
-    """Whether at least `count` questions written after this one have expired unanswered."""
-    expired = db.rows(
-        f"""SELECT 1 FROM probes p NOT INDEXED
-            WHERE p.id > ? AND p.created_at < ? AND {_UNANSWERED} LIMIT ?""",
-        *(question_id, clock.ago(days=limits.QUESTION_DAYS), count),
+    """Whether at least `count` questions written after this one have expired unanswered.
+
+    One whose lines have left their file may never have been on offer, so it does not count. This
+    runs under the write lock, and so looks only on disk.
+    """
+    expired = db.column(
+        f"""SELECT p.id FROM probes p NOT INDEXED
+            WHERE p.id > ? AND p.created_at < ? AND {_UNANSWERED}""",
+        *(question_id, clock.ago(days=limits.QUESTION_DAYS)),
     )
-    return len(expired) == count
+    lines = follower(db)
+    every = filter(None, (find(db, each) for each in expired))
+    unseen = (stored for stored in every if not _has_lost_its_lines(stored, lines.on_disk))
+    return len(list(islice(unseen, count))) == count
+
+
+def count_unread(db: Database) -> int:
+    """How many sessions have code that a limit is holding back."""
+    count: int = db.value(
+        """SELECT count(DISTINCT session_id) FROM captures INDEXED BY captures_open
+           WHERE state <> 'finished' AND state = ? AND created_at >= ?""",
+        *(JobState.UNREAD, clock.ago(days=limits.QUESTION_DAYS)),
+    )
+    return count
 
 
 def strings(stored: object) -> tuple[str, ...]:
     """A stored JSON list of strings; empty if it is anything else."""
     return _strings(_parsed(stored))
+
+
+def _has_lost_its_lines(
+    stored: StoredQuestion, look: Callable[[Origin, Code], Place | None]
+) -> bool:
+    code = stored.is_from_code and stored.question and stored.question.code
+    place = look(stored.origin, code) if code else None
+    return place is not None and place.is_gone
+
+
+def _origin(row: Row) -> Origin:
+    if row["checkout"]:
+        return Origin(str(row["checkout"]), str(row["project"]), row["branch"])
+    # Outside git, and on no branch, Claude Code records the branch as HEAD.
+    cwd, branch = str(row["cwd"] or ""), row["git_branch"]
+    return Origin(cwd, cwd, None if branch == "HEAD" else branch)
 
 
 def _stored(row: Row) -> StoredQuestion:
@@ -187,10 +255,11 @@ def _stored(row: Row) -> StoredQuestion:
         created_at=str(row["created_at"]),
         happened_at=str(row["happened_at"]),
         session_id=str(row["session_id"] or ""),
-        cwd=str(row["cwd"] or ""),
+        origin=_origin(row),
         topic=str(row["topic"] or ""),
         refs=strings(row["refs"]),
         follow_up=row["follow_up"] is not None,
+        is_from_code=row["signal"] == Signal.NEW_PATTERN and row["follow_up"] is None,
     )
 
 
@@ -199,9 +268,9 @@ def _answer(row: Row) -> StoredAnswer:
     options = stored.question.options if stored.question else ()
     return StoredAnswer(
         stored=stored,
-        outcome=str(row["outcome"]),
+        outcome=str(row["outcome"] or Outcome.EXPIRED),
         picked=options.index(row["picked"]) if row["picked"] in options else None,
-        answered_at=str(row["asked_at"]),
+        answered_at=str(row["asked_at"] or clock.later(stored.created_at, limits.QUESTION_DAYS)),
         worth=None if row["worth"] is None else bool(row["worth"]),
         disputed=row["disputed_at"] is not None,
         objection=str(row["objection"] or row["reason"] or ""),
@@ -209,20 +278,20 @@ def _answer(row: Row) -> StoredAnswer:
 
 
 def _gradable(row: Row) -> Question | None:
-    options, key = strings(row["options"]), row["correct_idx"]
+    options, right = strings(row["options"]), row["correct_idx"]
     fewest, most = limits.STORED_OPTIONS
     texts, code = (row["question"], row["explanation"], *options), _code(row["code"])
     if not (
         fewest <= len(options) <= most
-        and isinstance(key, int)
-        and 0 <= key < len(options)
+        and isinstance(right, int)
+        and 0 <= right < len(options)
         and all(isinstance(text, str) and printable(text).strip() for text in texts)
         # A question about code cannot be answered without it.
         and (code or row["code"] is None)
     ):
         return None
     reasons, unchecked = strings(row["reasons"]), bool(row["unchecked"])
-    return Question(row["question"], options, key, row["explanation"], reasons, unchecked, code)
+    return Question(row["question"], options, right, row["explanation"], reasons, unchecked, code)
 
 
 def _code(stored: object) -> Code | None:

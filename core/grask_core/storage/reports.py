@@ -12,7 +12,8 @@ from grask_core.storage.database import Database
 
 def stats(db: Database, scheduled_topics: int) -> dict[str, Any]:
     by_outcome = f"SELECT {schedule.COUNTS_AS}, count(*) FROM asks a GROUP BY 1"
-    outcomes = _tally(db, [*Outcome, schedule.DISPUTED], by_outcome)
+    stored = [outcome for outcome in Outcome if outcome is not Outcome.EXPIRED]
+    outcomes = _tally(db, [*stored, schedule.DISPUTED], by_outcome)
     answered = sum(outcomes.values()) - outcomes[Outcome.ERROR]
     sessions = _tally(db, [*Verdict], "SELECT verdict, count(*) FROM sessions GROUP BY 1")
     votes = _votes(db)
@@ -49,7 +50,8 @@ def last_jobs(db: Database, count: int) -> list[Row]:
     """The latest captures, newest first, each with its session's folder and its cost so far."""
     return db.rows(
         """SELECT c.id, c.kind, c.state, c.verdict, c.silence, c.waiting_for, c.in_place_of,
-                  c.created_at, n.cwd,
+                  c.created_at,
+                  coalesce((SELECT project FROM seeds WHERE id = c.seed_id), n.cwd) AS project,
                   (SELECT total(cost_usd) FROM calls WHERE capture_id = c.id) AS cost_usd
            FROM captures c LEFT JOIN sessions n USING (session_id) ORDER BY c.id DESC LIMIT ?""",
         count,

@@ -1,0 +1,193 @@
+"""Finding where the lines of a stored question are today: on disk, or failing that with git."""
+
+from __future__ import annotations
+
+import glob
+import os
+import re
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from fnmatch import fnmatchcase
+from typing import Callable
+
+from grask_core import limits
+from grask_core.change.source_text import NOTEBOOK, lines_of
+from grask_core.folders import Disk
+from grask_core.types import Code, Home, Origin, Place
+
+# How long what git found is trusted, in an inbox that stays open.
+SEARCH_SECONDS = 30
+# How many files that contain the lines' longest words are opened, to find a moved one.
+MOVED_FILES = 50
+
+# What stands in a stored line for a secret, or for the end of a very long line.
+_LEFT_OUT = re.compile(r"\[masked\]|\[…\]")
+_BACKUPS = (".bak", ".orig", ".rej", "~")
+
+
+class Follower:
+    """`current_path` says where a stored folder is now.
+
+    With `in_background`, `find` never waits for git. It starts a thread and gives the last answer
+    that it had, and `searches` goes up when the thread has a different one.
+    """
+
+    def __init__(self, current_path: Callable[[str], str]) -> None:
+        self.in_background = False
+        self.searches = 0
+        self._current_path = current_path
+        self._searched_at: dict[tuple[Home, Code], float] = {}
+        self._found: dict[tuple[Home, Code], Place] = {}
+        self.look_again()
+
+    def look_again(self) -> None:
+        """Forget what was read from disk."""
+        self._disk = Disk()
+        self._homes: dict[tuple[str, str], Home] = {}
+        self._files: dict[str, dict[int, str]] = {}
+
+    def home(self, origin: Origin) -> Home:
+        stored = origin.checkout, origin.project
+        if stored not in self._homes:
+            checkout, project = map(self._current_path, stored)
+            self._homes[stored] = self.home_of(
+                checkout if os.path.exists(os.path.join(checkout, ".git")) else project
+            )
+        return self._homes[stored]
+
+    def home_of(self, folder: str) -> Home:
+        checkout = next(self._disk.checkouts(folder), None) if os.path.isabs(folder) else None
+        if checkout is None:
+            return Home(folder, None, folder)
+        main, name = os.path.split(checkout.repository)
+        return Home(folder, checkout.top, main if name == ".git" else checkout.top)
+
+    def on_disk(self, origin: Origin, code: Code) -> Place:
+        """Look only in the file that the lines were in. This runs no git."""
+        home = self.home(origin)
+        stored = Place(os.path.normpath(os.path.join(home.folder, code.path)), code.line)
+        if not (home.top or (os.path.isabs(home.folder) and os.path.isdir(home.folder))):
+            # The project is not on this machine, so nothing can be checked.
+            return stored
+        for path in _paths(home, code):
+            if path not in self._files:
+                self._files[path] = _read(path)
+            if place := _place_in(path, self._files[path], code):
+                return place
+        return stored._replace(is_gone=True)
+
+    def find(self, origin: Origin, code: Code) -> Place | None:
+        """None only in the background, while the first search for these lines is running."""
+        place, home = self.on_disk(origin, code), self.home(origin)
+        key = home, code
+        if not (place.is_gone and home.top):
+            self._searched_at.pop(key, None)
+            self._found.pop(key, None)
+            return place
+
+        def search() -> None:
+            found = _search(home, code, origin.branch) or place
+            is_news, self._found[key] = found != self._found.get(key), found
+            self.searches += is_news
+
+        if not self.in_background:
+            search()
+        elif time.monotonic() > self._searched_at.get(key, -SEARCH_SECONDS) + SEARCH_SECONDS:
+            from threading import Thread
+
+            self._searched_at[key] = time.monotonic()
+            Thread(target=search, daemon=True).start()
+        return self._found.get(key)
+
+
+def _paths(home: Home, code: Code) -> list[str]:
+    """A folder that has gone from inside a repository may have been one of its worktrees."""
+    folders = [home.folder, *([home.top] if home.top and not os.path.isdir(home.folder) else [])]
+    return [os.path.normpath(os.path.join(folder, code.path)) for folder in folders]
+
+
+def _search(home: Home, code: Code, branch: str | None) -> Place | None:
+    # Most launches never get here, and start sooner without `subprocess`.
+    from grask_core.change.git import GitFailed
+
+    assert home.top
+    with suppress(GitFailed):
+        return _in_another_file(home.top, code) or _on_a_branch(
+            home.top, _paths(home, code)[-1], code, branch
+        )
+    return None
+
+
+def _in_another_file(top: str, code: Code) -> Place | None:
+    from grask_core.change import git
+
+    words = set(re.findall(r"\w+", _LEFT_OUT.sub(" ", " ".join(code.lines))))
+    if not words:
+        return None
+    longest = [f"-e{word}" for word in sorted(words, key=len)[-4:]]
+    options = ("-IlzF", "--all-match", "--untracked", "--no-color", "--no-recurse-submodules")
+    names = git.fields(top, "grep", *options, *longest, ok=(0, 1))
+    names.sort(key=lambda name: os.path.basename(name) != os.path.basename(code.path))
+    for name in names[:MOVED_FILES]:
+        path = os.path.join(top, name)
+        if not name.endswith(_BACKUPS) and (place := _place_in(path, _read(path), code)):
+            return place
+    return None
+
+
+def _on_a_branch(top: str, path: str, code: Code, own_branch: str | None) -> Place | None:
+    """A branch counts only if the one that is checked out never had the lines."""
+    from grask_core.change import git
+
+    def places_at(commits: Sequence[str]) -> list[Place | None]:
+        names = [f"{commit}:{os.path.relpath(path, top)}" for commit in commits]
+        return [_place_in(path, _squeezed(path, each), code) for each in git.contents(top, names)]
+
+    tips = git.branch_tips(top)
+    # A remote's copy of a local branch may still have what was amended away.
+    names = [name for name in tips if name == own_branch or name.partition("/")[2] not in tips]
+    places = places_at([tips[name] for name in names])
+    having = {name: place for name, place in zip(names, places) if place}
+    if not having:
+        return None
+    shared = git.lines(top, "merge-base", "--all", "HEAD", *(tips[n] for n in having), ok=(0, 1))
+    if any(places_at(["HEAD", *shared])):
+        return None
+    name = own_branch if own_branch in having else next(iter(having))
+    return having[name]._replace(branch=name)
+
+
+def _read(path: str) -> dict[int, str]:
+    with suppress(OSError, ValueError):
+        if os.path.isfile(path) and os.path.getsize(path) <= limits.FILE_BYTES:
+            with open(path, "rb") as file:
+                return _squeezed(path, file.read())
+    return {}
+
+
+def _squeezed(path: str, content: bytes | None) -> dict[int, str]:
+    return _without_space(lines_of(path, content or b"") or [])
+
+
+def _without_space(lines: Sequence[str]) -> dict[int, str]:
+    """Each line that is not blank, by its index."""
+    return {at: text for at, line in enumerate(lines) if (text := "".join(line.split()))}
+
+
+def _place_in(path: str, file: dict[int, str], code: Code) -> Place | None:
+    """Of several copies of the lines, the one nearest to where they were."""
+    wanted, texts = _without_space(code.lines), list(file.values())
+    starts = list(range(len(texts) - len(wanted) + 1)) if wanted else []
+    for offset, text in enumerate(wanted.values()):
+        if _LEFT_OUT.search(text):
+            pattern = "*".join(map(glob.escape, _LEFT_OUT.split(text)))
+            starts = [at for at in starts if fnmatchcase(texts[at + offset], pattern)]
+        else:
+            starts = [at for at in starts if texts[at + offset] == text]
+    if not starts:
+        return None
+    indexes = list(file)
+    numbers = [max(indexes[at] - min(wanted), 0) + 1 for at in starts]
+    nearest = min(numbers, key=lambda number: abs(number - (code.line or 0)))
+    return Place(path, None if path.lower().endswith(NOTEBOOK) else nearest)
