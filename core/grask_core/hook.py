@@ -1,4 +1,4 @@
-"""`grask-hook`: leave a note that a session has replied or ended, start a worker, and go.
+"""`grask-hook`: record that a session has replied or ended, start a worker, and exit.
 
 It runs after every reply, and Claude Code shows the user any failure. So it imports almost nothing,
 prints nothing and always exits 0.
@@ -12,11 +12,9 @@ import time
 
 from grask_core import paths
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from typing import Any
-
 _PAYLOAD_BYTES = 1_000_000
+# For `str.translate`: the characters that a JSON string must escape.
+_JSON_ESCAPES = {code: f"\\u{code:04x}" for code in (*range(32), ord('"'), ord("\\"))}
 _USAGE = """usage: grask-hook < PAYLOAD
 
 Claude Code runs this after each reply and when a session ends; `grask install` wires it.
@@ -47,44 +45,42 @@ def _hand_over(raw: bytes) -> None:
     _put_standard_library_first()
     from grask_core.claude import program
 
-    payload = _from_json(raw.decode("utf-8-sig", "surrogateescape"))
-    if not payload["transcript_path"]:
+    payload = raw.decode("utf-8", "surrogateescape")
+    if not (transcript := _field(payload, "transcript_path")):
         raise ValueError
-    transcript = os.path.abspath(os.path.expanduser(payload["transcript_path"]))
+    transcript = os.path.abspath(os.path.expanduser(transcript))
     entrypoint = os.environ.get("CLAUDE_CODE_ENTRYPOINT", "")
-    cwd = payload.get("cwd") if isinstance(payload.get("cwd"), str) else None
-    event: dict[str, object] = {
-        "transcript_path": transcript,
-        "cwd": cwd,
-        "project": os.environ.get("CLAUDE_PROJECT_DIR") or cwd,
-        "ended_at": time.time(),
-        "headless": entrypoint == "sdk-cli",
-        "through_sdk": entrypoint.startswith("sdk"),
-    }
-    is_open = payload.get("hook_event_name") == "Stop"
-    if is_open and event["headless"]:
+    is_open, is_headless = _field(payload, "hook_event_name") == "Stop", entrypoint == "sdk-cli"
+    if is_open and is_headless:
         return
+    # The payload itself is not stored, because it can hold the session's last reply.
+    event = _as_json(
+        transcript_path=transcript,
+        cwd=_field(payload, "cwd"),
+        project=os.environ.get("CLAUDE_PROJECT_DIR"),
+        ended_at=time.time(),
+        headless=is_headless,
+        through_sdk=entrypoint.startswith("sdk"),
+    )
     home = paths.private_dir(paths.data_dir())
     spool = paths.private_dir(os.path.join(home, paths.SPOOL))
-    # A session has one idle note. Replacing or deleting it sends away the process that waits on it.
+    # An open session has one event file. Its waiting worker exits when that is replaced or deleted.
     idle_event = os.path.join(spool, os.path.basename(transcript).removesuffix(".jsonl") + ".idle")
     path = idle_event if is_open else os.path.join(spool, f"{time.time_ns()}-{os.getpid()}.json")
-    event_lock = _leave_event(
-        path, _as_json(event) + ("" if is_open else _last_account(idle_event))
-    )
-    if not (is_open or event["headless"]):
-        # There may be none, and nothing that is wrong with its name may stop the worker.
+    event_lock = _write_event(path, event if is_open else event + _from_last_reply(idle_event))
+    if not (is_open or is_headless):
+        # The file may be missing, or its name invalid. Neither may stop the worker.
         try:  # noqa: SIM105
             os.unlink(idle_event)
         except (OSError, ValueError):
             pass
-    # Claude Code may leave as soon as this returns, and only its live process says where it is.
+    # Claude Code may exit as soon as the hook does, so its process must be read now.
     program.remember()
     detach("begin", path, event_lock, -1 if is_open else _kept_open(transcript), home=home)
 
 
-def _last_account(idle_event: str) -> str:
-    """The line with the route of the last reply. The login may have changed since."""
+def _from_last_reply(idle_event: str) -> str:
+    """The line that `waiting.begin` added. The login or the worktree may have gone since."""
     try:
         with open(idle_event, encoding="ascii", errors="ignore") as file:
             return "".join(f"\n{line.strip()}" for line in file if line.startswith('{"route"'))
@@ -92,26 +88,24 @@ def _last_account(idle_event: str) -> str:
         return ""
 
 
-def _from_json(text: str) -> Any:
-    """Importing `json` would take a third of the hook's time, so its C parser is called alone."""
-    from _json import make_scanner
+def _field(payload: str, name: str) -> str | None:
+    """A string in the payload. Importing `json` is slow, so it is done only to decode an escape."""
+    value = payload.partition(f'"{name}"')[2].partition(":")[2].lstrip()
+    text, closing_quote, _ = value[1:].partition('"')
+    if not (value.startswith('"') and closing_quote):
+        return None
+    if "\\" in text:
+        import json
 
-    class Options:
-        strict, object_hook, object_pairs_hook = True, None, None
-        parse_int = parse_float = parse_constant = float
-
-    try:
-        return make_scanner(Options)(text.lstrip(), 0)[0]  # type: ignore[arg-type]
-    # Without `json` loaded, the parser has no exception of its own to raise.
-    except (StopIteration, SystemError):
-        raise ValueError from None
+        text = json.JSONDecoder().raw_decode(value)[0]
+    return text
 
 
-def _as_json(fields: dict[str, object]) -> str:
-    from _json import encode_basestring_ascii as quoted
-
-    def written(value: object) -> str:
-        return quoted(value) if isinstance(value, str) else str(value).lower()
+def _as_json(**fields: str | float | None) -> str:
+    def written(value: str | float) -> str:
+        return (
+            f'"{value.translate(_JSON_ESCAPES)}"' if isinstance(value, str) else f"{value}".lower()
+        )
 
     given = (f'"{name}": {written(value)}' for name, value in fields.items() if value is not None)
     return f"{{{', '.join(given)}}}"
@@ -124,16 +118,16 @@ def _put_standard_library_first() -> None:
         sys.path.sort(key=lambda folder: os.path.abspath(folder) in named)
 
 
-def _leave_event(path: str, event: str) -> int:
-    """Returns its lock, which the worker inherits. A note that nobody holds has lost its worker."""
+def _write_event(path: str, event: str) -> int:
+    """Returns its lock, which the worker inherits. If the file is unlocked, its worker has died."""
     import fcntl
 
     draft = os.path.join(os.path.dirname(path), f"{time.time_ns()}-{os.getpid()}.part")
     event_lock = _for_worker(paths.open_private(draft, os.O_RDWR | os.O_APPEND))
     try:
         fcntl.flock(event_lock, fcntl.LOCK_EX)
-        with open(event_lock, "w", encoding="ascii", closefd=False) as file:
-            file.write(event)
+        with open(event_lock, "wb", closefd=False) as file:
+            file.write(event.encode("utf-8", "surrogatepass"))
         os.replace(draft, path)
     except OSError:
         os.unlink(draft)
@@ -192,8 +186,8 @@ def _log_failure(error: BaseException) -> None:
         from grask_core import log
 
         if isinstance(error, OSError):
-            log.write(f"hook: could not start a capture: {error.strerror}")
-        elif isinstance(error, (ValueError, TypeError, KeyError, RecursionError)):
+            log.write(f"hook: could not start a worker: {error.strerror}")
+        elif isinstance(error, ValueError):
             log.write("hook: ignored a payload that is not JSON with a transcript_path")
         else:
             log.crash("hook", error)

@@ -1,7 +1,7 @@
 """The script that the hook starts under `python -I`, where nothing is on the import path.
 
-It begins with a new note. For an open session it then starts afresh to wait, because that can
-last for hours and should hold little memory.
+For an open session it restarts itself before it waits, because the wait can last for hours and
+should use little memory.
 """
 
 from __future__ import annotations
@@ -11,11 +11,11 @@ import sys
 
 
 def main(phase: str, event_path: str, event_lock: int, transcript: int = -1) -> None:
-    """`phase` is `begin` or `wait`. `held` and `transcript` are descriptors from the hook."""
+    """`phase` is `begin` or `wait`. `event_lock` and `transcript` are descriptors from the hook."""
     from grask_core import hook
     from grask_core.jobs import waiting
 
-    # A process that this one starts would otherwise hold its note, and make it look attended.
+    # A child process would otherwise keep the event locked after this one has died.
     os.set_inheritable(event_lock, False)
     if transcript >= 0:
         os.set_inheritable(transcript, False)

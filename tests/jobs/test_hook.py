@@ -1,17 +1,20 @@
 import json
 import os
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
 
 import pytest
 
+from grask_core.storage import events
 from tests.safety.helpers import count, verdicts
 from tests.support.fake_claude import blocked, running
 from tests.support.loop import ALL_STAGES, asking, quiet
 from tests.support.places import COMMANDS, REPOSITORY
 from tests.support.questions import column
+from tests.support.waiting import wait_until
 
 HOOK = COMMANDS / "grask-hook"
 PLUGIN_HOOK = ("/bin/sh", REPOSITORY / "hooks" / "run", "grask-hook")
@@ -109,6 +112,30 @@ def test_a_transcript_deleted_as_the_hook_returns_is_still_read(real):
 def test_a_payload_with_a_bom_and_a_relative_path_is_read(real):
     path = real.write(asking())
     assert real.end(b"\xef\xbb\xbf" + naming(path.name) + b"\r\n", cwd=path.parent) == ALL_STAGES
+
+
+@pytest.mark.parametrize("name", ["plain", "店", 'a "b\\\n'])
+def test_an_event_keeps_its_folder_and_repository_and_no_reply(real, tmp_path, name):
+    main, worktree = tmp_path.resolve() / "main", tmp_path / name
+    (main / ".git").mkdir(parents=True)
+    worktree.mkdir()
+    (worktree / ".git").write_text(f"gitdir: {main}/.git/worktrees/one\n")
+    fields = {"last_assistant_message": 'Halvorsen said "cwd": "/"', "cwd": str(worktree)}
+
+    def fire(event):
+        payload = {**fields, "transcript_path": "/s.jsonl", "hook_event_name": event}
+        real.hook(json.dumps(payload, ensure_ascii=False).encode())
+        return real.events()[0]
+
+    stop = fire("Stop")
+    wait_until(lambda: events.read(str(stop)).account)
+    shutil.rmtree(worktree)
+    (real.data / "grask.db").write_text("With no database, the event stays in its folder.")
+    end = fire("SessionEnd")
+    real.wait()
+    event = events.read(str(end))
+    assert (event.is_idle, event.cwd, event.main_checkout) == (False, str(worktree), str(main))
+    assert b"Halvorsen" not in end.read_bytes()
 
 
 @pytest.mark.slow

@@ -1,4 +1,4 @@
-"""From the hook's note to the moment at which its session is due to be read.
+"""From the hook's event until its session is due to be read.
 
 Nothing here opens a transcript or the database, since it runs after every reply.
 """
@@ -21,7 +21,7 @@ _INSTALLED_PLUGIN = "grask-grask-tui"
 
 
 def begin(event_path: str, event_lock: int) -> bool:
-    """Note what only the hook's own environment can tell. Returns whether the session has ended."""
+    """Add the session's account and repository to its event. Returns whether it has ended."""
     from grask_core import log
     from grask_core.claude import account
 
@@ -32,7 +32,12 @@ def begin(event_path: str, event_lock: int) -> bool:
         events.release(event_path, event_lock)
         return False
     own = account.of_hook(event.project)
-    events.add_to(event_lock, account=event.account or (own.id, own.name))
+    # The hook copies the line that starts with "route" from a Stop event to the SessionEnd event.
+    events.add_to(
+        event_lock,
+        route=event.account or (own.id, own.name),
+        main_checkout=_main_checkout(event.cwd) or event.main_checkout,
+    )
     try:
         config_folders.record(paths.data_dir())
         if not event.headless:
@@ -41,6 +46,11 @@ def begin(event_path: str, event_lock: int) -> bool:
         # This session does not depend on either, and the next hook tries them again.
         log.write(f"worker: could not look after other sessions: {error.strerror}")
     return not event.is_idle
+
+
+def _main_checkout(cwd: str | None) -> str | None:
+    root = settings.repository(cwd) if cwd and os.path.isdir(cwd) else None
+    return root if root and os.path.exists(os.path.join(root, ".git")) else None
 
 
 def until_idle(event_path: str, event_lock: int) -> bool:
@@ -70,7 +80,7 @@ def idle_seconds() -> float:
 
 
 def _restart_lost_workers(ended_too: bool) -> None:
-    """After a reboot, notes are left with no process. One worker takes in all that have ended."""
+    """A reboot leaves events with no worker. One new worker is enough for all ended sessions."""
     home = paths.data_dir()
     for lost in (events.open_sessions(home).values(), events.listing(home) if ended_too else ()):
         for path in lost:
@@ -119,6 +129,6 @@ class _Wiring:
             return True
         if not self._was_named or _names_our_hook(self._files):
             return False
-        # An editor empties a file for a moment as it saves it.
+        # An editor empties a file briefly as it saves it.
         time.sleep(limits.IDLE_POLL_SECONDS)
         return not _names_our_hook(self._files)

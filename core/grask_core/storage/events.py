@@ -1,7 +1,7 @@
-"""The notes that the hook leaves in `spool/`: sessions that are not yet in the database.
+"""The events that the hook leaves in `spool/`: sessions that are not yet in the database.
 
-One that has ended has a note TIME-PID.json, and one that is open has SESSION.idle. A note is lines
-of JSON, of which a later one adds to the earlier. Its worker holds its lock while it lives.
+An ended session has a file TIME-PID.json, and an open one has SESSION.idle. Each line of a file is
+a JSON object that adds to the lines before it. The event's worker keeps the file locked.
 """
 
 from __future__ import annotations
@@ -17,7 +17,7 @@ ENDED, IDLE, DRAFT = ".json", ".idle", ".part"
 
 
 class SeenAccount(NamedTuple):
-    """All that is stored of a route: its fingerprint, and its name for people."""
+    """All that is stored of an account: a hash, and a name for people."""
 
     id: str
     name: str
@@ -27,6 +27,7 @@ class Event(NamedTuple):
     """`at` is when the session ended or last replied. It is not read before `not_before`.
 
     `headless` is `claude -p`. `through_sdk` may be a script, or a person in an editor.
+    `main_checkout` is that of the repository that holds `cwd`. It outlives a worktree.
     """
 
     path: str
@@ -38,6 +39,7 @@ class Event(NamedTuple):
     through_sdk: bool
     account: SeenAccount | None
     not_before: float
+    main_checkout: str | None
 
     @property
     def is_idle(self) -> bool:
@@ -45,14 +47,14 @@ class Event(NamedTuple):
 
 
 class Tally(NamedTuple):
-    """The notes of ended sessions that have a live worker, and those that have none."""
+    """How many ended sessions have a live worker, and how many have none."""
 
     attended: int = 0
     unattended: int = 0
 
 
 def read(path: str) -> Event | None:
-    """None if it is gone or is no note."""
+    """None if the file is gone or holds no event."""
     fields = {}
     try:
         with open(path, "rb") as file:
@@ -68,6 +70,7 @@ def read(path: str) -> Event | None:
             through_sdk=fields.get("through_sdk", False),
             account=SeenAccount(*fields["route"]) if "route" in fields else None,
             not_before=fields.get("not_before", 0.0),
+            main_checkout=fields.get("main_checkout"),
         )
     except (OSError, ValueError, KeyError, TypeError):
         return None
@@ -78,7 +81,7 @@ def add_to(event_lock: int, **fields: object) -> None:
 
 
 def take_over(path: str) -> int | None:
-    """Take over a note that has lost its worker. Returns the descriptor that holds its lock."""
+    """Take over an event whose worker has died. Returns the descriptor that holds its lock."""
     try:
         event_lock = os.open(path, os.O_RDWR | os.O_APPEND)
     except OSError:
@@ -90,7 +93,7 @@ def take_over(path: str) -> int | None:
 
 
 def is_current(path: str, event_lock: int) -> bool:
-    """False once the note has been deleted, or replaced by that of a later reply."""
+    """False once the event has been deleted, or replaced by that of a later reply."""
     try:
         return os.path.samestat(os.stat(path), os.fstat(event_lock))
     except OSError:
@@ -103,7 +106,7 @@ def discard(path: str) -> None:
 
 
 def release(path: str, event_lock: int) -> None:
-    """Delete the note that `held` is open on, unless a later reply's has taken its place."""
+    """Delete the event, unless that of a later reply has replaced it."""
     if is_current(path, event_lock):
         discard(path)
 
@@ -118,14 +121,14 @@ def listing(data_dir: str, suffix: str = ENDED) -> list[str]:
 
 
 def open_sessions(data_dir: str) -> dict[str, str]:
-    """The note of each session that a Stop hook has seen, and that has not been read since."""
+    """The event of each session that a Stop hook has seen, and that has not been read since."""
     return _named(data_dir, IDLE)
 
 
 def tally(data_dir: str) -> Tally:
-    # A worker that finished just now has deleted its note before letting go of it.
-    event_lock = [(files.is_locked(path), os.path.exists(path)) for path in listing(data_dir)]
-    return Tally(event_lock.count((True, True)), event_lock.count((False, True)))
+    # A worker deletes its event before it unlocks it, so the lock is tested first.
+    states = [(files.is_locked(path), os.path.exists(path)) for path in listing(data_dir)]
+    return Tally(states.count((True, True)), states.count((False, True)))
 
 
 def _named(data_dir: str, suffix: str) -> dict[str, str]:
