@@ -4,11 +4,25 @@ from __future__ import annotations
 
 import glob
 import os
+import struct
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-_GIT_FILE_BYTES = 4_096
+_SMALL_FILE_BYTES = 4_096
+# From Linux's headers: AT_FDCWD, STATX_BTIME, and a `struct statx` cut down to `stx_btime`.
+_FROM_HERE, _BIRTH_TIME, _STATX = -100, 0x800, "=80xqI164x"
+
+
+class Identity(NamedTuple):
+    """What a folder keeps when it is renamed. Times are in nanoseconds, and 0 where unknown.
+
+    `repository` is when git made the repository in it, which a move to another disk keeps too.
+    """
+
+    inode: int
+    born: int
+    repository: int
 
 
 class Checkout(NamedTuple):
@@ -44,7 +58,7 @@ class Disk:
         return list(dict.fromkeys(names))
 
     def checkouts(self, path: str) -> Iterator[Checkout]:
-        """Those that hold the path, innermost first."""
+        """Those that contain the path, innermost first."""
         for folder in lineage(path):
             if folder not in self._tops:
                 self._tops[folder] = _checkout_at(folder)
@@ -57,13 +71,21 @@ class Folders:
 
     def __init__(self, folders: Iterable[str]) -> None:
         self.disk = Disk()
-        self.names = {name: folder for folder in folders for name in self.disk.every_name(folder)}
+        self.names: dict[str, str] = {}
         # The same folder can also be reached through a bind mount, or in another letter case.
-        self._identities = set(filter(None, map(_identity, self.names)))
+        self._inodes: set[tuple[int, int]] = set()
         self._verdicts: dict[str, bool] = {}
+        self.add(folders)
+
+    def add(self, folders: Iterable[str]) -> None:
+        for folder in folders:
+            names = self.disk.every_name(folder)
+            self.names.update(dict.fromkeys(names, folder))
+            self._inodes.update(filter(None, map(_inode, names)))
+            self._verdicts.clear()
 
     def containing(self, paths: Iterable[str]) -> str | None:
-        """The first of these folders that holds any of `paths`."""
+        """The first of these folders that contains any of `paths`."""
         return self.first_of(self.around(paths))
 
     def around(self, paths: Iterable[str]) -> list[str]:
@@ -75,7 +97,7 @@ class Folders:
         for place in places:
             if place not in self._verdicts:
                 self._verdicts[place] = place in self.names or (
-                    bool(self._identities) and _identity(place) in self._identities
+                    bool(self._inodes) and _inode(place) in self._inodes
                 )
             if self._verdicts[place]:
                 return self.names.get(place, place)
@@ -89,17 +111,55 @@ def lineage(path: str) -> Iterator[str]:
         path = parent
 
 
+def working_folder() -> str:
+    """The root folder stands in for one that has been deleted."""
+    with suppress(OSError):
+        return os.getcwd()
+    return os.sep
+
+
+def subfolders(folder: str) -> list[str]:
+    with suppress(OSError, ValueError), os.scandir(folder) as entries:
+        return [entry.path for entry in entries if entry.is_dir(follow_symlinks=False)]
+    return []
+
+
+def identity(path: str) -> Identity | None:
+    """None unless the path is a folder."""
+    if not os.path.isdir(path):
+        return None
+    inode = born = repository = 0
+    with suppress(OSError):
+        found = os.stat(path)
+        inode = found.st_ino
+        born = int(getattr(found, "st_birthtime", 0) * 1e9) or _born_on_linux(path)
+        # Git writes this file when it makes a repository, and never again.
+        repository = os.stat(os.path.join(path, ".git", "description")).st_mtime_ns
+    return Identity(inode, born, repository)
+
+
 def worktrees_of(repository: str) -> Iterator[Checkout]:
     """Git lists a deleted one too, until it is pruned."""
     for pointer in glob.glob(os.path.join(glob.escape(repository), "worktrees", "*", "gitdir")):
-        if named := _small_file(pointer).strip():
+        if named := small_file(pointer).strip():
             git = os.path.normpath(os.path.join(os.path.dirname(pointer), named))
             yield Checkout(os.path.dirname(git), repository)
 
 
+def _born_on_linux(path: str) -> int:
+    """Python's `os.stat` has no time of birth there. Old systems and some disks have none."""
+    import ctypes
+
+    found = ctypes.create_string_buffer(struct.calcsize(_STATX))
+    if statx := getattr(ctypes.pythonapi, "statx", None):
+        statx(_FROM_HERE, os.fsencode(path), 0, _BIRTH_TIME, found)
+    seconds, nanoseconds = struct.unpack(_STATX, found.raw)
+    return int(seconds * 10**9 + nanoseconds)
+
+
 def _checkout_at(folder: str) -> Checkout | None:
     git = os.path.join(folder, ".git")
-    pointer = _small_file(git)
+    pointer = small_file(git)
     if not pointer.startswith("gitdir:"):
         return Checkout(folder, git) if os.path.isdir(git) else None
     git = os.path.normpath(os.path.join(folder, pointer.removeprefix("gitdir:").strip()))
@@ -115,7 +175,7 @@ def _spellings(path: str) -> list[str]:
         return [os.path.normpath(path)]
 
 
-def _identity(path: str) -> tuple[int, int] | None:
+def _inode(path: str) -> tuple[int, int] | None:
     try:
         found = os.stat(path)
     except (OSError, ValueError):
@@ -123,8 +183,8 @@ def _identity(path: str) -> tuple[int, int] | None:
     return found.st_dev, found.st_ino
 
 
-def _small_file(path: str) -> str:
+def small_file(path: str) -> str:
     if os.path.isfile(path):
         with suppress(OSError), open(path, "rb") as file:
-            return os.fsdecode(file.read(_GIT_FILE_BYTES))
+            return os.fsdecode(file.read(_SMALL_FILE_BYTES))
     return ""

@@ -163,7 +163,7 @@ def test_forgotten_words_that_it_left_in_a_fork_are_erased(loop):
         db.execute("UPDATE captures SET context_from = '[2]' WHERE session_id = 'missed'")
         db.execute("UPDATE seeds SET excerpt = excerpt || 'Dunmarrow' WHERE session_id = 'missed'")
     assert count("probes") == 7
-    assert rows("SELECT session_id FROM seeds WHERE excerpt IS NULL") == [("missed",)]
+    assert rows("SELECT 1 FROM seeds WHERE session_id = 'missed'") == []
     assert b"Dunmarrow" not in on_disk(loop)
 
 

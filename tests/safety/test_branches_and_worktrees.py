@@ -58,7 +58,7 @@ def test_an_ignore_file_holds_on_a_branch_that_lacks_it(loop, project, folder, s
     loop.end(editing(project / folder / "a.py"))
     loop.grask("capture", "--recent", 7, "--go")
     assert loop.model.requests == []
-    assert "not checked out" in loop.grask("exclude").out
+    assert "on the branch guarded" in loop.grask("exclude").out
 
 
 def test_it_holds_from_a_remote_branch_and_from_a_stash(loop, project, tmp_path):
@@ -81,7 +81,7 @@ def test_it_holds_when_git_cannot_be_asked(loop, project, programs):
 
 def test_undo_overrules_other_branches_until_the_file_is_seen_again(loop, project):
     commit_ignore_file(project, project)
-    assert "is still excluded, by" in loop.grask("exclude", "--undo", project).err
+    assert "is still excluded, because" in loop.grask("exclude", "--undo", project).err
     git(project, "checkout old")
     session = asking(cwd=project)
     assert loop.end(session) == []

@@ -107,6 +107,19 @@ def test_a_folder_that_is_made_later_obeys_earlier_controls_and_keeps_them(loop,
     assert loop.end(asking(OTHER)) == []
 
 
+@pytest.mark.parametrize("damaged", ["work", "plain"])
+def test_emptied_controls_stop_every_folder_and_a_reset_keeps_the_others_copy(
+    loop, use, folders, damaged
+):
+    loop.grask("exclude", "/home/dev/shop")
+    emptied = folders[damaged] / "grask-controls.db"
+    emptied.write_bytes(b"")
+    assert f"{emptied.resolve()} is corrupt" in loop.grask("stats").err
+    assert "/home/dev/shop" in loop.grask("resume", "--reset-controls").out
+    use(damaged)
+    assert loop.end(asking()) == []
+
+
 def test_a_forget_from_before_folders_were_linked_erases_nothing_in_another(loop, use):
     use("work")
     loop.end(asking())

@@ -104,7 +104,7 @@ def test_undo_says_what_still_excludes_the_folder(loop, project, exclude):
     exclude(project)
     ran = loop.grask("exclude", "--undo", project / "src")
     assert ran.code == 1
-    assert "is still excluded, by" in ran.err
+    assert "is still excluded, because" in ran.err
 
 
 def test_a_relative_path_is_stored_in_full(loop, project, monkeypatch):

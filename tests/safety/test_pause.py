@@ -77,7 +77,7 @@ def test_so_is_the_answer_to_a_prompt_that_has_no_typed_words(loop, clock, promp
     assert not any(text in loop.model.sent for text in ("Halvorsen", "announced", "deal.md"))
 
 
-@pytest.mark.parametrize("route", ["hook", "catch-up", "triage-only", "retry"])
+@pytest.mark.parametrize("account", ["hook", "catch-up", "triage-only", "retry"])
 def test_the_pause_holds_when_its_worker_died_before_recording_it(loop, clock, account):
     session = asking(PRIVATE)
     clock.advance(minutes=1)
@@ -157,4 +157,4 @@ def test_a_second_pause_replaces_the_first(loop, clock):
     loop.grask("pause")
     loop.grask("pause", "1h")
     clock.advance(hours=2)
-    assert loop.grask("resume").out == "Capture was already on.\n"
+    assert loop.grask("resume").out == "grask was already reading sessions.\n"

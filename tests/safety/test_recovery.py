@@ -113,20 +113,34 @@ def test_no_question_id_is_used_again(loop, recovery):
     assert column("SELECT id FROM probes") == [2]
 
 
-@pytest.mark.parametrize("fault", ["corrupt", "missing"])
-def test_nothing_is_sent_without_the_controls(loop, fault):
+@pytest.mark.parametrize(
+    ("content", "fault"),
+    [(b"not a database\n" * 100, "corrupt"), (b"", "empty"), (b"\n", "empty"), (None, "missing")],
+    ids=["corrupt", "empty", "one byte", "missing"],
+)
+def test_nothing_is_sent_until_lost_controls_are_reset(loop, content, fault):
     loop.grask("exclude", "/home/dev/shop")
+    assert "nothing was reset" in loop.grask("resume", "--reset-controls").err
     controls = loop.data / paths.CONTROLS
-    if fault == "corrupt":
-        controls.write_text("not a database at all\n" * 100)
-    else:
-        controls.unlink()
+    controls.unlink()
+    if content is not None:
+        controls.write_bytes(content)
     loop.write(asking())
-    for _ in range(2):
-        ran = loop.grask("capture", "--recent", 1, "--go")
+    for command in ("capture --recent 1 --go", "resume", "capture --recent 1 --go"):
+        ran = loop.grask(*command.split())
         assert (ran.code, paths.CONTROLS in ran.err, fault in ran.err) == (1, True, True)
-    controls.write_bytes(b"")
+    assert "--reset-controls" in loop.grask("doctor").out
+    assert loop.model.requests == []
+    assert "Nothing is excluded" in loop.grask("resume", "--reset-controls").out
     assert loop.end(quiet()) == ["triage"]
+
+
+@pytest.mark.parametrize("lost", [paths.DATABASE, paths.DATABASE + paths.SET_UP_SUFFIX])
+def test_emptied_controls_are_noticed_when_another_file_is_lost_too(loop, lost):
+    loop.grask("pause")
+    (loop.data / paths.CONTROLS).write_bytes(b"")
+    (loop.data / lost).unlink()
+    assert [loop.grask("stats").code for _ in range(2)] == [1, 1]
 
 
 def test_a_database_that_is_copied_without_what_it_forgot_is_refused(loop, home, monkeypatch):

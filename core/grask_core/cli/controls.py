@@ -16,8 +16,8 @@ from grask_core.privacy.worktrees import Worktrees
 from grask_core.setup import marker
 from grask_core.states import StopReason
 from grask_core.storage import spend, stops
-from grask_core.storage.database import Database, open_database
-from grask_core.text import one_line, well_formed
+from grask_core.storage.database import Database, open_database, reset_damaged_controls
+from grask_core.text import counted, one_line, well_formed
 
 _UNIT_DAYS = {
     name: days
@@ -48,7 +48,13 @@ def pause(parser: ArgumentParser, argv: list[str]) -> int:
 
 
 def resume(parser: ArgumentParser, argv: list[str]) -> int:
-    parser.parse_args(argv)
+    parser.add_argument(
+        "--reset-controls",
+        action="store_true",
+        help=f"only replace a damaged or missing {paths.CONTROLS}, losing what it had",
+    )
+    if parser.parse_args(argv).reset_controls:
+        return _reset_controls()
     with open_database() as db:
         was_stopped = stops.current(db)
         stops.resume(db)
@@ -56,7 +62,8 @@ def resume(parser: ArgumentParser, argv: list[str]) -> int:
     # On a read-only disk, even deleting a file that is not there fails.
     if os.path.exists(paths.uninstalled_marker()):
         marker.remove()
-    print("Capture is on again." if was_stopped or was_uninstalled else "Capture was already on.")
+    was_off = was_stopped or was_uninstalled
+    print("grask is reading sessions again." if was_off else "grask was already reading sessions.")
     if was_stopped and was_stopped.reason != StopReason.PAUSED:
         print("`grask capture --recent 7` lists the sessions that ended meanwhile.")
     return 0
@@ -92,13 +99,25 @@ def budget(parser: ArgumentParser, argv: list[str]) -> int:
     return 0
 
 
+def _reset_controls() -> int:
+    replaced = reset_damaged_controls()
+    if not replaced:
+        raise GraskError(f"{paths.CONTROLS} is not damaged, so nothing was reset.")
+    with open_database() as db:
+        print(f"Replaced {one_line(' and '.join(replaced))}. These folders are excluded now:")
+        _list(db)
+    print("Set your exclusions, pause and budget again before your next session ends.")
+    print("A catch-up may now read sessions that you had paused or forgotten.")
+    return 0
+
+
 def _exclude(db: Database, path: str) -> None:
-    # The target is stored, so that the exclusion holds after a link to it is moved or deleted.
+    # The target is stored, so that the exclusion lasts after a link to it is moved or deleted.
     target = os.path.realpath(path)
     if well_formed(target) != target:
         raise GraskError(f"{path} is not named in UTF-8. Put a {IGNORE_FILE} file in it instead.")
     exclusions.add(db, target)
-    Worktrees(db, Disk()).note()
+    Worktrees(db, Disk()).remember()
     missing = "" if os.path.exists(target) else " (which does not exist yet)"
     print(f"Excluded {one_line(target)}{missing}. `grask forget --project` erases what is stored.")
 
@@ -106,27 +125,26 @@ def _exclude(db: Database, path: str) -> None:
 def _include(db: Database, path: str) -> None:
     was_excluded = exclusions.lift(db, path)
     if still := Excluded(db).containing([path]):
-        if exclusions.has_ignore_file(still):
-            cause = os.path.join(still, IGNORE_FILE)
-        else:
-            cause = f"the exclusion of {still}"
-        raise GraskError(f"{path} is still excluded, by {cause}.")
+        why = f"{exclusions.cause(db, still)}. {exclusions.way_out(db, still)}"
+        raise GraskError(f"{path} is still excluded, because {why}")
     if not was_excluded:
         raise GraskError(f"{path} was not excluded. `grask exclude --list` shows what is.")
     print(f"{one_line(path)} is no longer excluded.")
 
 
 def _list(db: Database) -> None:
-    by_file = Excluded(db).ignored_among(exclusions.ignored_folders(db))
-    lines = [*exclusions.listing(db), *(f"{folder} ({_where(folder)})" for folder in by_file)]
-    listed = "\n".join(map(one_line, lines))
-    print(listed or f"Nothing is excluded by command. A {IGNORE_FILE} file excludes too.")
+    excluded = Excluded(db)
+    lines = {folder: f"{folder} ({_by(db, folder)})" for folder in excluded.by_file()}
+    lines.update((folder, folder) for folder in excluded.by_command())
+    shown = [one_line(lines[folder]) for folder in sorted(lines) if exclusions.may_name(folder)]
+    if hidden := len(lines) - len(shown):
+        shown.append(f"{counted(hidden, 'other folder')}: run this in a terminal to see which.")
+    print("\n".join(shown) or f"Nothing is excluded by command. A {IGNORE_FILE} file excludes too.")
 
 
-def _where(folder: str) -> str:
-    if exclusions.has_ignore_file(folder):
-        return f"by its {IGNORE_FILE}"
-    return f"by a {IGNORE_FILE} that is not checked out; --undo lifts that"
+def _by(db: Database, folder: str) -> str:
+    is_here = exclusions.has_ignore_file(folder)
+    return f"by its {IGNORE_FILE}" if is_here else exclusions.cause(db, folder)
 
 
 def _in_days(duration: str) -> float:

@@ -14,9 +14,10 @@ from typing import NamedTuple
 from grask_core import paths
 from grask_core.errors import GraskError, StorageError
 from grask_core.folders import Folders
+from grask_core.privacy import permission, projects
 from grask_core.session.finding import filed_transcripts, located
 from grask_core.session.reader import open_transcript, session_id_of
-from grask_core.storage import erasure, events, turns
+from grask_core.storage import erasure, events
 from grask_core.storage.controls import EVERYTHING
 from grask_core.storage.database import Database, open_database
 from grask_core.text import counted, one_line
@@ -27,8 +28,8 @@ _SHORTEST_PREFIX = 4
 class Target(NamedTuple):
     """What to erase. `names` are projects or EVERYTHING, which cover sessions not yet stored.
 
-    `by_id` are the sessions that began elsewhere. A fork of one may never touch those projects, so
-    their turns go on record one by one. `arguments` would run the command again.
+    `by_id` are the sessions that began under another path. A fork of one may not show that it has
+    to do with the project, so each turn is recorded. `arguments` would run the command again.
     """
 
     sessions: set[str]
@@ -72,20 +73,20 @@ def forget(parser: ArgumentParser, argv: list[str]) -> int:
 
 
 def _erase(db: Database, target: Target, transcripts: dict[str, str]) -> list[str]:
-    """Returns the forks that held copies."""
-    marks = [mark for file in _files(db) for mark in erasure.turn_ids_of(file, target.by_id)]
+    """Returns the forks that had copies."""
+    ids = [each for file in _files(db) for each in erasure.turn_ids_of(file, target.by_id)]
     for session_id in target.by_id:
-        marks += _turn_ids_in(transcripts[session_id])
+        ids += _turn_ids_in(transcripts[session_id])
     with db.transaction():
-        erasure.record(db.controls, [*target.sessions, *target.names], marks)
-        forks = erasure.erase(db, db.controls, target.sessions, marks)
+        erasure.record(db.controls, [*target.sessions, *target.names], ids)
+        forks = erasure.erase(db, db.controls, target.sessions, ids)
     for file in list(db.linked):
         try:
-            forks += erasure.erase(file, db.controls, target.sessions, marks)
+            forks += erasure.erase(file, db.controls, target.sessions, ids)
         except StorageError as error:
             db.linked.remove(file)
             db.unreachable.append(str(error))
-    doomed = [n.path for n in _events(db) if session_id_of(n.transcript_path) in target.sessions]
+    doomed = [e.path for e in _events(db) if session_id_of(e.transcript_path) in target.sessions]
     for folder in (os.path.dirname(file.path) for file in db.controls.files):
         doomed += [os.path.join(folder, name) for name in (paths.LOG, paths.OLD_LOG)]
     for path in doomed:
@@ -116,14 +117,14 @@ def _files(db: Database) -> list[Database]:
 
 
 def _events(db: Database) -> Iterator[events.Event]:
-    """The hook's notes, of sessions that are still open or have not reached the database."""
+    """The hook's events, for sessions that are still open or have not reached the database."""
     for folder in (os.path.dirname(file.path) for file in db.controls.files):
         files = (*events.listing(folder), *events.open_sessions(folder).values())
         yield from filter(None, map(events.read, files))
 
 
 def _transcripts(db: Database) -> dict[str, str]:
-    """The transcript's path for each session that is stored or noted."""
+    """The transcript's path for each session that is stored or has an event."""
     found = {session_id_of(event.transcript_path): event.transcript_path for event in _events(db)}
     for file in _files(db):
         found.update(map(tuple, file.rows("SELECT session_id, transcript_path FROM sessions")))
@@ -133,16 +134,19 @@ def _transcripts(db: Database) -> dict[str, str]:
 def _turn_ids_in(path: str) -> list[str]:
     """With these on record, a fork cannot send what the session has said since it was read."""
     with contextlib.suppress(GraskError), open_transcript(located(path)) as transcript:
-        return [*turns.names_of(transcript.turns), *turns.names_of(transcript.edits)]
+        return list(permission.all_ids(transcript))
     return []
 
 
 def _project(db: Database, path: str, transcripts: dict[str, str]) -> Target:
-    project = Folders([path])
+    moves = projects.moves(db, [path])
+    project = Folders([path, moves.now(path)])
     places = {
         session_id_of(event.transcript_path): [event.cwd] for event in _events(db) if event.cwd
     }
+    read_at: dict[str, str] = {}
     for file in _files(db):
+        read_at.update(map(tuple, file.rows("SELECT session_id, triaged_at FROM sessions")))
         for session_id, stored in erasure.places_worked_in(file).items():
             places.setdefault(session_id, []).extend(stored)
 
@@ -156,8 +160,15 @@ def _project(db: Database, path: str, transcripts: dict[str, str]) -> Target:
     folders = {*folder_of.values(), *(stored[0] for stored in places.values() if stored)}
     inside = {*project.names, *(folder for folder in folders if project.containing([folder]))}
     inside.update(place for place, folder in folder_of.items() if folder in inside)
+    # A path that the project has left may have been another's too, so the session's time decides.
+    left = {each for each in folders - inside if project.containing(moves.all_since(each) - {each})}
 
-    target = Target(set(), list(project.names), set(), ["--project", path, "--yes"])
+    def has_moved_in(session_id: str) -> bool:
+        then = left.intersection(f for p in places[session_id] for f in (p, folder_of[p]))
+        return bool(project.containing(moves.now(f, read_at.get(session_id)) for f in then))
+
+    former = [f for f in left if not os.path.exists(f) and project.containing([moves.now(f)])]
+    target = Target(set(), [*project.names, *former], set(), ["--project", path, "--yes"])
     for session_id, transcript in transcripts.items():
         worked_in = places.get(session_id)
         if not worked_in:
@@ -165,7 +176,7 @@ def _project(db: Database, path: str, transcripts: dict[str, str]) -> Target:
                 target.by_id.add(session_id)
         elif worked_in[0] in inside:
             target.sessions.add(session_id)
-        elif not inside.isdisjoint(worked_in):
+        elif not inside.isdisjoint(worked_in) or (left and has_moved_in(session_id)):
             target.by_id.add(session_id)
     target.sessions.update(target.by_id)
     is_known = target.sessions or os.path.exists(path) or db.controls.forgotten_at([path])

@@ -1,66 +1,57 @@
-"""Asking git what a repository's other branches hold."""
+"""Asking git what a repository's other branches contain."""
 
 from __future__ import annotations
 
 import os
-import subprocess
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import product
 
-from grask_core import limits
+from grask_core.change import git
 
 # Where `git stash -u` puts untracked files.
-_STASHED = b"refs/stash^3"
+_STASH = {"stash": "refs/stash^3"}
 
 
-def files_on_other_branches(top: str, files: Sequence[str]) -> set[str] | None:
-    """Which of these paths from the top of a checkout are on a branch. None if git cannot tell.
+def files_on_other_branches(top: str, files: Sequence[str]) -> dict[str, str] | None:
+    """A branch for each of these paths that is on one. None if git cannot tell.
 
     A file that this checkout once had, and has deleted from a folder that it still has, does not
     count: the other branches are merely behind.
     """
-    files = [file for file in files if "\n" not in file]
-    newest = ("--sort=-committerdate", f"--count={limits.BRANCHES_SEARCHED}")
     try:
-        listing = ["for-each-ref", *newest, "--format=%(objectname)", "refs/heads", "refs/remotes"]
-        asked = [(tip, file) for tip in {*_git(top, listing), _STASHED} for file in files]
-        names = [b"%s:%s" % (tip, os.fsencode(file)) for tip, file in asked]
-        answers = _git(top, ["cat-file", "--batch-check=%(objectname)"], names)
-        holders: dict[str, list[bytes]] = {}
-        for (tip, file), answer in zip(asked, answers):
+        tips = git.branch_tips(top) | _STASH
+        asked = list(product((file for file in files if "\n" not in file), tips))
+        names = _as_lines(f"{tips[branch]}:{file}" for file, branch in asked)
+        answers = git.run(top, "cat-file", "--batch-check=%(objectname)", stdin=names)
+        found: dict[str, list[str]] = {}
+        for (file, branch), answer in zip(asked, answers.split(b"\n")):
             if not answer.endswith(b" missing"):
-                holders.setdefault(file, []).append(tip)
-        return {file for file, tips in holders.items() if not _was_deleted(top, file, tips)}
-    except (OSError, ValueError, subprocess.SubprocessError):
+                found.setdefault(file, []).append(branch)
+        return {
+            file: branches[0]
+            for file, branches in found.items()
+            if not _was_deleted(top, file, [tips[branch] for branch in branches])
+        }
+    except git.GitFailed:
         return None
 
 
-def _was_deleted(top: str, file: str, tips: list[bytes]) -> bool:
+def _was_deleted(top: str, file: str, tips: list[str]) -> bool:
     """Whether it is gone from its folder, and no commit that this checkout lacks has added it."""
     path = os.path.join(top, file)
     if os.path.lexists(path) or not os.path.isdir(os.path.dirname(path)):
         return False
     # A sparse checkout leaves files out without anyone deleting them.
-    if _git(top, ["config", "--bool", "--default=false", "core.sparseCheckout"]) == [b"true"]:
+    if git.lines(top, "config", "--bool", "--default=false", "core.sparseCheckout") == ["true"]:
         return False
-    # Before a branch's first commit, HEAD is missing.
-    missing_here = ["--ignore-missing", "--stdin", "^HEAD"]
+    only_it = ("--", f":(literal){file}")
+    # HEAD is missing before a branch's first commit.
+    not_here = ("rev-list", "--full-history", "--ignore-missing", "--stdin", "^HEAD")
     # `git log` could do both steps, but the user's settings change what it prints.
-    commits = _git(top, ["rev-list", "--full-history", *missing_here, "--", file], tips)
-    additions = ["diff-tree", "--stdin", "--root", "-r", "-s", "--diff-filter=A", "--", file]
-    return not _git(top, additions, commits)
+    commits = git.run(top, *not_here, *only_it, stdin=_as_lines(tips))
+    additions = ("diff-tree", "--stdin", "--root", "-r", "-s", "--diff-filter=A")
+    return not git.run(top, *additions, *only_it, stdin=commits)
 
 
-def _git(top: str, words: list[str], lines: Sequence[bytes] = ()) -> list[bytes]:
-    # A partial clone would otherwise fetch what it lacks.
-    command = ["git", f"--git-dir={top}/.git", "-c", "protocol.allow=never", *words]
-    ours = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-    done = subprocess.run(
-        command,
-        input=b"".join(line + b"\n" for line in lines),
-        env={**ours, "GIT_NO_LAZY_FETCH": "1", "GIT_LITERAL_PATHSPECS": "1"},
-        cwd=os.sep,
-        capture_output=True,
-        timeout=limits.GIT_SECONDS,
-        check=True,
-    )
-    return done.stdout.split(b"\n")[:-1]
+def _as_lines(names: Iterable[str]) -> bytes:
+    return os.fsencode("".join(f"{name}\n" for name in names))

@@ -11,27 +11,28 @@ from typing import NamedTuple, TypeVar
 
 from grask_core.folders import lineage
 from grask_core.paths import CALLS, data_dir
-from grask_core.privacy.exclusions import IGNORE_FILE, Excluded
+from grask_core.privacy.exclusions import IGNORE_FILE, Excluded, may_name
 from grask_core.privacy.masking.secrets import mask
 from grask_core.privacy.worktrees import Worktrees
 from grask_core.session.reader import Transcript
 from grask_core.states import Skip
-from grask_core.storage import stops, turns
+from grask_core.storage import settings, stops, turns
 from grask_core.storage.connection import batches
 from grask_core.storage.controls import EVERYTHING, Kind, hashed
 from grask_core.storage.database import Database
 from grask_core.text import well_formed
 from grask_core.types import Edit, Turn
 
-_Mark = TypeVar("_Mark", Turn, Edit)
+_TurnOrEdit = TypeVar("_TurnOrEdit", Turn, Edit)
 
 
 class Permitted(NamedTuple):
     """Turns and edits are indexes into the transcript's.
 
-    `paused_at` are the starts of pauses, and `context_from` the captures that read the rest of the
+    `paused_at` are the starts of pauses, and `context_from` the jobs that read the rest of the
     session. `paths` are all that a later exclusion must match, ready to store; `worked_in` leaves
-    out those that were only looked at. `doubt` explains an exclusion that is not certain.
+    out those that were only looked at. `excluded_folder` is for `exclusions.cause`, and `doubt`
+    explains an exclusion that is not certain. Neither is set if the folder is no longer known.
     """
 
     skip: Skip | None
@@ -56,10 +57,10 @@ def screen(
     live: bool,
     also_excluded: Iterable[str] = (),
 ) -> Permitted:
-    """What reading the session would send. Nothing is marked as read.
+    """What reading the session would send. Nothing is recorded as read.
 
     `at` is when it ended or went idle. `live` is false in a catch-up, which also takes what an
-    earlier capture gave up on.
+    earlier job gave up on.
     """
     if stops.pause_at(db, at):
         return Permitted(Skip.PAUSED, at)
@@ -68,7 +69,7 @@ def screen(
     folders = [os.path.join(base, folder) for folder in filter(None, [cwd, *transcript.folders])]
     edited = [os.path.join(base, path) for path in transcript.touched]
     worktrees = Worktrees(db, excluded.disk)
-    worktrees.note(folders)
+    worktrees.remember(folders)
 
     def every_name(paths: list[str]) -> list[str]:
         """Links and worktrees are resolved now, as they may be gone when this is next checked."""
@@ -77,7 +78,7 @@ def screen(
 
     worked_in = every_name([*folders, *edited])
     paths = [*worked_in, *every_name(list(transcript.looked_at))]
-    # With a path inside it, even a folder that this branch lacks is looked for on the others.
+    # Naming a file in each folder has it looked for on other branches, even if this one lacks it.
     folder = excluded.containing([*(os.path.join(each, IGNORE_FILE) for each in folders), *paths])
     if folder or _was_excluded(db, transcript, paths):
         return Permitted(Skip.EXCLUDED, at, excluded_folder=folder)
@@ -87,12 +88,15 @@ def screen(
         if suspect := excluded.containing(
             worktrees.possible_names(gone, paths, transcript.first_activity)
         ):
-            doubt = (
-                f"{gone} is gone, and may have been a worktree's copy of the excluded {suspect}; "
-                "if it was not, make that folder again and catch up"
-            )
+            doubt = "its folder is gone, and may have been a worktree of an excluded one"
+            if may_name(suspect):
+                doubt = (
+                    f"{gone} is gone, and may have been a worktree's copy of the excluded "
+                    f"{suspect}; if it was not, make that folder again and catch up"
+                )
             return Permitted(Skip.EXCLUDED, at, doubt=doubt)
     above = {folder for path in worked_in for folder in lineage(path)}
+    above.update(excluded.around(map(excluded.moves.now, folders)))
     forgotten_at = db.controls.forgotten_at([EVERYTHING, transcript.session_id, *above])
     return _sort(db, transcript, at, live, forgotten_at)._replace(
         paths=_storable(paths, folders), worked_in=_storable(worked_in, folders)
@@ -100,8 +104,8 @@ def screen(
 
 
 def assign(db: Database, transcript: Transcript, permitted: Permitted, job_id: int) -> None:
-    """Give the new turns and edits to a capture. Call it in the transaction that queues it."""
-    new = _names(transcript, permitted.new_turns, permitted.new_edits)
+    """Give the new turns and edits to a job. Call it in the transaction that queues it."""
+    new = _ids(transcript, permitted.new_turns, permitted.new_edits)
     turns.assign(db, new, job_id)
     db.update("captures", job_id, worked_in=json.dumps(list(permitted.worked_in)))
     _remember(db, transcript, permitted)
@@ -110,21 +114,28 @@ def assign(db: Database, transcript: Transcript, permitted: Permitted, job_id: i
 def record_skip(
     db: Database, transcript: Transcript, permitted: Permitted, ended: bool = True
 ) -> None:
-    """Keep what the skip has shown, so that a fork or a catch-up comes to the same decision.
+    """Record why the session was skipped, so that a fork or a catch-up is skipped too.
 
     A session that has `ended` in a pause is withheld whole. One that is still open loses only what
-    the pause covers, and the times in it say which that is.
+    happened during the pause, which its timestamps show when it is next read.
     """
     if permitted.skip == Skip.PAUSED and ended:
         pause = stops.pause_at(db, permitted.at)
         # If this is handled late, the file may hold work from after the pause as well.
         over_at = pause.until if pause else permitted.at
-        marks = (m for m in _marks(transcript) if over_at is None or (_time(m) or "") < over_at)
-        turns.withhold(db, turns.names_of(marks))
-    elif permitted.excluded_folder:
-        turns.mark_excluded(db, turns.names_of(_marks(transcript)), permitted.excluded_folder)
+        every = _turns_and_edits(transcript)
+        paused = (each for each in every if over_at is None or (_time(each) or "") < over_at)
+        turns.withhold(db, turns.names_of(paused))
+    elif folder := permitted.excluded_folder:
+        turns.record_excluded(db, all_ids(transcript), folder)
+        earlier = settings.read(db, settings.LAST_EXCLUDED, [])
+        settings.write(db, settings.LAST_EXCLUDED, max(earlier, [permitted.at, hashed(folder)]))
     elif permitted.skip == Skip.NOTHING_NEW:
         _remember(db, transcript, permitted)
+
+
+def all_ids(transcript: Transcript) -> Iterator[str]:
+    return turns.names_of(_turns_and_edits(transcript))
 
 
 def _sort(
@@ -160,7 +171,8 @@ def _sort(
     new_edits, withheld_edits = array("i"), set()
     for edit, records in _on_record(db, transcript.edits):
         landed_at = edit.landed_at or at
-        # Once a pause has begun, the agent may be answering a paste or a command, which is no turn.
+        # An edit is withheld if a pause lies anywhere between its turn and itself. The agent may
+        # be acting on something pasted or run in that pause, which does not count as a turn.
         asked_at = (
             transcript.first_activity if edit.turn < 0 else transcript.turns[edit.turn].typed_at
         )
@@ -178,17 +190,19 @@ def _sort(
     )
 
 
-def _on_record(db: Database, marks: Iterable[_Mark]) -> Iterator[tuple[_Mark, list[turns.Known]]]:
-    for batch in batches(marks):
+def _on_record(
+    db: Database, items: Iterable[_TurnOrEdit]
+) -> Iterator[tuple[_TurnOrEdit, list[turns.Known]]]:
+    for batch in batches(items):
         known = turns.known(db, list(turns.names_of(batch)))
         for each in batch:
             yield each, [known[name] for name in turns.names_of([each]) if name in known]
 
 
 def _remember(db: Database, transcript: Transcript, permitted: Permitted) -> None:
-    """Record everything under all its names, so that any fork treats it the same way."""
-    turns.withhold(db, _names(transcript, permitted.withheld_turns, permitted.withheld_edits))
-    turns.record_read(db, turns.names_of(_marks(transcript)))
+    """Record everything under all its ids, so that any fork treats it the same way."""
+    turns.withhold(db, _ids(transcript, permitted.withheld_turns, permitted.withheld_edits))
+    turns.record_read(db, all_ids(transcript))
 
 
 def _was_excluded(db: Database, transcript: Transcript, paths: Sequence[str]) -> bool:
@@ -198,7 +212,7 @@ def _was_excluded(db: Database, transcript: Transcript, paths: Sequence[str]) ->
     subagent that made the edit.
     """
     recorded: set[str] = set()
-    for batch in batches(turns.names_of(_marks(transcript))):
+    for batch in batches(all_ids(transcript)):
         recorded.update(db.controls.lookup(Kind.EXCLUDED_TURN, batch).values())
     visible = (hashed(each) for path in paths for each in lineage(path) if os.path.exists(each))
     return bool(recorded) and not recorded.issubset(visible)
@@ -219,7 +233,7 @@ def _possible_checkouts(transcript: Transcript, folders: list[str], edited: list
 
 
 def _storable(paths: Iterable[str], folders: Collection[str]) -> list[str]:
-    """A file or a shell word can be named anything. A real folder's name must stay as it is."""
+    """Mask file names and shell words. Folders keep their names, since exclusions match them."""
 
     def masked(path: str) -> str:
         real = next((f for f in lineage(path) if f in folders or os.path.isdir(f)), os.sep)
@@ -229,15 +243,15 @@ def _storable(paths: Iterable[str], folders: Collection[str]) -> list[str]:
     return list(dict.fromkeys(map(masked, paths)))
 
 
-def _marks(transcript: Transcript) -> Iterator[Turn | Edit]:
+def _turns_and_edits(transcript: Transcript) -> Iterator[Turn | Edit]:
     yield from transcript.turns
     yield from transcript.edits
 
 
-def _time(mark: Turn | Edit) -> str | None:
-    return mark.typed_at if isinstance(mark, Turn) else mark.landed_at
+def _time(each: Turn | Edit) -> str | None:
+    return each.typed_at if isinstance(each, Turn) else each.landed_at
 
 
-def _names(transcript: Transcript, typed: Iterable[int], edits: Iterable[int]) -> Iterator[str]:
+def _ids(transcript: Transcript, typed: Iterable[int], edits: Iterable[int]) -> Iterator[str]:
     yield from turns.names_of(transcript.turns[turn] for turn in typed)
     yield from turns.names_of(transcript.edits[edit] for edit in edits)

@@ -2,9 +2,30 @@
 
 from __future__ import annotations
 
+import os
+from collections.abc import Collection, Iterator
+
+from grask_core.folders import lineage, subfolders, working_folder
 from grask_core.storage.database import Database
+from grask_core.storage.moves import Moves
+
+# A moved project is looked for where this many of the latest sessions ran.
+SESSIONS_SEARCHED = 200
 
 
 def current_path(db: Database, folder: str) -> str:
     """Where a stored folder is now. It is the same path unless it is known to have moved."""
-    return folder
+    return folder if os.path.isdir(folder) else moves(db).now(folder)
+
+
+def moves(db: Database, near: Collection[str] = ()) -> Moves:
+    """It looks where grask is run, where the latest sessions ran, and in and above `near`."""
+
+    def likely() -> Iterator[str]:
+        latest = "SELECT cwd FROM sessions ORDER BY rowid DESC LIMIT ?"
+        for folder in {working_folder(), *near, *db.column(latest, SESSIONS_SEARCHED)}:
+            yield from lineage(folder) if folder else ()
+        for folder in near:
+            yield from subfolders(folder)
+
+    return Moves(db.controls, likely)

@@ -15,7 +15,7 @@ from grask_core.privacy import exclusions
 from grask_core.storage.controls import Kind, hashed
 from grask_core.storage.database import Database
 
-# A path of which only this much exists was never on this machine.
+# If only this much of a path exists, its session ran on another machine.
 _ROOTS = ("/", "/home", "/Users")
 # A disk's times can be rounded, or come from another machine's clock.
 _COARSE_CLOCK_SECONDS = 60
@@ -25,11 +25,11 @@ class Worktrees:
     def __init__(self, db: Database, disk: Disk) -> None:
         self._controls = db.controls
         self._disk = disk
-        closed = [*exclusions.listing(db), *exclusions.ignored_folders(db)]
-        self._excluded = {repository for folder in closed for repository in self._within(folder)}
+        folders = [*exclusions.listing(db), *exclusions.ignored_folders(db)]
+        self._excluded = {repository for folder in folders for repository in self._within(folder)}
 
-    def note(self, folders: Iterable[str] = ()) -> None:
-        """Note, by hash, the checkouts of these folders' repositories and of the excluded ones."""
+    def remember(self, folders: Iterable[str] = ()) -> None:
+        """Record each checkout of these folders' repositories, and of the excluded ones."""
         own = [checkout for folder in folders for checkout in self._disk.checkouts(folder)]
         repositories = {*self._excluded, *(checkout.repository for checkout in own)}
         with suppress(StorageError):
@@ -48,7 +48,7 @@ class Worktrees:
         """What the paths in a deleted folder are called if it was in a worktree.
 
         It may have belonged to the repository around it, one beside it, or an excluded one.
-        `began` is when its session did, at which time it still existed.
+        `began` is when its session began. The folder still existed then.
         """
         gone = list(takewhile(lambda each: not os.path.exists(each), lineage(folder)))
         standing = os.path.dirname(gone[-1]) if gone else os.sep
@@ -68,7 +68,7 @@ class Worktrees:
                     yield checkout.other_names(path)[0]
 
     def _once_in(self, path: str) -> list[tuple[str, str]]:
-        """Each deleted checkout that held the path, with the hash of its repository."""
+        """Each deleted checkout that contained the path, with the hash of its repository."""
         gone = {hashed(folder): folder for folder in lineage(path) if not os.path.exists(folder)}
         found = self._controls.lookup(Kind.CHECKOUT, gone)
         return [(gone[top], repository) for top, repository in found.items()]
@@ -83,10 +83,10 @@ class Worktrees:
 
 
 def _may_have_lost_one(repository: str, since: str | None) -> bool:
-    """Git still lists a deleted worktree, or else changed the list's folder to drop it."""
+    """Whether git still lists a deleted worktree, or has changed its list since then."""
     if not all(os.path.exists(worktree.top) for worktree in worktrees_of(repository)):
         return True
-    # The list's folder goes with its last entry, which changes the folder above.
+    # Git deletes `.git/worktrees` with the last worktree, so fall back to the time of `.git`.
     listed_in = next(filter(os.path.exists, lineage(os.path.join(repository, "worktrees"))))
     start = clock.parse(since)
     return start is None or os.path.getmtime(listed_in) > start.timestamp() - _COARSE_CLOCK_SECONDS

@@ -8,7 +8,7 @@ from grask_core import paths
 
 
 def record(data_dir: str) -> None:
-    """Add this process's config folder. The one that holds the data folder needs no entry."""
+    """Add this process's config folder. The one that contains the data folder needs no entry."""
     own = paths.claude_config_dir()
     if paths.is_data_dir(data_dir) and own not in _using(data_dir):
         with open(list_path(data_dir), "ab", opener=paths.open_private) as file:

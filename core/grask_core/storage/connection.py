@@ -155,4 +155,4 @@ class Connection:
             yield
         # SQLite's own message can quote bytes from a damaged file, which Python fails to decode.
         except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
-            raise StorageError(damage.explain(self.path, error)) from error
+            raise damage.explain(self.path, error) from error

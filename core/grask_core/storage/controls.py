@@ -33,23 +33,25 @@ _OF_KIND = "SELECT key, value, changed FROM controls WHERE kind = ?"
 
 
 class Kind(State):
-    """Each comment gives the kind's key and value. A mark is any name of a turn or an edit."""
+    """Each comment gives the kind's key, and then its value. A turn's id may be an edit's."""
 
     PAUSE = "pause"  # its start: its end
-    EXCLUSION = "exclusion"  # a folder: YES
-    IGNORE_FILE = "ignore_file"  # the digest of a folder that was seen to have one: the folder
-    BRANCHES_OVERRULED = "branches_overruled"  # the digest of a place in a repository: YES
-    CHECKOUT = "checkout"  # the digest of its top folder: the digest of its repository
-    EXCLUDED_TURN = "excluded_mark"  # a mark: the digest of the folder that kept it unread
-    WITHHELD_TURN = "withheld_mark"  # a mark: YES, or FORGOTTEN if stored forks must lose it too
-    FORGOTTEN = "forgotten"  # the digest of a session's id, a folder or EVERYTHING: when
-    ACCOUNT = "route"  # the digest of a session's id: its route's fingerprint, a space and its name
+    EXCLUSION = "exclusion"  # a folder: since when, or YES if that is not known
+    IGNORE_FILE = "ignore_file"  # the hash of a folder that was seen to have one: the folder
+    IGNORE_BRANCH = "ignore_branch"  # the same hash: the branch that has it, if it is not here
+    BRANCHES_OVERRULED = "branches_overruled"  # the hash of a place in a repository: YES
+    CHECKOUT = "checkout"  # the hash of its top folder: the hash of its repository
+    FOLDER = "folder"  # the hash of a path: the folders that have had it, as a list of `moves.Seen`
+    EXCLUDED_TURN = "excluded_mark"  # its id: the hash of the folder that kept it unread
+    WITHHELD_TURN = "withheld_mark"  # its id: YES, or FORGOTTEN if stored forks must lose it too
+    FORGOTTEN = "forgotten"  # the hash of a session's id, a folder or EVERYTHING: when
+    ACCOUNT = "route"  # the hash of a session's id: its account's fingerprint, a space and its name
     SETTING = "setting"  # its name: JSON
-    COPIED_FILE = "copied_file"  # the digest of a linked file whose entries were copied here: YES
+    COPIED_FILE = "copied_file"  # the hash of a linked file whose entries were copied here: YES
 
 
 def hashed(name: str) -> str:
-    # Showing a question needs no digest, and should not wait for this import.
+    # Showing a question needs no hash, and should not wait for this import.
     from hashlib import sha256
 
     return sha256(name.encode("utf-8", "replace")).hexdigest()[:32]
@@ -91,12 +93,15 @@ class Controls:
 
     def put(self, kind: Kind, keys: Iterable[str], value: str | None) -> None:
         """None removes the entries, in a way that an older copy in a linked file cannot undo."""
+        self.put_each(kind, ((key, value) for key in keys))
+
+    def put_each(self, kind: Kind, entries: Iterable[tuple[str, str | None]]) -> None:
         self._write(
             """INSERT INTO controls (kind, key, value, changed) VALUES (?, ?, ?, ?)
                ON CONFLICT (kind, key) DO UPDATE
                SET value = excluded.value, changed = max(excluded.changed, changed + 1)
                WHERE value IS NOT excluded.value""",
-            ((kind, key, value, time.time_ns()) for key in keys),
+            ((kind, key, value, time.time_ns()) for key, value in entries),
         )
 
     def add(self, kind: Kind, entries: Iterable[tuple[str, str]]) -> None:
@@ -117,7 +122,7 @@ class Controls:
             copied = (Kind.COPIED_FILE, hashed(file.path))
             if not own.row(f"{_OF_KIND} AND key = ?", *copied):
                 rows = file.rows("SELECT kind, key, value, changed FROM controls")
-                # If this fails, the entries still hold from where they are, and it is tried again.
+                # If this fails, the entries still apply from where they are, and it is tried again.
                 with suppress(StorageError):
                     own.run_for_each(
                         """INSERT INTO controls (kind, key, value, changed) VALUES (?, ?, ?, ?)
@@ -132,7 +137,7 @@ class Controls:
         for batch in batches(rows, _ROWS_A_COMMIT):
             own.run_for_each(sql, batch)
             for file in linked:
-                # That folder reads our file too, so the change holds there without its copy.
+                # That folder reads our file too, so the change applies there without its copy.
                 with suppress(StorageError):
                     file.run_for_each(sql, batch)
 

@@ -5,15 +5,32 @@ from __future__ import annotations
 import os
 
 from grask_core import paths
+from grask_core.errors import StorageError
+
+RESET = (
+    "run `grask resume --reset-controls` to go on without the pauses, exclusions, budget and "
+    "record of forgotten sessions that it had."
+)
 
 
-def explain(path: str, error: Exception) -> str:
+class Damaged(StorageError):
+    """A file has lost its contents, as opposed to being locked or out of reach."""
+
+
+def explain(path: str, error: Exception) -> StorageError:
     # Python 3.9 exposes no SQLite error codes, so the text is all there is to go by.
     said = (getattr(error, "strerror", None) or str(error)).lower()
     # Python 3.9 gives no text at all when it cannot decode SQLite's.
     if isinstance(error, UnicodeDecodeError) or not said or "malformed database schema" in said:
         said = "malformed database schema"
-    elif "unable to open" in said and not all(map(_is_writable, (path, os.path.dirname(path)))):
+    signs = ("malformed", "not a database", "no such", "file format", "column", "mismatch")
+    if not isinstance(error, OSError) and any(sign in said for sign in signs):
+        return Damaged(corrupt(path, said))
+    return StorageError(_out_of_reach(path, said))
+
+
+def _out_of_reach(path: str, said: str) -> str:
+    if "unable to open" in said and not all(map(_is_writable, (path, os.path.dirname(path)))):
         said = "read-only"
     elif "i/o" in said and _has_no_room(os.path.dirname(path)):
         said = "full"
@@ -25,18 +42,15 @@ def explain(path: str, error: Exception) -> str:
         return f"The disk that holds {path} is full. Free some space, then try again."
     if "i/o" in said or "too large" in said:
         return f"{path} could not be written or read ({said}). Check that its disk is not full."
-    damage = ("malformed", "not a database", "no such", "file format", "column", "mismatch")
-    if not isinstance(error, OSError) and any(sign in said for sign in damage):
-        return corrupt(path, said)
     return f"{path} could not be used ({said}). Check it and its folder, or set GRASK_HOME."
 
 
 def corrupt(path: str, sign: str) -> str:
     way_out = (
-        "Restore it from a backup, or empty it and set your pauses, exclusions and budget again."
+        f"Restore it from a backup, or {RESET}"
         if os.path.basename(path) == paths.CONTROLS
         else "Restore it from a backup, or move it aside to start afresh. Either way, your pauses, "
-        "exclusions and budget hold, and what you forgot stays forgotten."
+        "exclusions and budget still apply, and what you forgot stays forgotten."
     )
     return f"{path} is corrupt ({sign}) and has been left as it is. {way_out}"
 

@@ -32,7 +32,8 @@ def register_path() -> str:
 def linked_to(folder: str) -> list[str]:
     """The user's other data folders, which share this one's controls.
 
-    Each config folder can have one. A folder that only GRASK_HOME names stands alone.
+    Each of Claude Code's config folders can have one. A folder elsewhere, named by GRASK_HOME, is
+    linked to no other.
     """
     own, usual = map(os.path.realpath, paths.default_data_dirs())
     known = dict.fromkeys([usual, own, *_registered()])
@@ -46,7 +47,7 @@ def register(folder: str) -> None:
     """Let a shell with another CLAUDE_CONFIG_DIR, or none, find this folder."""
     own, usual = map(os.path.realpath, paths.default_data_dirs())
     if os.path.realpath(folder) == own != usual and own not in _registered():
-        # Where the home folder is read-only, the config folder is the only one there can be.
+        # With a read-only home folder there is no list, and no usual data folder to link to.
         with suppress(OSError):
             paths.private_dir(os.path.dirname(register_path()))
             with open(register_path(), "ab", opener=paths.open_private) as file:
@@ -82,7 +83,7 @@ def close_to_others(folder: str) -> None:
             # grask 0.1 left its files open to all.
             if (mode := os.stat(path).st_mode) & 0o077:
                 os.chmod(path, mode & 0o700)
-            # One made while the database was read-only would keep it so once that was mended.
+            # A journal made while the database was read-only is read-only too, and blocks writes.
             if name.endswith(("-wal", "-shm")) and not mode & 0o200:
                 os.chmod(path, os.stat(os.path.join(folder, paths.DATABASE)).st_mode & 0o700)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from contextlib import suppress
+from contextlib import closing, suppress
 from typing import Any
 
 from grask_core import limits, paths
@@ -14,6 +14,8 @@ from grask_core.storage.controls import LAST_FORGET, LAST_QUESTION, Controls, Ki
 
 # The number of steps in migrations.py, which stays unloaded while a file is current.
 FORMAT = 4
+# SQLite takes a file of no bytes, or of one, for a new database. A real one has at least a page.
+_SMALLEST_FILE = 512
 
 
 class Database(Connection):
@@ -33,13 +35,15 @@ class Database(Connection):
         self.linked: list[Database] = []
         self.unreachable: list[str] = []
         self._opened: list[Connection] = []
+        others = [] if controls or path == IN_MEMORY else _linked_folders(path)
         if path != IN_MEMORY:
+            for folder in (os.path.dirname(path), *others):
+                _refuse_lost_controls(folder)
             _refuse_an_emptied_file(path)
             data_folders.close_to_others(os.path.dirname(path))
         super().__init__(path, busy_seconds)
         try:
             self._refuse_a_later_format()
-            others = [] if controls or path == IN_MEMORY else _linked_folders(path)
             self.controls = controls or self._open_controls(others)
             self._bring_up_to_date()
             for folder in others:
@@ -82,12 +86,8 @@ class Database(Connection):
         finally:
             self.close()
 
-    def _setting(self, name: str) -> Any:
-        """For use before the migrations have run. Format 2 added the table of settings."""
-        return settings.read(self, name) if self.value("PRAGMA user_version") >= 2 else None
-
     def _refuse_a_later_format(self) -> None:
-        if (self._setting(settings.MIN_FORMAT) or 0) > FORMAT:
+        if (_setting(self, settings.MIN_FORMAT) or 0) > FORMAT:
             raise StorageError(
                 f"{self.path} needs a newer version of grask-tui. Upgrade grask-tui and its "
                 "plugin; the file has not been changed."
@@ -95,12 +95,6 @@ class Database(Connection):
 
     def _open_controls(self, linked_folders: list[str]) -> Controls:
         own = os.path.join(os.path.dirname(self.path), paths.CONTROLS)
-        if self._setting(settings.HAS_CONTROLS) and not os.path.exists(own):
-            raise StorageError(
-                f"{own} is missing. It holds your pauses, exclusions and budget, and the "
-                f"record of what you forgot. Copy it from where {paths.DATABASE} came from, or "
-                "make an empty one with `touch` and set them again."
-            )
         files = [IN_MEMORY if self.path == IN_MEMORY else own]
         for folder in linked_folders:
             theirs = os.path.join(folder, paths.CONTROLS)
@@ -122,6 +116,7 @@ class Database(Connection):
             from grask_core.storage import migrations
 
             migrations.migrate(self, self.controls)
+            self._remember_folders()
             if self.path != IN_MEMORY:
                 with suppress(OSError):
                     os.close(paths.open_private(self.path + paths.SET_UP_SUFFIX, os.O_WRONLY))
@@ -129,6 +124,16 @@ class Database(Connection):
             from grask_core.storage import erasure
 
             erasure.catch_up(self, self.controls)
+
+    def _remember_folders(self) -> None:
+        """Earlier formats knew a folder only by its path, so would lose it at its next move."""
+        from grask_core.folders import lineage
+        from grask_core.storage import erasure
+        from grask_core.storage.moves import Moves
+
+        places = set(self.controls.listing(Kind.EXCLUSION))
+        places.update(*erasure.places_worked_in(self).values())
+        Moves(self.controls).remember(folder for place in places for folder in lineage(place))
 
     def _link(self, path: str) -> None:
         try:
@@ -148,6 +153,61 @@ def open_database(busy_seconds: float = limits.BUSY_SECONDS) -> Database:
     return Database(database_path(), busy_seconds)
 
 
+def reset_damaged_controls() -> list[str]:
+    """Replace each file of controls that is damaged or lost with a new one. Returns their paths."""
+    replaced = []
+    for folder in (paths.data_dir(), *_linked_folders(database_path())):
+        path = os.path.join(folder, paths.CONTROLS)
+        if _has_damaged_controls(folder):
+            with suppress(FileNotFoundError):
+                os.unlink(path)
+            Controls([path], limits.BUSY_SECONDS).close()
+            replaced.append(path)
+    return replaced
+
+
+def _has_damaged_controls(folder: str) -> bool:
+    path = os.path.join(folder, paths.CONTROLS)
+    try:
+        _refuse_lost_controls(folder)
+        if not os.path.exists(path):
+            return False
+        with closing(Controls([path], limits.BUSY_SECONDS)) as controls:
+            controls.listing(Kind.SETTING)
+            return controls.files[0].is_damaged()
+    except damage.Damaged:
+        return True
+
+
+def _refuse_lost_controls(folder: str) -> None:
+    """Going on without them would end every pause and exclusion, and nobody would be told."""
+    path, database = (os.path.join(folder, name) for name in (paths.CONTROLS, paths.DATABASE))
+    if not os.path.exists(path):
+        if _needs_controls(database):
+            raise damage.Damaged(
+                f"{path} is missing. Copy it from where {paths.DATABASE} came from, or "
+                f"{damage.RESET}"
+            )
+    elif os.path.getsize(path) < _SMALLEST_FILE and (
+        os.path.exists(database + paths.SET_UP_SUFFIX) or _needs_controls(database)
+    ):
+        raise damage.Damaged(damage.corrupt(path, "it is empty"))
+
+
+def _needs_controls(database: str) -> bool:
+    # What is wrong with the database itself is reported when it is opened.
+    with suppress(StorageError):
+        if os.path.exists(database):
+            with closing(Connection(database, limits.BUSY_SECONDS)) as db:
+                return bool(_setting(db, settings.HAS_CONTROLS))
+    return False
+
+
+def _setting(db: Connection, name: str) -> Any:
+    """For use before the migrations have run. Format 2 added the table of settings."""
+    return settings.read(db, name) if db.value("PRAGMA user_version") >= 2 else None
+
+
 def _linked_folders(path: str) -> list[str]:
     data_folders.register(os.path.dirname(path))
     return data_folders.linked_to(os.path.dirname(path))
@@ -157,5 +217,5 @@ def _refuse_an_emptied_file(path: str) -> None:
     if not os.path.exists(path):
         with suppress(OSError):
             os.unlink(path + paths.SET_UP_SUFFIX)
-    elif os.path.exists(path + paths.SET_UP_SUFFIX) and not os.path.getsize(path):
+    elif os.path.exists(path + paths.SET_UP_SUFFIX) and os.path.getsize(path) < _SMALLEST_FILE:
         raise StorageError(damage.corrupt(path, "it is empty"))

@@ -41,15 +41,15 @@ _ERASING_CLAIMS = (
 )
 
 
-def record(controls: Controls, names: Iterable[str], marks: Iterable[str]) -> None:
-    """`names` are sessions' ids, projects' paths or EVERYTHING. `marks` name turns and edits."""
-    controls.put(Kind.WITHHELD_TURN, marks, Kind.FORGOTTEN)
+def record(controls: Controls, names: Iterable[str], turn_ids: Iterable[str]) -> None:
+    """`names` are sessions' ids, projects' paths or EVERYTHING. `turn_ids` include edits'."""
+    controls.put(Kind.WITHHELD_TURN, turn_ids, Kind.FORGOTTEN)
     controls.put(Kind.FORGOTTEN, map(hashed, names), clock.stamp())
     controls.put(Kind.SETTING, [LAST_FORGET], str(time.time_ns()))
 
 
 def turn_ids_of(db: Connection, sessions: Iterable[str]) -> list[str]:
-    """The names of the turns and edits that these sessions' captures read."""
+    """The ids of the turns and edits that these sessions' jobs read."""
     query = """SELECT identity FROM captures c JOIN turns t ON t.capture_id = c.id
                WHERE c.session_id IN (?*)"""
     return _ids(db.among(query, sessions))
@@ -62,11 +62,13 @@ def places_worked_in(db: Connection) -> dict[str, list[str]]:
         for session_id, cwd in db.rows("SELECT session_id, cwd FROM sessions")
     }
     for session_id, stored in db.rows(
-        "SELECT session_id, coalesce(worked_in, paths) FROM captures WHERE kind = ?",
-        JobKind.SESSION,
+        "SELECT session_id, coalesce(worked_in, paths) FROM captures WHERE kind NOT IN (?, ?)",
+        *(JobKind.FOLLOW_UP, JobKind.RETRY),
     ):
         places.setdefault(session_id, []).extend(json.loads(stored))
-    # A session with no capture has only its seeds' `file:line` references.
+    for session_id, *read_in in db.rows("SELECT DISTINCT session_id, checkout, project FROM seeds"):
+        places.setdefault(session_id, []).extend(filter(None, read_in))
+    # A session with no job has only its claims' `file:line` references.
     for session_id, cwd, refs in db.rows(
         """SELECT session_id, cwd, refs FROM sessions JOIN seeds USING (session_id)
            WHERE read_until IS NOT NULL AND cwd IS NOT NULL"""
@@ -76,7 +78,7 @@ def places_worked_in(db: Connection) -> dict[str, list[str]]:
 
 
 def erase(
-    db: Connection, controls: Controls, sessions: Collection[str], marks: Iterable[str]
+    db: Connection, controls: Controls, sessions: Collection[str], turn_ids: Iterable[str]
 ) -> list[str]:
     """Call `record` first. Returns the sessions that stay, and had copies of what is erased."""
     with db.transaction():
@@ -90,7 +92,7 @@ def erase(
         jobs = _ids(db.among(f"SELECT id FROM captures {of_sessions}", sessions))
         _erase_jobs(db, jobs)
         db.among(f"DELETE FROM sessions {of_sessions}", sessions)
-        with_copies = _erase_copies(db, list(marks))
+        with_copies = _erase_copies(db, list(turn_ids))
         _erase_old_judgements(db)
         _erase_topic_names(db)
         _rewind_quiet_week(db)
@@ -102,7 +104,7 @@ def erase(
 def catch_up(db: Connection, controls: Controls) -> None:
     """Erase whatever was forgotten after this database had stored it."""
     with db.transaction():
-        # The write lock may have been held by the very command that was erasing it.
+        # The command that was erasing it may have finished while this waited for the write lock.
         if settings.read(db, LAST_FORGET) == controls.setting(LAST_FORGET):
             return
         # In format 2, `forget` meant one data folder, so what it recorded erases nothing elsewhere.
@@ -119,23 +121,23 @@ def catch_up(db: Connection, controls: Controls) -> None:
             if any(forgotten.get(name, "") >= read_at for name in names):
                 sessions.append(session_id)
         withheld = controls.listing(Kind.WITHHELD_TURN)
-        marks = [name for name, why in withheld.items() if why == Kind.FORGOTTEN]
-        with_copies = erase(db, controls, sessions, marks)
+        turn_ids = [name for name, why in withheld.items() if why == Kind.FORGOTTEN]
+        with_copies = erase(db, controls, sessions, turn_ids)
     if sessions or with_copies:
-        # The rows are gone. Any old page that a reader keeps alive goes with the next forget.
+        # If another reader prevents this, the rows are still gone, and the next `forget` does it.
         with db.without_waiting():
             scrub(db)
 
 
 def scrub(db: Connection) -> None:
-    """Rewrite the file. Unused space in its pages, and the WAL, still hold text."""
+    """Rewrite the file. Unused space in its pages, and the WAL, still contain text."""
     db.run("VACUUM")
     if db.value("PRAGMA wal_checkpoint(TRUNCATE)"):
         raise StorageError(f"Another program is reading {db.path}. Close it.")
 
 
 def empty_wal_if_idle(db: Connection) -> None:
-    """While an inbox is open the WAL is never deleted, and holds each finished capture's copy."""
+    """While an inbox is open the WAL is never deleted, and keeps each finished job's copy."""
     with db.without_waiting():
         db.run("PRAGMA wal_checkpoint(TRUNCATE)")
 
@@ -152,13 +154,13 @@ def _erase_claims(db: Connection, claims: list[int]) -> None:
 
 
 def _erase_jobs(db: Connection, jobs: list[int]) -> None:
-    """The cost of their calls stays, so that the budget holds. So do their turns' hashes."""
+    """The cost of their calls stays, so that the budget still counts it. So do their turns' ids."""
     db.among("UPDATE calls SET capture_id = NULL WHERE capture_id IN (?*)", jobs)
     db.among("DELETE FROM captures WHERE id IN (?*)", jobs)
 
 
 def _erase_occurrences(db: Connection, column: str, values: Collection[object]) -> None:
-    """An occurrence of a muted topic is blanked instead. The mute matches its wording's digest."""
+    """An occurrence of a muted topic is blanked instead. The mute then matches on a hash."""
     for occurrence_id, folded in db.among(
         f"""SELECT o.id, o.folded FROM occurrences o CROSS JOIN topics t ON t.id = o.topic_id
             WHERE t.muted AND o.{column} IN (?*)""",
@@ -209,7 +211,7 @@ def _with_erased_context(db: Connection, also_erased: set[int]) -> set[int]:
 
 
 def _erase_old_judgements(db: Connection) -> None:
-    """Very old grask files hold a table of graded answers that nothing reads any more."""
+    """Very old grask files have a table of graded answers that nothing reads any more."""
     if db.row("SELECT 1 FROM sqlite_master WHERE name = 'criterion_results'"):
         for link in db.rows("PRAGMA foreign_key_list(criterion_results)"):
             db.run(

@@ -10,8 +10,10 @@ from grask_core.storage.connection import Connection
 
 # The oldest format whose programs can still work with the file.
 MIN_FORMAT = "min_format"
-# Set once the controls hold something that must not be lost.
+# Set once the controls contain something that must not be lost.
 HAS_CONTROLS = "has_controls"
+# When a session was last left unread for an exclusion, and the hash of the excluded folder.
+LAST_EXCLUDED = "last_excluded"
 QUIET_WEEK = "quiet"
 LAST_SEEN_QUESTION = "visited_through_probe"
 
