@@ -7,18 +7,23 @@ from typing import NamedTuple
 
 from grask_core.privacy.masking.shapes import (
     Span,
+    is_dollar_literal,
+    is_in_file_path,
     is_keyword,
     is_ordinary,
     is_stand_in,
     looks_made_up,
     looks_random,
+    matched,
     pieces,
 )
 
+# Each alternative starts with a plain letter, which lets `re` search several times faster.
 PASSWORD_WORDS = (
-    r"pass(?:words?|wort|wd?|phrase|code)?|p(?:as)?word|pwd?|mnemonic|(?:seed|recovery) phrase"
-    r"|(?:access|recovery|backup)[ _-]?code|psk|pswd|kennwort|contrase[ñn]a|clave|senha|mdp"
-    r"|mot de passe|wachtwoord|l[öo]senord|passord|adgangskode|salasana|has[łl]o|heslo|[şs]ifre\w?"
+    r"pass(?:words?|wort|wd?|phrase|code)?|p(?:as)?word|pwd?|mnemonic|seed phrase|psk|pswd"
+    r"|recovery(?: phrase|[ _-]?code)|access[ _-]?code|backup[ _-]?code"
+    r"|kennwort|contrase[ñn]a|clave|senha|mdp|mot de passe|wachtwoord|l[öo]senord|passord"
+    r"|adgangskode|salasana|has[łl]o|heslo|şifre\w?|sifre\w?"
     r"|parola|kata sandi|mật khẩu|парол[ья]|パスワード|密[码碼]|口令|비밀번호|पासवर्ड|كلمة المرور"
 )
 SECRET_WORDS = (
@@ -83,6 +88,8 @@ _INTRODUCED = re.compile(r"(?:^[+-]?\s*|(?:\b(?:with|using|and|mit|con|avec)|[,/
 _EXPRESSION = re.compile(r"[!&*@:]{0,2}[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)\w+|!?[(\[<{])+|[(\[{-]")
 _LOOKUP = re.compile(r"(?:process|os|self|settings|config|env|secrets|var)\.|[A-Za-z_.]+[(\[]\D*$")
 _TYPE = re.compile(r"\w*(?:Str|String|Bytes|Type|Kind|Field|Array|edPassword)|Secret|Pattern")
+# How far back to look for the place where a shell variable was set.
+_DEFINITION_REACH = 4000
 
 
 class _Name(NamedTuple):
@@ -113,7 +120,8 @@ def assigned_secret(text: str, start: int, end: int) -> Span | None:
     start = name.end + len(link)
     if quoted := _QUOTED.match(text, start):
         group = 2 if quoted[2] else 3
-        return quoted.span(group) if _is_secret_string(quoted[group], name, sign) else None
+        is_secret = _is_secret_string(quoted[group], name, sign)
+        return _checked(text, quoted.span(group), name, sign, is_secret)
     value = matched(_BARE, text, start)
     value = (value.partition("}")[0] if name.before.endswith("${") else value).rstrip(",;.:)}]?>")
     end = start + len(value)
@@ -124,14 +132,27 @@ def assigned_secret(text: str, start: int, end: int) -> Span | None:
         is_phrase or text.startswith(";", end + len(more))
     ):
         more = ""
-    if _is_secret_word(value, name, link, sign, "" if more else text[end : end + 80]):
-        return start, end + len(more)
-    return None
+    is_secret = _is_secret_word(value, name, link, sign, "" if more else text[end : end + 80])
+    return _checked(text, (start, end + len(more)), name, sign, is_secret)
 
 
-def matched(pattern: re.Pattern[str], text: str, at: int) -> str:
-    found = pattern.match(text, at)
-    return found[0] if found else ""
+def _checked(text: str, span: Span, name: _Name, sign: str, is_secret: bool) -> Span | None:
+    """Correct the verdict on a value from what stands around it: a file's path, or a `$word`."""
+    start, end = span
+    if is_secret:
+        is_path = "/" in text[start:end] or not name.is_sure
+        return None if is_path and is_in_file_path(text, start, end) else span
+    if not (name.is_sure and sign and is_dollar_literal(text[start:end])):
+        return None
+    word, opening = text[start + 1 : end], text[start - 1]
+    is_code = opening not in "\"'" and (
+        name.before.endswith(("$", "->")) or "=>" in sign or text.startswith((",", ";", ")"), end)
+    )
+    # A shell expands `X=$WORD` and `X="$WORD"`, but not `X='$WORD'`.
+    is_expanded = word.isupper() and not re.search(r"\d\d|\d[A-Z]", word) and opening != "'"
+    earlier = text[max(start - _DEFINITION_REACH, 0) : start]
+    is_defined = any(form % word in earlier for form in ("%s=", "%s =", " %s\n", " %s;", " %s "))
+    return None if is_code or is_expanded or is_defined else span
 
 
 def _name_around(text: str, start: int, end: int) -> _Name | None:

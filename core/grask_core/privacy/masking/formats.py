@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from grask_core.privacy.masking.shapes import Span, is_stand_in, looks_random
+from grask_core.privacy.masking.shapes import Span, is_in_file_path, is_stand_in, looks_random
 
 # Most tokens look random anyway. A known prefix catches the rest, and those that hold dots.
-_TOKEN = re.compile(
+TOKEN = re.compile(
     r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[23][0-9A-F])|(?<=/bot))(?:"
     r"(?:sk-(?:ant|proj|svcacct|admin|or|lf)-|gh[pousr]_|github_pat_|gl(?:pat|[dr]t|ptt|cbt)-|AIza"
     r"|GOCSPX-|xox[a-z]-|xapp-|[sr]k_(?:live|test|prod)_|whsec_|pypi-Ag|do[opr]_v1_|dckr_[po]at_"
@@ -27,12 +27,22 @@ _RUN = re.compile(r"\\[nrt]|%[23][0-9A-F]|/{0,2}(?:[a-z_-]{3,}/)*([\w+/-]+(?:=+(
 _HEX = re.compile(r"[0-9a-fA-F]{24}|^[0-9a-f]{16,}$")
 _COMMIT_OR_NUMBER = re.compile(r"[0-9a-f]{10,12}|0x[0-9a-fA-F]{1,16}|\d+")
 _UUID = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
-_NAMED_A_DIGEST = re.compile(
+_NAMED_A_HASH = re.compile(
     r"(?i)(?:\b(?:commit|rev|h1)|sha\d*|md5|digest|checksum|integrity)\W{0,6}$"
 )
 _STRONG_PASSWORD = re.compile(
     r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)(?=.+[!@#$%^&*])[A-Za-z0-9][\w!@#$%^&*+?~-]{7,}"
 )
+
+# The group is what follows the host. An address on this machine gives nobody access.
+_WEB_ADDRESS = re.compile(
+    r"(?:://(?!localhost|127\.)|\.(?=(?:com|io|net|org)/))[\w.:@-]{1,200}([/?#][^\s\"'`<>)]*)"
+)
+# Whoever knows an address of these kinds can use it, however short its id is.
+_GIVES_ACCESS = re.compile(
+    r"hook|(?<![a-z])(?:ping|push|heartbeat|trigger|invite|join|share|ntfy|reset|magic|snitch)"
+)
+_ID_IN_ADDRESS = re.compile(r"(?<=[/=#])(?=[\w-]*\d)(?![a-z_-]+\d{1,2}\b)[\w-]{6,}(?![\w.=-])")
 
 _KEY_EDGE = r"-{4,5} ?%s [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}"
 _KEY_BLOCK = re.compile(rf"{_KEY_EDGE % 'BEGIN'}(?s:(?!-{{4}} ?[BE]).)*{_KEY_EDGE % 'END'}")
@@ -79,10 +89,7 @@ _PLACES = [
          rf"(?:-stdin|sudo -S|passwd|secret|login)){_ARGUMENT}"),
         ("identified |securestring",
          rf"(?i)(?:identified (?:with \w{{1,40}} )?by|to-securestring(?: -string)?) {_ARGUMENT}"),
-        ("auth|login|credential|signin|connect",
-         r"(?i)(?:auth(?:enticate)?|login|credentials?|signin|connect(?:ion)?(?=\([^,\n]{1,200},[^,\n]{1,64},))"
-         r" ?[=:]? ?[(\[](?:[^,()\n]{1,200}, ?)?"
-         r"[\"'][^\"'\n]{1,64}[\"'], ?[\"']([^\"'\n]{1,200})[\"']"),
+        (".auth(", r"(?i)(?:[jr]edis|client)\w{0,8}\.auth\([\"']([^\"'\n]{1,200})[\"']\)"),
         ("jwt.", r"jwt\.(?:sign|verify|encode|decode)\([^\n]{1,99}?, ?[\"']([^\"'\n]{1,200})[\"']"),
         ("bcrypt", r"bcrypt\.\w{1,16}\(b?[\"']([^\"'\n]{1,200})[\"']"),
     )
@@ -105,15 +112,20 @@ def secrets_by_place(text: str, lowered: str) -> Iterator[Span]:
     for words, pattern in _PLACES:
         if any(word in lowered for word in words):
             yield from (at.span(1) for at in pattern.finditer(text) if not is_stand_in(at[1]))
+    for address in _WEB_ADDRESS.finditer(text):
+        yield from (found.span() for found in _UUID.finditer(text, *address.span()))
+        if _GIVES_ACCESS.search(lowered, max(address.start() - 16, 0), address.end()):
+            yield from (found.span() for found in _ID_IN_ADDRESS.finditer(text, *address.span(1)))
 
 
 def _secrets_in_word(text: str, start: int, end: int) -> Iterator[Span]:
-    yield from (token.span() for token in _TOKEN.finditer(text, start, end))
+    yield from (token.span() for token in TOKEN.finditer(text, start, end))
     if password := _STRONG_PASSWORD.fullmatch(text[start:end].rstrip(".:?\\")):
         yield start, start + password.end()
     for run in _RUN.finditer(text, start, end):
         word = _UUID.sub("", run[1] or "")
         if len(word) >= 10 and (_HEX.search(word) or looks_random(word)):
             before = text[max(run.start() - 16, 0) : run.start()]
-            if not (_COMMIT_OR_NUMBER.fullmatch(word) or _NAMED_A_DIGEST.search(before)):
+            is_hash = _COMMIT_OR_NUMBER.fullmatch(word) or _NAMED_A_HASH.search(before)
+            if not (is_hash or is_in_file_path(text, *run.span(1))):
                 yield run.span(1)

@@ -5,18 +5,20 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from grask_core.privacy.masking.assigned import (
-    PASSWORD_WORDS,
-    SECRET_WORDS,
-    assigned_secret,
+from grask_core.privacy.masking.assigned import PASSWORD_WORDS, SECRET_WORDS, assigned_secret
+from grask_core.privacy.masking.shapes import (
+    Span,
+    is_in_file_path,
+    is_ordinary,
+    is_stand_in,
+    looks_made_up,
     matched,
 )
-from grask_core.privacy.masking.shapes import Span, is_ordinary, is_stand_in, looks_made_up
 
 _SIGNING_IN = (
     r"log(?:ged|ging)?[ -]?(?:in|on)(?:to)?|sign(?:ed)?[ -]?in|bearer"
     r"|basic|admin|root|username|account|licen[sc]e|wi-?fi|ssh|vpn|otp|sig(?:nature)?|unlock"
-    r"|cookie|get in|(?:door|verification) code"
+    r"|cookie|get in|door code|verification code"
     r"|anmelden|einloggen|zugang\w{0,5}|usuario|identifiants?|логин|ログイン|登录|密钥|トークン|キー"
 )
 _WORD = re.compile(f"{PASSWORD_WORDS}|{SECRET_WORDS}|{_SIGNING_IN}")
@@ -58,7 +60,8 @@ def secrets_by_name(text: str, lowered: str) -> Iterator[Span]:
             first, last = text.rfind("\n", 0, start) + 1, text.find("\n", end)
             last = len(text) if last < 0 else last
             searched = last + len(matched(_CONTINUATION, text, last))
-            yield from _secrets_nearby(text, first, searched)
+            nearby = _secrets_nearby(text, first, searched)
+            yield from (span for span in nearby if not is_in_file_path(text, *span))
 
 
 def _stands_out(text: str, start: int, end: int) -> bool:

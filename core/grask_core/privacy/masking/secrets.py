@@ -1,12 +1,14 @@
-"""Replacing secrets with a mark, in time linear in the text. In doubt, a word is masked."""
+"""Replacing secrets with `[masked]`, in time linear in the text. In doubt, a word is masked."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
 
-from grask_core.privacy.masking.formats import secrets_by_form, secrets_by_place
+from grask_core.privacy.masking.calls import secrets_in_calls
+from grask_core.privacy.masking.formats import TOKEN, secrets_by_form, secrets_by_place
 from grask_core.privacy.masking.named import secrets_by_name
+from grask_core.privacy.masking.sequences import key_bytes, recovery_phrases
 from grask_core.privacy.masking.shapes import MASK, Span
 
 __all__ = ["MASK", "is_secret_file", "mask", "mask_path", "mask_reply"]
@@ -52,8 +54,8 @@ def mask_reply(text: str) -> str:
 
 
 def mask_path(path: str) -> str:
-    """For a file's path, in which an id or a hash is part of the name."""
-    return mask(path)
+    """Hide only known token formats, since an id or a hash in a path is part of the name."""
+    return TOKEN.sub(MASK, path)
 
 
 def is_secret_file(path: str) -> bool:
@@ -65,13 +67,14 @@ def is_secret_file(path: str) -> bool:
 def _masked_once(text: str, guessing: bool = True) -> str:
     # This one capital grows when it is lowered, which would shift every place after it.
     lowered = text.replace("İ", "i").lower()
-    spans = [*secrets_by_place(text, lowered)]
+    spans = [*secrets_by_place(text, lowered), *secrets_in_calls(text, lowered)]
     spans += (
         (start, end)
         for start, end in secrets_by_name(text, lowered)
         if guessing or _ASSIGNED.search(text, max(start - 4, 0), start)
     )
-    spans += [*_repeats(text, spans), *secrets_by_form(text)]
+    spans += [*_repeats(text, spans), *secrets_by_form(text), *key_bytes(text)]
+    spans += recovery_phrases(text, lowered) if guessing else ()
     merged: list[Span] = []
     for start, end in sorted(spans):
         if merged and start <= merged[-1][1]:

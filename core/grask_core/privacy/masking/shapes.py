@@ -24,11 +24,25 @@ _TECHNICAL = re.compile(
     r"|\b(?:alpha|beta|rc)\.\d{1,2}\b"
 )
 _MIXED = re.compile(r"\d|\w(?!![rs]$)[!@#$%^&*]+\w|\w!$|[b-df-hj-np-tv-xz]{7}")
+# A `$` that stands for the letter S.
+_DOLLAR_AS_S = r"\$(?i:up[e3]r|[e3]c[ru]|tr[o0]ng|umm[e3]r|pring)"
+_VARIABLE = re.compile(
+    rf"(?!{_DOLLAR_AS_S})\$\$?(?:[A-Z]+(?:_[A-Z]+\d?)+$|(?i:[a-z_]*"
+    r"(?:pass|pw|secret|token|key|cred|auth)[a-z_]*\d?$))"
+)
 _STAND_IN = re.compile(
-    r".*(?:\$[{(]|\{\{|\[masked)|\$(?:[A-Z_][A-Z0-9_]*|[a-z_][A-Za-z_]*|\d|env:\w+)$"
+    rf".*(?:\$[{{(]|\{{\{{|\[masked)|{_VARIABLE.pattern}"
+    rf"|(?!{_DOLLAR_AS_S})\$(?:[A-Z_][A-Z0-9_]*|[a-z_][A-Za-z_]*|\d|env:\w+)$"
     r"|[#%]?\{[\w.!]*\}(?!\w)|<[\w %=-]+>?$|%[sv(]|%\w+%$|[\WxX_]*$|[\w-]{0,16}(?:\.\.\.|…)$"
     r"|(?i:\[?redacted|your[_ -])|[A-Z]+(?:_[A-Z]+)*_(?:PASS\w*|SECRET|TOKEN|KEY)$"
     r"|--[a-z]|(?:~|\.\.?)/|/(?:[a-z_.-]+\d?(?:/|\.|$))|(?:https?|op|file)://|arn:"
+)
+_PATH_PART = re.compile(r"[\w./~@+-]{0,300}")
+_FILE_PATH = re.compile(
+    r"(?!//|[+-]?(?:[\w-]+\.)+[a-z]{2,}/)"  # Not a web address, with or without its scheme.
+    r"(?:[+-]?(?:~|\.\.?|\.[a-z]+|/(?:home|Users|tmp|var|private|mnt|opt|workspaces?))/"
+    r"|.*\.(?:py|ipynb|[cm]?[jt]sx?|vue|svelte|go|rs|rb|php|java|kt|swift|cs|[ch](?:pp)?|cc|exs?"
+    r"|dart|scala|lua|sh|sql|tf|s?css|html|md|txt|jsonl?|ya?ml|toml|xml|csv|log|png|jpg|svg)\.?$)"
 )
 _KEYWORD = re.compile(
     r"(?i)str|string|int|bool|boolean|bytes?|text|char|varchar|number|any|object|unknown|none|null"
@@ -75,6 +89,26 @@ def looks_made_up(word: str) -> bool:
 def is_stand_in(value: str) -> bool:
     """A placeholder, or the variable, path or address where the secret is kept."""
     return _STAND_IN.match(value[:200]) is not None
+
+
+def is_dollar_literal(value: str) -> bool:
+    """A `$` and a word that, unlike `$DB_HOST` or `$password`, does not look like a variable."""
+    is_word = re.fullmatch(r"\$[A-Za-z_]\w{3,}", value) is not None
+    return is_word and not (_VARIABLE.match(value[:200]) or is_keyword(value[1:].lower()))
+
+
+def is_in_file_path(text: str, start: int, end: int) -> bool:
+    """Whether this part of the text lies within what is plainly the path of a file or folder."""
+    before = matched(_PATH_PART, text[max(start - 300, 0) : start][::-1], 0)[::-1]
+    first = start - len(before)
+    path = matched(_PATH_PART, text, first)
+    follows_port = text[first - 1 : first] == ":" and path[:1].isdigit()
+    return first + len(path) >= end and not follows_port and _FILE_PATH.match(path) is not None
+
+
+def matched(pattern: re.Pattern[str], text: str, at: int) -> str:
+    found = pattern.match(text, at)
+    return found[0] if found else ""
 
 
 def is_keyword(word: str) -> bool:
