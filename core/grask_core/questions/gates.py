@@ -1,7 +1,8 @@
 """What code can decide about a question. Each reason is written to be sent back to the model.
 
-A defect means that the question is never kept. A tell lets a guesser through or hinders a reader:
-it earns a rewrite, but the best such question is kept when the attempts run out.
+A question with a defect is never kept. A tell is a lesser fault, which gives the right answer away
+or makes the question hard to read. The model is asked to rewrite it, but the best such question is
+kept when the attempts run out.
 """
 
 from __future__ import annotations
@@ -16,32 +17,17 @@ from grask_core.questions import language
 from grask_core.text import fold
 from grask_core.types import Question
 
+# "All of the above" and "none of the above", in their usual wordings.
 _ABOUT_THE_OTHERS = re.compile(
     r"\b(?:all|none|both|neither|either|any) (?:of )?(?:the )?"
     r"(?:above|(?:above |other |these |previous )?(?:options|answers|choices)"
     r"(?: (?:above|below|listed|given|shown|here)){0,2}(?=\W*$| (?:are|is) ))"
-    r"|^\W*(?:all|none|both|neither) of (?:these|those|them|the others)"
+    r"|^\W*(?:all|none|both|neither) of (?:these|those|them|the others|the listed)"
     r"(?: (?:are|is) (?:correct|true|right))?\W*$"
-    r"|\b(?:tod[ao]s?|ningun[ao]|nada|ambas|nenhuma) (?:de |das )?(?:l[ao]s? |as )?"
-    r"(?:opciones |respuestas |opções |alternativas )?(?:anterior(?:es)?|acima|de arriba)"
-    r"|^\W*(?:todas|ninguna|ambas)(?: de)?"
-    r"(?: estas| ellas| las opciones| son correctas| es correcta)\W*$"
-    r"|^\W*(?:(?:aucune|nenhuma|ninguna|nessuna|keine) d\w+(?: \w+)?|toutes ces|todas e\w+)"
-    r" (?:réponses|respuestas|respostas|risposte|antworten|alternativas|op[cçtz]\w+)\W*$"
-    r"|\b(?:toutes|aucune)\b.{0,20}(?:ci-dessus|précédentes)"
-    r"|\b(?:alle|keine|nichts)\b.{0,16}(?:genannten|obigen)"
-    r"|\b(?:tutte|nessuna)\b.{0,16}precedenti"
-    r"|\b(?:вс[её]|ни од\w+|ничего|ничто)\b.{0,16}(?:перечисленн|вышеуказанн)"
-    r"|(?:上記|^以上|前述|上述|^これら)の?(?:選択肢の?)?(?:すべて|全て|全部|いずれ|どれ|両方)"
-    r"|^(?:いずれ|どれ)(?:でもない|も(?:正しくない|当てはまらない|該当しない))|^(?:すべて|全て)正しい"
-    r"|(?:^以上|上述)(?:选项|選項|答案|说法)?(?:都|皆|均|全|所有(?:选项|選項|答案)?\W*$)"
-    r"|위의? ?(?:모두|모든 것|어느 것도)|(?:كل|جميع|لا شيء م)\S* ?ما سبق|مما سبق"
-    r"|^\W*(?:all|none) of (?:the|those) (?:listed|given|mentioned|preceding|foregoing)\W*$"
-    r"|\b(?:todas|ninguna de) (?:las|estas) (?:respuestas|opciones) (?:son|es) (?:correct|ciert)"
-    r"|\b(?:все (?:варианты|ответы)|ни один (?:из )?(?:вариант|ответ))|\bπαραπάνω\W*$"
-    r"|ทุกข้อ|ไม่มีข้อ(?:ใด)?ถูก|yukar[ıi]daki\w* (?:hepsi|hiçbiri)|bovenstaande|powyższ"
-    r"|tất cả (?:các )?(?:đáp án|phương án|ý) trên|semua (?:jawaban )?di atas|כל התשובות"
-    r"|(?:उपरोक्त|उपर्युक्त|इनमें) (?:सभी|में से कोई|से कोई)",
+    r"|\b(?:tod[ao]s|ninguna|nenhuma) (?:de |das )?(?:l?[ao]s )?anteriores"
+    r"|\b(?:toutes|aucune|alle|keine|tutte|nessuna|вс[её]|ничего)\b.{0,20}"
+    r"(?:ci-dessus|genannten|precedenti|перечисленн)"
+    r"|(?:上記|^以上)の?(?:すべて|全て|いずれ|どれ|都|皆|均|所有)|위의? ?모두",
     re.IGNORECASE,
 )
 # "Answer" is also a verb, as in "servers answer A queries", and counts only where it is a noun.
@@ -105,7 +91,7 @@ def defects(question: Question, asked_before: Sequence[Question] = ()) -> list[s
 
 
 def tells(question: Question, recent: Sequence[Question] = ()) -> list[str]:
-    """`recent` holds the questions written last, for the running count of long and short keys."""
+    """`recent` holds the questions written last, to see if the right answer is often longest."""
     found = []
     if answer_is_clearly_longest(question):
         found.append("the answer is clearly longer than every distractor")
@@ -127,10 +113,10 @@ def tells(question: Question, recent: Sequence[Question] = ()) -> list[str]:
 
 
 def answer_is_clearly_longest(question: Question) -> bool:
-    key, others = _lengths(question)
+    right, others = _lengths(question)
     return (
-        key > max(others) * limits.LONG_ANSWER_RATIO
-        and key >= max(others) + limits.LONG_ANSWER_MARGIN
+        right > max(others) * limits.LONG_ANSWER_RATIO
+        and right >= max(others) + limits.LONG_ANSWER_MARGIN
     )
 
 
@@ -140,10 +126,10 @@ def answer_alone_has_second_clause(question: Question) -> bool:
 
 
 def answer_extreme(question: Question) -> str | None:
-    key, others = _lengths(question)
-    if key > max(others):
+    right, others = _lengths(question)
+    if right > max(others):
         return "longest"
-    return "shortest" if key < min(others) else None
+    return "shortest" if right < min(others) else None
 
 
 def word_total(question: Question) -> float:

@@ -24,12 +24,6 @@ _AUXILIARY = (
 )
 _SUBJECT = "(?:it|that|this|the|you|they|there)"
 _WH = "what|why|how|which|when|where|who"
-_WH_ELSEWHERE = (
-    "por ?qué|para qué|qué|cómo|cuál(?:es)?|cuándo|dónde|quién|cuánt[oa]s?"
-    "|pourquoi|comment|quel(?:le)?s?|warum|wieso|weshalb|wie|was|welche[rsn]?"
-    "|por qu[eê]|o que|qual|perché|cosa|почему|зачем|как|что|како[йе]"
-    "|γιατί|πώς|τι|ποι[οα]"
-)
 _WH_UNSPACED = (
     "なぜ|何故|なんで|どうして(?!も)|どう(?:な|い|す|や|変)|どのよう|どちら(?!も)|どれ(?!も)"
     "|どこ(?![もか])|何(?![もか度らで])|为什么|為什麼|为何|怎么|如何|什么|哪|왜|어떻게|무엇"
@@ -56,77 +50,12 @@ _WANTS_TO_KNOW = re.compile(
     re.IGNORECASE,
 )
 
-# An ASCII mark ends a question only where a sentence can end, unlike `id = ?` or `user?.name`.
+# An ASCII `?` ends a question only where a sentence can end, unlike `id = ?` or `user?.name`.
 _QUESTION_END = re.compile(
     r"[？؟]+|か。|(?<![=(,<>\s?])\s?\?+(?=\s*$|\s+(?![a-z\[\s])|[^\x00-\x7f]"
     rf"|\s+(?:and|or|y|why|what|how|which|(?:{_AUXILIARY}) {_SUBJECT})\b)"
 )
-_SENTENCE_END = re.compile(r"[。！？؟\n]|[.!?:]\s")
-_DEMANDS_A_REASON = re.compile(
-    r"\s*(?:(?:briefly |please )?"
-    r"(?:explain|justify|expli(?:ca|quez?)|justifi(?:ca|que|ez)|erkläre|begründe|объясни(?:те)?)"
-    r"(?:,? (?:why|how|your|briefly|por qu[eéê]|tu|pourquoi|warum|почему)\b|\.?$)"
-    r"|(?:その)?理由[もを].{0,12}(?:ください|なさい)|请(?:解释|说明))",
-    re.IGNORECASE,
-)
-_AND = "and|but|y|e|et|und|и|και"
-_QUESTION_OPENS = re.compile(
-    r"¿(?:\w{1,5} (?=qué|cu[aá]))?\w*|(?:^|(?<! if so), ) ?"
-    rf"(?:(?:(?!(?:{_AND}) )\w+ )?(?:what|why|how|which|who|{_WH_ELSEWHERE})\b(?<! was)"
-    rf"|(?:when |where )?(?:{_AUXILIARY})\b|(?:que|qu['’]\w+|combien)\b)",
-    re.IGNORECASE,
-)
-_QUESTION_WORD = re.compile(
-    r"\b(?:what|why|how|qué|cómo|cuánt[oa]s?|ماذا|ما|كيف|كم|أي|هل)\b|क्या|कौन|कितन|कैसे",
-    re.IGNORECASE,
-)
-_SECOND_AFTER_COMMA = re.compile(
-    rf"[,;—–]\s*(?:{_AND})\s+(?:then |if so,? |also |\w{{2,4}} )?"
-    rf"(?:what|why|how|which|who|(?:when|where)(?= (?:{_AUXILIARY})\b|\W*$)"
-    rf"|{_WH_ELSEWHERE})\b(?<! was)"
-    rf"|[,;—–]\s*(?:and|but) (?:{_AUXILIARY}) {_SUBJECT}\b",
-    re.IGNORECASE,
-)
-# With no comma to mark it, a second question must be shaped like one, and not like a clause.
-_SECOND_WITHOUT_COMMA = re.compile(
-    rf"\sand (?:why|how (?:many|much|long|often)|(?:what|which)(?: \w+){{0,2}} (?:{_AUXILIARY})"
-    rf"|what happens|(?:how|when|where|who) (?:{_AUXILIARY})|(?:in|at|for) (?:what|how))\b"
-    r"|\sy (?:(?:por|para|en|a|de|con) )?(?:qué|cómo|cuál(?:es)?|cuándo|dónde|cuánt[oa]s?)\b"
-    r"|\s(?:und warum|et (?:pourquoi|combien)|e perché|e por qu[eê]|и почему|και γιατί)\b"
-    r"|\sو(?:لماذا|كيف|ماذا|كم)|\sऔर (?:क्यों|कैसे|क्या)",
-    re.IGNORECASE,
-)
-# "And is a follower" may only go on with a clause, so the first question must have none open.
-_SECOND_YES_OR_NO = re.compile(
-    r"(?:(?:(?!\b(?:if|when|while|after|once|that|which|who)\b)[^,]){1,80},"
-    r"|(?: many \w+)? (?:does|do|did)(?: [^\s,]+){2,4})"
-    rf" and (?!ha)(?:{_AUXILIARY}) (?:{_SUBJECT}|an?|any)\b",
-    re.IGNORECASE,
-)
-
-_WH_JAPANESE = (
-    "なぜ|何故|どうして|どう[ないすや変]|どの|どんな|どちら|どれ|どこ|いく[つら]"
-    "|何(?![度らで十百千万])"
-)
-_WH_CHINESE = "什[么麼]|为何|怎[么麼]|如何|哪(?!怕)|多少"
-_WH_KOREAN = "왜|어떻게|무엇"
-# "Some", "every", "no matter which" and reported questions use the same words as questions do.
-_NOT_ASKED = re.compile(
-    r"(?:何\w?|どれ|どちら|どこ|いく[つら])か(?![、，]|\W*$)"
-    rf"|(?:{_WH_JAPANESE})(?:[^、，がをは]{{0,12}}?も"
-    r"|[^、，]{0,30}?(?:[てで]も|か[をにがはでのもと\u4e00-\u9fff]))"
-    rf"|(?:{_WH_CHINESE})[^，,]{{0,12}}?[都也]|(?:[无無不][论論]|不管)[^，,]{{0,40}}"
-    r"|(?:如果|没|知道|检查|记录|显示|统计|判断|决定|取决于)"
-    rf"[^，,]{{0,20}}?(?:{_WH_CHINESE})(?![，,]|$)"
-)
-# The first clause must end as one of a pair does, and not on "when", "after" or "if".
-_TWO_UNSPACED = re.compile(
-    rf"(?:(?:{_WH_JAPANESE})[^、，,]{{0,60}}(?:(?<!と)き|[ぎしちみびりれえけせてか]|(?<!の)で)"
-    rf"|[まで]すか)[、，,].{{0,100}}(?:{_WH_JAPANESE}|理由は)"
-    r"|[まで]すか[、，,] ?(?:また(?!は)|そして)"
-    rf"|(?:{_WH_CHINESE})[^、，,]{{0,60}}(?<![时時后後前话話])[、，,].{{0,100}}(?:{_WH_CHINESE})"
-    rf"|(?:{_WH_KOREAN})[^,]{{0,60}}(?:[고며],?|[요까],) .{{0,100}}(?:{_WH_KOREAN})"
-)
+_AND_WHY = re.compile(r", and (?:why|how|what|which)\b[^.,?]{0,200}\?")
 _CLAUSE_BREAK = re.compile(
     r"[;；،、，（(—–]|,(?!\d)|\s-{1,2}\s|[a-z]{2}\. [A-Z][a-z]|。.|ので|ため(?![のに])|因为|때문에"
     r"|\b(?:because|since (?:it|the|they|a|no)|so (?:that|it|the|they)|porque|ya que|puesto que"
@@ -156,34 +85,13 @@ def asks_something(text: str) -> bool:
 
 
 def is_two_questions(stem: str) -> bool:
+    """Whether it has two question marks outside code and quotations, or ends in ", and why?"."""
     prose = _QUOTED.sub("X", _prose(stem))
-    ends = list(_QUESTION_END.finditer(prose))
-    if len(ends) > 1 or prose.count("¿") > 1:
-        return True
-    if ends and _DEMANDS_A_REASON.match(prose, ends[0].end()):
-        return True
-    # Only the sentence that asks is read: the others set the case, whatever words they use.
-    asked = prose[: ends[0].end()] if ends else prose
-    sentence = _SENTENCE_END.split(asked.rstrip("?？؟.。: \n"))[-1].strip()
-    return _joins_two(sentence) or bool(_TWO_UNSPACED.search(_NOT_ASKED.sub("X", sentence)))
+    return len(_QUESTION_END.findall(prose)) > 1 or bool(_AND_WHY.search(prose))
 
 
 def _prose(text: str) -> str:
     return _GREEK_MARK.sub(r"\1?", without_code(text)).strip()
-
-
-def _joins_two(sentence: str) -> bool:
-    # Conditions come before the question, so the last clause that opens like one is the question.
-    openings = list(_QUESTION_OPENS.finditer(sentence))
-    first = openings[-1] if openings else _QUESTION_WORD.search(sentence)
-    if not first:
-        return False
-    rest = sentence[first.end() :]
-    if _SECOND_AFTER_COMMA.search(rest) or _SECOND_YES_OR_NO.match(rest):
-        return True
-    # In "which log shows what ran and how long it took", the "and" joins two reported questions.
-    second = _SECOND_WITHOUT_COMMA.search(rest)
-    return second is not None and not _QUESTION_WORD.search(rest, 0, second.start())
 
 
 def has_second_clause(option: str) -> bool:
