@@ -43,6 +43,8 @@ READERS = [
     "budget",
     "exclude",
     "retry",
+    "todo",
+    "accounts",
     "doctor",
     "capture --recent 7",
 ]
@@ -86,7 +88,7 @@ def assert_explained(results, *signs, readers_too=False):
 
 def test_every_command_that_uses_the_database_is_tried():
     tried = {line.split()[0] for line in WRITERS + READERS if line}
-    assert set(COMMANDS) - tried == {"install", "uninstall", "tmux", "inspect", "skill"}
+    assert set(COMMANDS) - tried == {"install", "uninstall", "tmux", "inspect", "ask", "skill"}
 
 
 @pytest.mark.slow

@@ -7,6 +7,7 @@ from grask_core import limits
 from grask_core.cli import forgetting
 from grask_core.errors import CallFailed, QuestionGone
 from grask_core.inbox.inbox import Inbox
+from grask_core.privacy.exclusions import Excluded
 from grask_core.storage.database import Database, database_path, open_database
 from tests.safety.helpers import OTHER, PRIVATE, count, on_disk
 from tests.support.loop import ALL_STAGES, DEFAULT, asking, quiet
@@ -322,3 +323,17 @@ def test_a_terminal_is_asked_first(loop, session, typed, left):
     loop.end(session)
     assert "Erase 1 session" in loop.grask("forget", "--all", stdin=typed, terminal=True).out
     assert count("sessions") == left
+
+
+@pytest.mark.parametrize("by", ["session", "project"])
+def test_a_question_with_no_transcript_from_a_removed_worktree(loop, project, tmp_path, by):
+    add_question()
+    with open_database() as db:
+        gone = str(tmp_path / "feature")
+        db.run("UPDATE sessions SET transcript_path = '', cwd = ?", gone)
+        db.run("UPDATE seeds SET checkout = ?, project = ?", gone, str(project))
+        session_id = db.value("SELECT session_id FROM sessions")
+        assert Excluded(db, [str(project)]).has_session(session_id)
+    words = [session_id] if by == "session" else ["--project", project]
+    assert loop.grask("forget", "--yes", *words).code == 0
+    assert count("probes") == count("sessions") == 0

@@ -7,6 +7,7 @@ from contextlib import closing
 import pytest
 
 from grask_core import folders, paths
+from grask_core.errors import CallFailed
 from grask_core.privacy.projects import current_path
 from grask_core.storage import moves
 from grask_core.storage.database import open_database
@@ -151,3 +152,11 @@ def test_what_format_3_stored_is_followed_once_grask_has_run(loop, project):
         db.execute("UPDATE controls SET key = ? WHERE kind = 'exclusion'", [str(project)])
     loop.grask("status")
     assert loop.end(asking(PRIVATE, moved_far(project))) == []
+
+
+def test_a_waiting_job_is_dropped_once_the_new_name_is_excluded(loop, project, move):
+    loop.model.reply("seed", CallFailed("network"))
+    called = loop.end(asking(PRIVATE, project))
+    loop.grask("exclude", move())
+    loop.grask("retry", "--go")
+    assert loop.model.stages == called

@@ -131,7 +131,7 @@ def test_nothing_is_sent_until_lost_controls_are_reset(loop, content, fault):
         assert (ran.code, paths.CONTROLS in ran.err, fault in ran.err) == (1, True, True)
     assert "--reset-controls" in loop.grask("doctor").out
     assert loop.model.requests == []
-    assert "Nothing is excluded" in loop.grask("resume", "--reset-controls").out
+    assert loop.grask("resume", "--reset-controls").code == 0
     assert loop.end(quiet()) == ["triage"]
 
 

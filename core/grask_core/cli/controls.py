@@ -104,9 +104,11 @@ def _reset_controls() -> int:
     if not replaced:
         raise GraskError(f"{paths.CONTROLS} is not damaged, so nothing was reset.")
     with open_database() as db:
-        print(f"Replaced {one_line(' and '.join(replaced))}. These folders are excluded now:")
-        _list(db)
-    print("Set your exclusions, pause and budget again before your next session ends.")
+        print(f"Replaced {one_line(' and '.join(replaced))}.")
+        if exclusions.listing(db):
+            print("Another of your data folders had a copy, so these are still excluded:")
+            _list(db)
+    print("Check your exclusions, pause and budget before your next session ends.")
     print("A catch-up may now read sessions that you had paused or forgotten.")
     return 0
 

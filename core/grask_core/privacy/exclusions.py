@@ -85,7 +85,7 @@ def _explained(db: Database, folder: str) -> tuple[str, str]:
     if not may_name(folder):
         return "a folder is excluded", "Run `grask exclude --list` in a terminal to see which."
     name, file = one_line(folder), os.path.join(folder, IGNORE_FILE)
-    undo = f"`grask exclude --undo {shlex.quote(name)}` ends that."
+    undo = f"`grask exclude --undo {shlex.quote(name)}` ends the exclusion."
     if has_ignore_file(folder):
         why = f"{one_line(file)} excludes everything in {name}"
         if re.search(r"^\s*[^#\s]", small_file(file), re.MULTILINE):
@@ -93,7 +93,7 @@ def _explained(db: Database, folder: str) -> tuple[str, str]:
                 f"{why}, whatever patterns it lists",
                 f"To exclude less, delete it and put a {IGNORE_FILE} in each private subfolder.",
             )
-        return why, "Delete that file to end that."
+        return why, "Delete that file to end the exclusion."
     if branch := db.controls.listing(Kind.IGNORE_BRANCH).get(hashed(folder)):
         return f"a {IGNORE_FILE} on the branch {one_line(branch)} excludes {name}", undo
     if folder in ignored_folders(db):

@@ -121,7 +121,7 @@ def record_skip(
     """
     if permitted.skip == Skip.PAUSED and ended:
         pause = stops.pause_at(db, permitted.at)
-        # If this is handled late, the file may hold work from after the pause as well.
+        # If this is handled late, the file may contain work from after the pause as well.
         over_at = pause.until if pause else permitted.at
         every = _turns_and_edits(transcript)
         paused = (each for each in every if over_at is None or (_time(each) or "") < over_at)
