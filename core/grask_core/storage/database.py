@@ -182,16 +182,15 @@ def _has_damaged_controls(folder: str) -> bool:
 def _refuse_lost_controls(folder: str) -> None:
     """Going on without them would end every pause and exclusion, and nobody would be told."""
     path, database = (os.path.join(folder, name) for name in (paths.CONTROLS, paths.DATABASE))
+    # Another process may be making the file just now, so it is looked at again at the end.
     if not os.path.exists(path):
-        if _needs_controls(database):
-            raise damage.Damaged(
-                f"{path} is missing. Copy it from where {paths.DATABASE} came from, or "
-                f"{damage.RESET}"
-            )
-    elif os.path.getsize(path) < _SMALLEST_FILE and (
-        os.path.exists(database + paths.SET_UP_SUFFIX) or _needs_controls(database)
-    ):
-        raise damage.Damaged(damage.corrupt(path, "it is empty"))
+        if _needs_controls(database) and not os.path.exists(path):
+            copy = f"Copy it from where {paths.DATABASE} came from"
+            raise damage.Damaged(f"{path} is missing. {copy}, or {damage.RESET}")
+    elif os.path.getsize(path) < _SMALLEST_FILE:
+        was_made = os.path.exists(database + paths.SET_UP_SUFFIX) or _needs_controls(database)
+        if was_made and os.path.getsize(path) < _SMALLEST_FILE:
+            raise damage.Damaged(damage.corrupt(path, "it is empty"))
 
 
 def _needs_controls(database: str) -> bool:
