@@ -5,6 +5,7 @@ from __future__ import annotations
 import gc
 from typing import TYPE_CHECKING, Callable, ClassVar, cast
 
+from rich.text import Text
 from textual import events
 from textual.app import App
 from textual.binding import ActiveBinding, Binding, BindingType
@@ -12,7 +13,7 @@ from textual.reactive import Reactive
 
 from grask_core import limits
 from grask_core.inbox.encounter import Encounter, Phase
-from grask_core.inbox.keys import as_key
+from grask_core.inbox.keys import KEY_PAUSE_SECONDS, QUICK_KEY_SECONDS, as_key
 from grask_core.inbox.result import LETTERS, WRONG_COMMAND
 from grask_core.text import one_line
 from grask_tui.guard import Guard, Role, Ruling
@@ -24,11 +25,12 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
     from textual.widgets import Input
 
+    from grask_tui.asking import Asking
     from grask_tui.reason_box import ReasonBox
 
-# A held key waits this much longer, so that after a stall the keys behind it are read first.
+# A key waits this much longer, so that after a stall the keys behind it are read first.
 _CATCH_UP_SECONDS = 0.02
-_TYPING = "Typing ignored. Pause, then one key."
+_TYPING = "Typing ignored. Pause, then press one key."
 _NOT_UTF_8 = "grask-tui needs a terminal that sends UTF-8. `grask` asks at a plain prompt."
 _BINDING_NAMES = {"?": "question_mark", " ": "space"}
 
@@ -60,7 +62,7 @@ class InboxApp(App[None], inherit_bindings=False):
         self._main: InboxScreen
         self._shown: object = None
         self._warnings: list[str] = []
-        self._held: ActiveBinding | None = None
+        self.asking: Asking | None = None
 
     @property
     def inbox_screen(self) -> InboxScreen:
@@ -93,7 +95,7 @@ class InboxApp(App[None], inherit_bindings=False):
         if encounter.phase is Phase.RESULT:
             from grask_tui.screens.result import ResultScreen
 
-            return ResultScreen(encounter, self.guard.now)
+            return ResultScreen(encounter)
         from grask_tui.screens.home import HomeScreen
 
         return HomeScreen(encounter)
@@ -101,16 +103,16 @@ class InboxApp(App[None], inherit_bindings=False):
     async def on_mount(self) -> None:
         self._main = self._new_screen()
         await self.push_screen(self._main)
-        await self._visit()
+        await self._record_activity()
         self.set_interval(limits.POLL_SECONDS, self.poll)
-        self.set_interval(limits.WARNINGS_SECONDS, self.check_job)
+        self.set_interval(limits.WARNINGS_SECONDS, self.check_hook)
 
     def on_ready(self) -> None:
         # The launcher turns collection off. What start-up allocated need never be scanned.
         if not gc.isenabled():
             gc.freeze()
             gc.enable()
-        self.set_timer(AFTER_START_SECONDS, self.check_job)
+        self.set_timer(AFTER_START_SECONDS, self.check_hook)
 
     def poll(self) -> None:
         # Going through the app's queue keeps a key from meeting a screen that is half replaced.
@@ -127,14 +129,14 @@ class InboxApp(App[None], inherit_bindings=False):
         is_covered = self.screen is not self._main or self.reason_box
         if self._shown != self._to_show() and not is_covered:
             if self.encounter.phase is not Phase.RESULT:
-                self.guard.disturb()
+                self.guard.ignore_keys()
             self._main = self._new_screen()
             with self.batch_update():
                 await self.switch_screen(self._main)
         notice = self.encounter.notice
         self.inbox_screen.update((*self._warnings, *([notice.message] if notice else [])))
 
-    def check_job(self) -> None:
+    def check_hook(self) -> None:
         note = self._main.note
 
         def check() -> None:
@@ -150,102 +152,104 @@ class InboxApp(App[None], inherit_bindings=False):
     def _to_show(self) -> object:
         return self.encounter, self.encounter.phase, self.encounter.question
 
-    async def _visit(self) -> None:
-        # A visit can bring another question, which must not get a reason meant for this one.
+    async def _record_activity(self) -> None:
+        # Activity can bring another question, which must not get a reason meant for this one.
         if not (self.encounter.problem or self.encounter.refusal or self.reason_box):
             self.encounter.record_activity()
         await self.show()
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key) and not event.is_forwarded:
-            await self._judge(event)
+            await self._on_guarded_key(event)
         elif isinstance(event, events.Paste) and self.reason_box:
             self.reason_box.paste(event.text)
         elif isinstance(event, events.Paste):
-            self.guard.stray()
-            self._ignore("Paste ignored.", is_text=True)
+            self.guard.ignore_keys()
+            await self._ignore("Paste ignored.")
         elif not isinstance(event, events.AppBlur):
-            # A side pane seldom has the focus, and Textual would stop keeping its footer true.
+            # A side pane seldom has the focus, and Textual would stop updating its footer.
             await super().on_event(event)
 
-    async def _judge(self, event: events.Key) -> None:
+    async def _on_guarded_key(self, event: events.Key) -> None:
         if event.key == "ctrl+c" or self.return_code is not None:
-            self.guard.disturb()
-            self.exit()
+            self.quit()
             return
         screen, key = self.inbox_screen, _name_of(event)
-        bound = screen.active_bindings.get(_BINDING_NAMES.get(key, key))
-        ruling = self.guard.press(key, self._role_of(bound))
-        if ruling is Ruling.PASS and not self.reason_box:
+        ruling = self.guard.press(key, self._role_of(key))
+        for seconds in (QUICK_KEY_SECONDS, KEY_PAUSE_SECONDS):
+            self.set_timer(seconds, lambda: self.set_timer(_CATCH_UP_SECONDS, self.release))
+        if ruling is Ruling.PASS and self.reason_box:
+            await super().on_event(events.Key(key, None) if key == "enter" else event)
+        elif ruling is Ruling.PASS:
             if not screen.page.size:
                 # A key pressed during start-up has nothing to scroll until the first layout.
                 await screen.wait_for_refresh()
-            await self._run(bound)
-        elif ruling is Ruling.PASS:
-            await super().on_event(events.Key(key, None) if key == "enter" else event)
-        elif ruling is Ruling.HOLD:
-            self._hold(key, bound)
+            await self._run(key)
+        elif ruling is Ruling.WAIT:
+            await self._acknowledge(key)
         elif ruling is Ruling.SPELL:
             screen.say(self.guard.spelled and f"`{self.guard.spelled}`▏")
         elif ruling is Ruling.COMMAND:
             await self._object(submit=key == "enter")
         elif self.reason_box:
-            screen.say("Press Enter once more to store it.")
+            screen.say("Pause a second, then press Enter to store it.")
         elif key == "enter":
-            self._ignore(screen.after_hasty_enter() or _TYPING, is_text=False)
-        elif key.isascii():
-            self._ignore(_TYPING, is_text=True)
+            await self._ignore(screen.after_hasty_enter() or _TYPING, is_text=False)
         else:
-            self._ignore(screen.OTHER_LAYOUT, is_text=True)
+            await self._ignore(_TYPING if key.isascii() else screen.OTHER_LAYOUT)
 
-    def _role_of(self, bound: ActiveBinding | None) -> Role:
+    def _bound_to(self, key: str) -> ActiveBinding | None:
+        return self.screen.active_bindings.get(_BINDING_NAMES.get(key, key))
+
+    def _role_of(self, key: str) -> Role:
         if self.reason_box:
             return Role.EDITS
-        if bound and bound.binding.id == "move":
-            return Role.MOVES
-        return Role.LEAVES if bound and bound.binding.action == "app.leave" else Role.ACTS
+        if bound := self._bound_to(key):
+            return Role(bound.binding.id or Role.ACTS)
+        return Role.SHOWS if self.inbox_screen.closes_on_any_key() else Role.ACTS
 
-    def _hold(self, key: str, bound: ActiveBinding | None) -> None:
-        screen, self._held = self.inbox_screen, bound
-        if bound:
-            screen.containing(bound.binding.action)
+    async def _acknowledge(self, key: str) -> None:
+        """Say at once what a key will do if no other follows it."""
+        screen = self.inbox_screen
+        if bound := self._bound_to(key):
+            screen.expect(bound.binding.action)
             screen.say(f"`{key}` {bound.binding.description}…")
         elif screen.closes_on_any_key():
             screen.say("Closing…")
-        elif key.isascii():
-            self._ignore(f"{key.strip() or 'Space'} does nothing here.", is_text=False)
         else:
-            self._ignore(screen.OTHER_LAYOUT, is_text=False)
-        self.set_timer(
-            limits.LONE_KEY_SECONDS, lambda: self.set_timer(_CATCH_UP_SECONDS, self.release)
-        )
+            self.guard.ignore_keys()
+            unbound = f"{key.strip() or 'Space'} does nothing here."
+            await self._ignore(unbound if key.isascii() else screen.OTHER_LAYOUT, is_text=False)
+            await self._record_activity()
 
     async def release(self) -> None:
-        if self.guard.release() is None:
+        """Act on the keys that the guard gives back, and store a pick that no typing followed."""
+        is_over = not self.guard.is_waiting
+        keys = self.guard.release()
+        if is_over or self.return_code is not None:
             return
-        if self._held:
-            self.inbox_screen.say("")
-            await self._run(self._held)
-        elif self.inbox_screen.closes_on_any_key():
-            self.exit()
-        else:
-            self.guard.stray()
-        if self.return_code is None:
-            await self._visit()
+        if self.guard.is_waiting or self.encounter.store_pick():
+            for key in keys:
+                self.inbox_screen.say("")
+                if not await self._run(key) and self.inbox_screen.closes_on_any_key():
+                    self.quit()
+        if self.guard.is_waiting:
+            await self.show()
+        elif self.return_code is None:
+            self.encounter.store_pick()
+            await self._record_activity()
 
-    async def _run(self, bound: ActiveBinding | None) -> None:
-        if bound and bound.node.is_attached:
-            await self.run_action(bound.binding.action, bound.node)
+    async def _run(self, key: str) -> bool:
+        bound = self._bound_to(key)
+        return bound is not None and await self.run_action(bound.binding.action, bound.node)
 
     async def _object(self, submit: bool) -> None:
         self.inbox_screen.say("")
-        bound = self.screen.active_bindings.get("w")
-        await self._run(bound)
+        await self._run("w")
         if not self.reason_box:
-            self.guard.stray()
-            self._ignore(f"There is nothing here for {WRONG_COMMAND}.", is_text=True)
+            self.guard.ignore_keys()
+            await self._ignore(f"There is nothing here for {WRONG_COMMAND}.")
         elif submit:
-            self.guard.disturb()
             await self.reason_box.action_submit()
 
     async def on_input_submitted(self, event: Input.Submitted) -> None:
@@ -257,12 +261,31 @@ class InboxApp(App[None], inherit_bindings=False):
         self.inbox_screen.say("")
         await self.show()
 
-    def _ignore(self, why: str, is_text: bool) -> None:
+    async def _ignore(self, why: str, is_text: bool = True) -> None:
+        if self.encounter.unstored_pick is not None:
+            self.encounter.take_back()
+            await self.show()
         self.inbox_screen.ignoring(is_text)
         self.inbox_screen.say(why)
 
+    def finish(self) -> bool:
+        """Whichever way the inbox ends, store a pick whose result was shown, and stop `grask ask`.
+
+        False if the pick could not be stored.
+        """
+        if self.asking:
+            self.asking.stop()
+        return self.encounter.store_pick()
+
+    def quit(self) -> None:
+        self.guard.ignore_keys()
+        if self.finish():
+            self.exit()
+        else:
+            self.exit(return_code=1, message=Text(self.encounter.refusal))
+
     def get_key_display(self, binding: Binding) -> str:
-        if binding.id == "pick" and self.encounter.question:
+        if binding.action.startswith("pick") and self.encounter.question:
             return f"a-{LETTERS[len(self.encounter.question.options) - 1]}"
         return super().get_key_display(binding)
 
@@ -278,7 +301,7 @@ class InboxApp(App[None], inherit_bindings=False):
             self.encounter.inbox.close()
             self.encounter, self._behind = self._behind, None
         else:
-            self.exit()
+            self.quit()
 
     async def action_help(self) -> None:
         from grask_tui.screens.help import HelpScreen
@@ -298,7 +321,7 @@ class InboxApp(App[None], inherit_bindings=False):
 
     async def on_home_screen_installed(self) -> None:
         self._warnings = []
-        self.check_job()
+        self.check_hook()
         await self.show()
 
 

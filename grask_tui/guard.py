@@ -1,7 +1,7 @@
 """Telling a deliberate key from typing that was meant for another pane.
 
-A key is deliberate if it stands alone: none came just before it, and none follows while it is
-held. The guard knows no screen, and is given its clock.
+The rule: a key counts only if no other key comes within a second of it. So the guard keeps each
+key for that second, and gives it back if none followed. `Role` lists the keys that need less.
 """
 
 from __future__ import annotations
@@ -11,24 +11,32 @@ from enum import Enum, auto
 from typing import Callable
 
 from grask_core import limits
+from grask_core.inbox.keys import KEY_PAUSE_SECONDS, QUICK_KEY_SECONDS
 from grask_core.inbox.result import WRONG_COMMAND
 
 _NEVER = float("-inf")
 
 
-class Role(Enum):
-    """What a key would do on the screen that is showing."""
+class Role(str, Enum):
+    """How a key is guarded. A binding gives its role as its `id`; one with no `id` ACTS."""
 
-    ACTS = auto()
-    MOVES = auto()
-    LEAVES = auto()
-    EDITS = auto()
+    # It waits for the whole second. Anything that stores, copies, opens or spends must.
+    ACTS = "acts"
+    # It only changes the screen, so it is given back after a third of a second.
+    SHOWS = "shows"
+    # These two may closely follow a deliberate key, as in `b`, `y`, `q`. LEAVES is quick too.
+    VOTES = "votes"
+    LEAVES = "leaves"
+    # These two do not wait.
+    MOVES = "moves"
+    EDITS = "edits"
 
 
 class Ruling(Enum):
     PASS = auto()
-    # It acts if `release` gives it back.
-    HOLD = auto()
+    # It counts if `release` gives it back.
+    WAIT = auto()
+    # It is typing, and so are the keys that were waiting.
     DROP = auto()
     # It is part of what may become `/wrong`, so far `spelled`.
     SPELL = auto()
@@ -39,84 +47,76 @@ class Ruling(Enum):
 class Guard:
     def __init__(self, now: Callable[[], float] = time.monotonic) -> None:
         self.now = now
-        self.spelled = ""
-        self._held: str | None = None
-        self._in_command = False
-        self._last_key = ""
-        self._last_at = self._stray_at = self._deaf_until = _NEVER
+        self.spelled = self._dropped = ""
+        # Whether the last key, given back or not, could still turn out to be typing.
+        self.is_waiting = False
+        self._keys: list[str] = []
+        self._is_quick = self._in_command = False
+        self._last_at = self._arrow_at = self._ignore_until = _NEVER
 
     def press(self, key: str, role: Role) -> Ruling:
         """`key` is the character typed, or else the key's name."""
-        gap, is_retry = self.now() - self._last_at, key == self._last_key
-        self._last_key, self._last_at = key, self.now()
+        now = self.now()
+        if role is Role.MOVES and len(key) > 1:
+            self._arrow_at = now
+            return Ruling.PASS
+        # Arrows are not typing, but an arrow and then Enter is how a shell repeats a command.
+        gap = now - max(self._last_at, self._arrow_at if key == "enter" else _NEVER)
+        self._last_at = now
         if gap > limits.COMMAND_SECONDS:
             self.spelled, self._in_command = "", False
         if self.spelled:
             return self._spell(key)
-        if self._held:
-            # The key that was held turns out to be the first of a word.
-            self.stray()
-            return self._drop(key)
-        is_deaf, is_alone = self.now() < self._deaf_until, gap >= limits.LONE_KEY_SECONDS
-        if role is Role.EDITS:
-            return self._edit(key, is_deaf, is_alone)
-        self._in_command = False
-        if role is Role.MOVES and not (is_deaf and len(key) == 1):
+        if role is Role.EDITS and key != "enter":
+            return Ruling.DROP if now < self._ignore_until and len(key) == 1 else Ruling.PASS
+        if role is Role.EDITS and self._in_command:
+            self.ignore_keys()
             return Ruling.PASS
-        if is_alone and (role is Role.LEAVES or not is_deaf):
-            if key == "/":
-                return self._spell(key)
-            self._held = key
-            return Ruling.HOLD
-        # Someone who tries one key again and again must get through in the end.
-        return Ruling.DROP if is_alone and is_retry else self._drop(key)
-
-    def release(self) -> str | None:
-        """The key that was held, once it has stood alone for long enough."""
-        if self.now() - self._last_at < limits.LONE_KEY_SECONDS:
-            return None
-        key, self._held = self._held, None
-        return key
-
-    def stray(self) -> None:
-        """Note input that meant nothing here. Once is a slip; twice is text, which has pauses."""
-        is_text = self.now() - self._stray_at < limits.TEXT_PAUSE_SECONDS
-        self._stray_at = self.now()
-        self.disturb(limits.TEXT_PAUSE_SECONDS if is_text else limits.ARRIVAL_GUARD_SECONDS)
-
-    def disturb(self, seconds: float = limits.ARRIVAL_GUARD_SECONDS) -> None:
-        """Take no key for a moment, as when the screen has changed under the user's fingers."""
-        self._held, self.spelled, self._in_command = None, "", False
-        self._deaf_until = max(self._deaf_until, self.now() + seconds)
-
-    def _drop(self, key: str) -> Ruling:
-        if key == "enter":
-            # The line is over, so there is no next word to wait for.
-            self._stray_at = self._deaf_until = _NEVER
-            self.disturb()
-        else:
-            self.stray()
+        self._in_command = False
+        is_typing = now < self._ignore_until or (self.is_waiting and gap < QUICK_KEY_SECONDS)
+        if role is Role.MOVES and not is_typing:
+            return Ruling.PASS
+        is_alone = gap >= KEY_PAUSE_SECONDS and not (is_typing or self.is_waiting)
+        if is_alone and key == "/":
+            return self._spell(key)
+        may_follow = role is Role.LEAVES or (role is Role.VOTES and not is_typing)
+        if is_alone or (may_follow and gap >= QUICK_KEY_SECONDS):
+            self._is_quick = role in (Role.SHOWS, Role.LEAVES) and not (
+                is_typing or self.is_waiting
+            )
+            self._keys.append(key)
+            self.is_waiting = True
+            return Ruling.WAIT
+        # People hesitate in the middle of a line, so there a longer pause is needed. Someone who
+        # tries the same key again must still get through.
+        is_mid_line = key not in ("enter", self._dropped)
+        self._dropped = key
+        self._ignore_until = _NEVER
+        self.ignore_keys(limits.TEXT_PAUSE_SECONDS if is_mid_line else KEY_PAUSE_SECONDS)
         return Ruling.DROP
+
+    def release(self) -> list[str]:
+        """The keys that have now waited for long enough."""
+        quiet = self.now() - self._last_at
+        self.is_waiting &= quiet < KEY_PAUSE_SECONDS
+        if quiet < (QUICK_KEY_SECONDS if self._is_quick else KEY_PAUSE_SECONDS):
+            return []
+        keys, self._keys = self._keys, []
+        return keys
+
+    def ignore_keys(self, seconds: float = KEY_PAUSE_SECONDS) -> None:
+        """Drop the keys that are waiting, and take those of the next `seconds` for typing."""
+        self._keys, self.spelled = [], ""
+        self.is_waiting = self._in_command = False
+        self._ignore_until = max(self._ignore_until, self.now() + seconds)
 
     def _spell(self, key: str) -> Ruling:
         if self.spelled == WRONG_COMMAND and key in (" ", "enter"):
             self.spelled, self._in_command = "", key == " "
             return Ruling.COMMAND
-        spelled = self.spelled[:-1] if key == "backspace" else self.spelled + key.lower()
+        spelled = self.spelled[:-1] if key == "backspace" else self.spelled + key
         if not WRONG_COMMAND.startswith(spelled):
-            self.stray()
-            return self._drop(key)
+            self.ignore_keys(limits.TEXT_PAUSE_SECONDS)
+            return Ruling.DROP
         self.spelled = spelled
         return Ruling.SPELL
-
-    def _edit(self, key: str, is_deaf: bool, is_alone: bool) -> Ruling:
-        """Any text can land in an open reason box, so its Enter must stand alone too."""
-        if key != "enter":
-            return Ruling.DROP if is_deaf and len(key) == 1 else Ruling.PASS
-        if self._in_command:
-            self.disturb()
-            return Ruling.PASS
-        if not is_alone:
-            return self._drop(key)
-        self._held = key
-        return Ruling.HOLD

@@ -59,7 +59,8 @@ def _run(popup: bool, demo: bool, question_id: int | None) -> int:
             app = InboxApp(encounter, before_start=terminal.hand_over)
             if typed_ahead and terminal.has_input():
                 # Typing that began before the paint and ran on past it is not an answer either.
-                app.guard.disturb()
+                app.guard.ignore_keys()
+            terminal.before_end = app.finish
             Thread(target=terminal.end_when_closed, daemon=True).start()
             app.run()
         finally:

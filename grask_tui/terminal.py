@@ -1,4 +1,4 @@
-"""Holding the terminal until Textual has loaded, and giving it back if the process is ended."""
+"""Owning the terminal until Textual has loaded, and giving it back if the process is ended."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ import signal
 import sys
 import termios
 import time
+from typing import Callable
 
 INPUT, OUTPUT = 0, 1
 
@@ -22,6 +23,7 @@ class Terminal:
     def __init__(self) -> None:
         self._found_as = termios.tcgetattr(INPUT)
         self.is_ours = False
+        self.before_end: Callable[[], object] = lambda: None
         for number in (signal.SIGHUP, signal.SIGINT, signal.SIGQUIT, signal.SIGTERM):
             signal.signal(number, self._end)
 
@@ -58,9 +60,9 @@ class Terminal:
         """Run in a thread. Without a SIGHUP, Textual would read a closed terminal for ever."""
         while os.isatty(INPUT):
             time.sleep(1)
-        self._end(signal.SIGHUP)
+        os.kill(os.getpid(), signal.SIGHUP)
 
-    def _end(self, number: int, _: object = None) -> None:
-        """An answer is stored in one transaction, so there is nothing to finish."""
+    def _end(self, number: int, _: object) -> None:
+        self.before_end()
         self.give_back()
         os._exit(128 + number)

@@ -12,16 +12,17 @@ from textual.widgets import Footer
 
 from grask_core import limits
 from grask_core.inbox.encounter import Encounter
+from grask_tui.guard import Role
 from grask_tui.paint import BADGE, LOW_ROWS, USUAL_ROWS, heading_of
 from grask_tui.widgets import Heading, MessageLine, Page, Warnings
 
 _WIDTHS = [(0, "-narrow"), (limits.PANE_COLUMNS, "-pane"), (62, "-wide")]
 _HEIGHTS = [(0, "-tiny"), (LOW_ROWS, "-low"), (USUAL_ROWS, "-usual"), (30, "-tall")]
 
-HELP = Binding("question_mark", "app.help", "keys")
+HELP = Binding("question_mark", "app.help", "keys", id=Role.SHOWS)
 LEAVE_AND_HELP = [
-    Binding("q", "app.leave", "quit"),
-    Binding("escape", "app.leave", "quit", show=False),
+    Binding("q", "app.leave", "quit", id=Role.LEAVES),
+    Binding("escape", "app.leave", "quit", show=False, id=Role.LEAVES),
     HELP,
 ]
 
@@ -33,12 +34,12 @@ class InboxScreen(Screen[None], inherit_bindings=False):
         f"look--{look}" for look in ("key", "code", "quiet", "label", "good", "bad", "warn")
     }
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up,k", "move(-1)", show=False, id="move"),
-        Binding("down,j", "move(1)", show=False, id="move"),
-        Binding("pageup", "page(-1)", show=False, id="move"),
-        Binding("pagedown", "page(1)", show=False, id="move"),
-        Binding("home", "page(-1000)", show=False, id="move"),
-        Binding("end", "page(1000)", show=False, id="move"),
+        Binding("up,k", "move(-1)", show=False, id=Role.MOVES),
+        Binding("down,j", "move(1)", show=False, id=Role.MOVES),
+        Binding("pageup", "page(-1)", show=False, id=Role.MOVES),
+        Binding("pagedown", "page(1)", show=False, id=Role.MOVES),
+        Binding("home", "page(-1000)", show=False, id=Role.MOVES),
+        Binding("end", "page(1000)", show=False, id=Role.MOVES),
     ]
     # What to press when letters arrive in another script.
     OTHER_LAYOUT = "Letter keys need a Latin layout. Esc leaves."
@@ -55,7 +56,7 @@ class InboxScreen(Screen[None], inherit_bindings=False):
         self.encounter = encounter
         self.page = Page(self.opening_row)
         self.warnings = Warnings()
-        self.message = ""
+        self.message = self._message_before_key = ""
         self._line = MessageLine()
         self._fading: Timer | None = None
 
@@ -94,8 +95,15 @@ class InboxScreen(Screen[None], inherit_bindings=False):
         if message:
             self._fading = self.set_timer(limits.MESSAGE_SECONDS, lambda: self.say(""))
 
-    def containing(self, action: str) -> None:
+    def expect(self, action: str) -> None:
         """A key has been pressed, and its action will run unless another key follows."""
+        self._message_before_key = self.message
+
+    def confirm(self, offer: str) -> bool:
+        """For a key that must be pressed twice: show `offer`, or say that it was showing."""
+        is_confirmed = self._message_before_key == offer
+        self.say("" if is_confirmed else offer)
+        return is_confirmed
 
     def ignoring(self, is_text: bool) -> None:
         """Input has been dropped."""

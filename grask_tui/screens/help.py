@@ -7,6 +7,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from grask_tui.guard import Role
 from grask_tui.screens.base import InboxScreen
 from grask_tui.widgets import Prose
 
@@ -37,13 +38,15 @@ KEYS = {
 
 
 class HelpScreen(InboxScreen):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("q,escape,question_mark", "app.leave", "back")]
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("q,escape,question_mark", "app.leave", "back", id=Role.LEAVES)
+    ]
 
     def heading(self) -> str:
         return "keys"
 
     def standing_message(self) -> str:
-        return "Press a key by itself, with no Enter."
+        return "A key counts only if no other comes within a second of it."
 
     def compose_body(self) -> ComposeResult:
         with self.page:

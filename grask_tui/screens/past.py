@@ -16,6 +16,7 @@ from grask_core.inbox.encounter import Encounter
 from grask_core.inbox.past import Past
 from grask_core.states import Outcome
 from grask_core.types import Line
+from grask_tui.guard import Role
 from grask_tui.screens.base import HELP
 from grask_tui.screens.result import ReviewScreen
 
@@ -24,9 +25,9 @@ _MARKS: dict[str, str] = {Outcome.PASSED: "✓", Outcome.FAILED: "✗"}
 
 class PastScreen(ReviewScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("q,escape,h", "app.leave", "back"),
+        Binding("q,escape,h", "app.leave", "back", id=Role.LEAVES),
         HELP,
-        Binding("space", "page(1)", show=False, id="move"),
+        Binding("space", "page(1)", show=False, id=Role.MOVES),
     ]
 
     def __init__(self, encounter: Encounter) -> None:

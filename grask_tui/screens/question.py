@@ -13,17 +13,17 @@ from textual.reactive import var
 from grask_core.inbox.encounter import Encounter
 from grask_core.inbox.result import LETTERS
 from grask_core.types import ShownQuestion
+from grask_tui.guard import Role
 from grask_tui.screens.base import LEAVE_AND_HELP, InboxScreen
 from grask_tui.widgets import CodeBlock, Option, Prose
 
-_SKIP_OFFER = "Press Enter again to skip."
 _TOO_SMALL = "Not all options fit. Enlarge the pane, or run `grask`."
 
 
 class QuestionScreen(InboxScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         *(
-            Binding(f"{letter},{index + 1}", f"pick({index})", "pick", show=not index, id="pick")
+            Binding(f"{letter},{index + 1}", f"pick({index})", "pick", not index, id=Role.SHOWS)
             for index, letter in enumerate(LETTERS)
         ),
         Binding("enter", "confirm", "confirm", show=False),
@@ -41,7 +41,6 @@ class QuestionScreen(InboxScreen):
         self.question = question
         self.options = [Option(index, text) for index, text in enumerate(question.options)]
         self._stem = Prose(question.stem)
-        self._skip_offered = False
 
     def compose_body(self) -> ComposeResult:
         with Vertical(id="body"):
@@ -62,11 +61,11 @@ class QuestionScreen(InboxScreen):
         return super().standing_message()
 
     def watch_highlight(self, index: int | None) -> None:
-        self.containing(f"pick({index})")
+        self.expect(f"pick({index})")
         self.say("")
 
-    def containing(self, action: str) -> None:
-        self._skip_offered = action == "confirm" and self.message == _SKIP_OFFER
+    def expect(self, action: str) -> None:
+        super().expect(action)
         if action.startswith("pick"):
             for option in self.options:
                 option.highlight(action == f"pick({option.index})")
@@ -79,7 +78,7 @@ class QuestionScreen(InboxScreen):
     def after_hasty_enter(self) -> str:
         if self.highlight is None:
             return ""
-        return f"Press Enter once more to pick {LETTERS[self.highlight]}."
+        return f"Pause a second, then press Enter to pick {LETTERS[self.highlight]}."
 
     def on_click(self, event: events.Click) -> None:
         for option in self.options:
@@ -103,14 +102,12 @@ class QuestionScreen(InboxScreen):
     def action_confirm(self) -> None:
         if self.highlight is not None:
             self.action_pick(self.highlight)
-        elif self._skip_offered:
+        elif self.confirm("Press Enter again to skip."):
             self.action_skip()
-        else:
-            self.say(_SKIP_OFFER)
 
     def action_pick(self, index: int) -> None:
         if self._shows_every_option():
-            self.encounter.pick(index)
+            self.encounter.show_pick(index)
 
     def action_skip(self) -> None:
         if self._shows_every_option():

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from typing import Callable, ClassVar
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import VerticalGroup
 from textual.reactive import reactive
 
-from grask_core import limits
 from grask_core.errors import GraskError
 from grask_core.inbox.encounter import Encounter
 from grask_core.states import Outcome
 from grask_core.types import Result, ShownQuestion
+from grask_tui.guard import Role
 from grask_tui.screens.base import LEAVE_AND_HELP, InboxScreen
 from grask_tui.widgets import CodeBlock, Option, Prose
 
@@ -98,19 +98,18 @@ class ReviewScreen(InboxScreen):
 
 class ResultScreen(ReviewScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("y", "vote(True)", "worth asking", show=False),
-        Binding("n", "vote(False)", "not worth asking", show=False),
+        Binding("y", "vote(True)", "worth asking", show=False, id=Role.VOTES),
+        Binding("n", "vote(False)", "not worth asking", show=False, id=Role.VOTES),
         Binding("m", "mute", "mute this topic", show=False),
-        Binding("enter", "done", "close", show=False),
+        Binding("enter", "close_popup", "close", show=False, id=Role.SHOWS),
         *LEAVE_AND_HELP,
         Binding("h", "app.past", "history", show=False),
     ]
 
-    def __init__(self, encounter: Encounter, now: Callable[[], float]) -> None:
+    def __init__(self, encounter: Encounter) -> None:
         super().__init__(encounter)
         assert encounter.question and encounter.result
         self.review.set_reactive(Review.shown, (encounter.question, encounter.result))
-        self._now, self._shown_at = now, now()
 
     def compose_body(self) -> ComposeResult:
         with self.page:
@@ -137,24 +136,19 @@ class ResultScreen(ReviewScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "mute":
             return bool(self.question.topic) and not self.encounter.muted
-        if action == "done":
+        if action == "close_popup":
             return self.encounter.popup
         return super().check_action(action, parameters)
 
     def action_vote(self, worth: bool) -> None:
         self.encounter.vote(worth)
-        self._close_popup()
+        self.action_close_popup()
 
     def action_mute(self) -> None:
         self.encounter.mute()
-        self._close_popup()
+        self.action_close_popup()
 
-    def action_done(self) -> None:
-        # People type Enter after a letter out of habit, which must not close the result unread.
-        if self._now() - self._shown_at > limits.LONE_KEY_SECONDS + limits.ARRIVAL_GUARD_SECONDS:
-            self._close_popup()
-
-    def _close_popup(self) -> None:
+    def action_close_popup(self) -> None:
         if self.encounter.popup and not self.encounter.refusal:
             self.app.exit()
 

@@ -22,6 +22,11 @@ SLASH_COMMANDS = [
     *("/wrong-file", "/write a test", "/usr/bin/w", "/ wrong", "//wrong", "/review 1", "/exit"),
 ]
 LINES = [*COMMANDS, *PROMPTS, *SLASH_COMMANDS]
+# Each begins with keys that mean something on one of the screens.
+SLOW_LINES = [
+    *("cd ..", "make", "ssh host", "npm test", "ls", "w", "yarn", "top", "awk", "sqlite3", "c"),
+    *("any", "do it", "ok", "ps", "rr", "rm a", "r", "ip a", "t", "y", "django"),
+]
 
 KEY_RUNS = [
     ["up", "enter"],

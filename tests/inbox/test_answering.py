@@ -110,7 +110,7 @@ async def test_a_reason_is_edited_then_stored_by_an_enter_of_its_own():
         await user.press("w")
         await user.click("retries")
         await user.type([*"not 日本x", "backspace", "\n"])
-        assert "Press Enter once more" in user.text
+        assert "Pause a second, then press Enter" in user.text
         assert outcomes() == []
         await user.press("enter")
         await user.wait_for("Premise rejected")

@@ -1,4 +1,4 @@
-"""The guard by itself, with every character taken for a key that stores something."""
+"""The guard by itself, with most characters taken for a key that stores something."""
 
 import random
 
@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grask_core import limits
+from grask_core.inbox.keys import KEY_PAUSE_SECONDS
 from grask_tui.guard import Guard, Role, Ruling
 from tests.inbox.stray import KEY_RUNS, LINES
 from tests.inbox.user import Stopwatch
@@ -14,7 +15,10 @@ from tests.inbox.user import Stopwatch
 ROLES = {
     **dict.fromkeys(("j", "k", "up", "down"), Role.MOVES),
     **dict.fromkeys(("q", "escape"), Role.LEAVES),
+    **dict.fromkeys("yn", Role.VOTES),
 }
+# These store nothing, so they act sooner, and the first key of a slow line can be one.
+LEAVING = {"q", "escape"}
 
 
 class Keyboard:
@@ -23,8 +27,7 @@ class Keyboard:
 
     def wait(self, seconds):
         self.guard.now.seconds += seconds
-        if key := self.guard.release():
-            self.acted.append(key)
+        self.acted += self.guard.release()
         return self
 
     def type(self, keys, gap=lambda: 0.1):
@@ -39,17 +42,20 @@ class Keyboard:
 
 
 @pytest.mark.parametrize("in_box", [False, True], ids=["screen", "reason box"])
-@pytest.mark.parametrize("gaps", [(0, 0), (0.05, 0.05), (0.25, 0.25), (0.05, 0.25)], ids=str)
+@pytest.mark.parametrize(
+    "gaps", [(0, 0), (0.25, 0.25), (0.4, 0.4), (0.8, 0.8), (0.05, 0.8)], ids=str
+)
 def test_no_ordinary_line_acts(gaps, in_box):
     dice = random.Random(0)
     for keys in [*(f"{line}\n" for line in LINES), *KEY_RUNS]:
         keyboard = Keyboard(in_box).type(keys, lambda: dice.uniform(*gaps))
-        assert keyboard.wait(60).acted == [], keys
+        assert set(keyboard.wait(60).acted) <= (LEAVING if gaps[1] > 0.25 else set()), keys
 
 
 @given(st.text("abswyjkq/ 1?", min_size=1), st.randoms())
 def test_no_text_at_all_acts(text, dice):
-    assert Keyboard().type(text + "\n", lambda: dice.uniform(0.05, 0.25)).wait(60).acted == []
+    keyboard = Keyboard().type(text + "\n", lambda: dice.uniform(0, 0.8))
+    assert set(keyboard.wait(60).acted) <= LEAVING
 
 
 @pytest.mark.parametrize("pause", [0.4, 1.0, 1.8])
@@ -66,26 +72,36 @@ def test_the_reply_to_a_command_is_text_too(pause):
     assert Keyboard().type("rm -i a\n").wait(pause).type("y\n").wait(60).acted == []
 
 
-def test_a_key_alone_acts_well_within_half_a_second():
-    assert Keyboard().type("b", lambda: 0.3).acted == []
-    assert Keyboard().type("b", lambda: 0.35).acted == ["b"]
-    assert Keyboard().type("by", lambda: 0.35).acted == ["b", "y"]
+@pytest.mark.parametrize(("key", "too_soon", "enough"), [("s", 0.9, 1), ("q", 0.3, 0.35)])
+def test_a_key_alone_acts_after_its_pause(key, too_soon, enough):
+    assert Keyboard().type(key, lambda: too_soon).acted == []
+    assert Keyboard().type(key, lambda: enough).acted == [key]
+
+
+def test_only_a_vote_and_leaving_may_closely_follow_a_key():
+    assert Keyboard().type("tyq", lambda: 0.5).wait(1).acted == ["t", "y", "q"]
+    assert Keyboard().type("ty", lambda: 0.1).wait(60).acted == []
+    assert Keyboard().type("to", lambda: 0.5).wait(60).acted == []
+
+
+def test_an_arrow_is_not_typing():
+    assert Keyboard().type(["down", "t", "down"]).wait(1).acted == ["t"]
 
 
 @pytest.mark.parametrize(
-    ("text", "pause"), [("ls\n", limits.ARRIVAL_GUARD_SECONDS), ("ls", limits.TEXT_PAUSE_SECONDS)]
+    ("text", "pause"), [("ls\n", KEY_PAUSE_SECONDS), ("ls", limits.TEXT_PAUSE_SECONDS)]
 )
 def test_keys_work_again_soon_after_text(text, pause):
     assert Keyboard().type(text).wait(pause).type("b").wait(1).acted == ["b"]
 
 
 def test_a_key_tried_again_gets_through_and_a_held_one_does_not():
-    assert Keyboard().type("git").type("bbbbb", lambda: 0.8).acted[:1] == ["b"]
+    assert Keyboard().type("git").wait(1).type("bbb", lambda: 1.2).acted == ["b"]
     assert Keyboard().type("b" * 200, lambda: 0.03).wait(60).acted == []
 
 
 def test_leaving_need_not_wait_for_the_pause_after_text():
-    assert Keyboard().type("git").wait(limits.LONE_KEY_SECONDS).type("q").wait(1).acted == ["q"]
+    assert Keyboard().type("git").wait(0.4).type("q").wait(1).acted == ["q"]
 
 
 def test_a_key_that_is_read_late_still_cancels_the_one_before_it():
@@ -96,13 +112,13 @@ def test_a_key_that_is_read_late_still_cancels_the_one_before_it():
 
 def test_a_change_of_screen_cancels_a_held_key_and_the_next():
     keyboard = Keyboard().type("b")
-    keyboard.guard.disturb()
+    keyboard.guard.ignore_keys()
     assert keyboard.wait(0.4).type("a").wait(60).acted == []
 
 
 @pytest.mark.parametrize("gap", [0, 0.05, 0.25, 1.5])
 @pytest.mark.parametrize(
-    "keys", ["/wrong\n", "/wrong a b\n", "/WRONG x\n", [*"/wr", "backspace", *"rong\n"]], ids=str
+    "keys", ["/wrong\n", "/wrong a b\n", [*"/wr", "backspace", *"rong\n"]], ids=str
 )
 def test_the_wrong_command_works_at_any_speed(keys, gap):
     assert Keyboard().type(keys, lambda: gap).acted == ["reason"]
@@ -114,4 +130,4 @@ def test_a_command_left_unfinished_does_not_adopt_later_text():
 
 
 def test_a_reason_is_stored_by_an_enter_of_its_own():
-    assert Keyboard(in_box=True).type("why\n").wait(0.4).type("\n").wait(1).acted == ["enter"]
+    assert Keyboard(in_box=True).type("why\n").wait(1).type("\n").wait(1).acted == ["enter"]

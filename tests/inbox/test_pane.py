@@ -209,8 +209,6 @@ async def test_a_popup_keeps_its_result_until_it_is_dismissed(key, clock):
     add_question()
     async with opened(popup=True) as user:
         await user.press("b")
-        await user.hit("enter")
-        await user.wait(0.4)
         await user.press("b", "x", "down")
         add_question(stem="A newer one?")
         clock.advance(hours=2)

@@ -10,6 +10,7 @@ import time
 import pytest
 
 from grask_core import limits
+from grask_core.inbox.keys import KEY_PAUSE_SECONDS
 from grask_core.version import __version__
 from tests.inbox.samples import add_typical
 from tests.support.places import COMMANDS
@@ -49,7 +50,7 @@ def wait_for_textual(terminal):
 
 def settle():
     """Let a key that is held take effect, if it is going to."""
-    time.sleep(3 * limits.LONE_KEY_SECONDS)
+    time.sleep(1.5 * KEY_PAUSE_SECONDS)
 
 
 def is_restored(terminal):
@@ -191,6 +192,19 @@ def test_a_signal_restores_the_terminal(number, early):
         assert terminal.wait_for_exit() == 128 + number
         assert is_restored(terminal)
     assert outcomes() == []
+
+
+@pytest.mark.parametrize("way", ["ctrl-c", "hang-up", "hang-up with no signal", "terminate"])
+def test_an_answer_is_stored_if_the_inbox_ends_as_soon_as_its_result_shows(way):
+    add_question()
+    with Pty(INBOX, controlling="no signal" not in way) as terminal:
+        wait_for_textual(terminal)
+        terminal.send("b")
+        terminal.wait_for("Correct")
+        ends = {"ctrl-c": lambda: terminal.send("\x03"), "terminate": terminal.process.terminate}
+        ends.get(way, terminal.hang_up)()
+        terminal.wait_for_exit()
+    assert outcomes() == ["passed"]
 
 
 @pytest.mark.parametrize("controlling", [True, False], ids=["with SIGHUP", "without"])

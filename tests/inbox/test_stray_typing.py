@@ -4,11 +4,11 @@ import pytest
 from textual import events
 
 from grask_core.setup.checks import hook_is_wired
-from grask_tui import outside
+from grask_tui import asking, outside
 from tests.inbox.samples import add_a_week, add_typical
-from tests.inbox.stray import KEY_RUNS, LINES
+from tests.inbox.stray import KEY_RUNS, LINES, SLOW_LINES
 from tests.inbox.user import opened, stored
-from tests.support.questions import outcomes
+from tests.support.questions import column, outcomes
 
 # name: (what is stored, whether it is a popup, the keys that lead to it)
 SCREENS = {
@@ -41,15 +41,62 @@ async def test_nothing_is_stored_opened_or_copied(name, monkeypatch):
         assert (reached, user.app.clipboard, hook_is_wired()) == ([], "", False)
 
 
-async def test_a_key_shows_at_once_and_acts_when_none_follows():
+async def test_a_pick_shows_at_once_then_its_result_and_is_stored_when_no_key_follows():
     add_typical()
     async with opened() as user:
         await user.pilot.press("b")
         assert "▌ b)" in user.text
         assert "b pick…" in user.text
-        assert outcomes() == []
         await user.wait(0.35)
         await user.wait_for("✓ Correct")
+        assert outcomes() == []
+        await user.wait(0.7)
+        assert outcomes() == ["passed"]
+
+
+@pytest.mark.parametrize("name", ["question", "result", "past", "first run"])
+async def test_slow_typing_stores_and_starts_nothing(name, monkeypatch):
+    prepare, _, keys = SCREENS[name]
+    prepare()
+    reached = []
+    monkeypatch.setattr(outside, "editor_command", reached.append)
+    monkeypatch.setattr(asking, "Asking", lambda: reached.append("ask"))
+    async with opened() as user:
+        await user.press(*keys)
+        before, screen = stored(), type(user.app.screen)
+        for number, line in enumerate(SLOW_LINES):
+            await user.type(f"{line}\n", gap=(0.8, 0.4)[number % 2], settle=False)
+        await user.wait(60)
+        await user.settle()
+        assert (stored(), type(user.app.screen), user.app.reason_box) == (before, screen, None)
+        assert (reached, user.app.clipboard, hook_is_wired()) == ([], "", False)
+
+
+async def test_a_result_that_typing_follows_is_taken_back_and_the_question_stays_open():
+    add_typical()
+    async with opened() as user:
+        await user.type("c", gap=0.8)
+        await user.wait_for("✗ Incorrect")
+        add_typical(topic="a newer one")
+        await user.after_a_poll()
+        await user.hit("d")
+        await user.wait_for("Typing ignored")
+        assert not {"✓", "✗"} & set(user.text)
+        assert "async callbacks" in user.text
+        await user.press("b")
+    assert outcomes() == ["passed"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "votes"), [("bq", []), (["b", "ctrl+c"], []), ("by", [1]), ("bnq", [0])], ids=str
+)
+async def test_an_answer_survives_a_prompt_vote_and_leaving(keys, votes):
+    add_typical()
+    async with opened(popup=keys == "by") as user:
+        await user.type(keys, gap=0.5)
+        await user.wait(1)
+        assert user.has_left
+    assert (outcomes(), column("SELECT worth FROM votes")) == (["passed"], votes)
 
 
 async def test_text_is_said_to_be_ignored_and_leaves_no_option_for_a_later_enter():
@@ -66,7 +113,7 @@ async def test_an_enter_hard_on_an_arrow_says_how_to_pick():
     add_typical()
     async with opened() as user:
         await user.type(["down", "down", "enter"])
-        assert "Press Enter once more to pick b." in user.text
+        assert "Pause a second, then press Enter to pick b." in user.text
         await user.press("enter")
     assert outcomes() == ["passed"]
 

@@ -22,7 +22,7 @@ from tests.support.terminal import INBOX, Tmux, wait_until
 pytestmark = pytest.mark.slow
 
 AWKWARD = 'it\'s "a" $HOME `id` #S #{host} 100%d (x; \\ ~ =é }'
-PAUSE_SECONDS = 0.8
+PAUSE_SECONDS = 1.3
 
 
 def printed(grask=COMMANDS / "grask"):
@@ -207,9 +207,7 @@ def test_the_popup_on_a_standard_terminal_shows_all_and_leads_to_the_editor_and_
 
 
 @pytest.mark.parametrize("answered", [False, True], ids=["question", "result"])
-def test_real_typing_at_either_speed_stores_nothing(answered):
-    named = ["continue", "do it", "cd", "yes", "sudo ls", "why is this failing?", "npm test"]
-    named += ["make test", "a new test", "y or n", "plan b", "/clear", "y"]
+def test_real_typing_at_any_speed_stores_nothing(answered):
     add_typical()
     with Tmux(INBOX) as tmux:
         tmux.wait_for("quit")
@@ -217,7 +215,7 @@ def test_real_typing_at_either_speed_stores_nothing(answered):
             tmux.press("a")
             tmux.wait_for("Incorrect")
         before = stored()
-        for lines, gap in ((named, 0.25), (LINES[::16], 0.05)):
+        for lines, gap in ((["cd", "make"], 0.8), (["ssh", "yarn"], 0.4), (LINES[::32], 0.05)):
             for line in lines:
                 time.sleep(PAUSE_SECONDS - gap)
                 tmux.type(line + "\r", gap)

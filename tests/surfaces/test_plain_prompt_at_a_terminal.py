@@ -94,8 +94,9 @@ def test_a_paste_can_be_the_reason_that_was_asked_for():
     assert column("SELECT objection FROM asks") == ["one\ntwo"]
 
 
-@pytest.mark.parametrize("gap", [0, 0.05, 0.25])
-@pytest.mark.parametrize("line", ["npm test", "make test", "yes", "why"])
+@pytest.mark.parametrize(
+    ("line", "gap"), [("npm test", 0), ("why", 0.05), ("yarn", 0.4), ("make", 0.8), ("w", 0.8)]
+)
 def test_stray_typing_is_no_vote_and_does_not_reach_the_shell(line, gap):
     with prompted() as terminal:
         terminal.send("b\n")
@@ -103,9 +104,11 @@ def test_stray_typing_is_no_vote_and_does_not_reach_the_shell(line, gap):
         for key in line:
             terminal.send(key)
             time.sleep(gap)
-        assert b"not taken" not in terminal.output
+        assert b"ignored" not in terminal.output
         terminal.send("\n")
-        terminal.wait_for("not taken as a vote")
+        terminal.wait_for("worth asking?", times=2)
+        assert b"Typing ignored" in terminal.output
+        terminal.send("\n")
         assert terminal.wait_for_exit() == 0
     stored = (
         "SELECT 1 FROM topics WHERE muted UNION SELECT 1 FROM votes UNION SELECT 1 FROM disputes"

@@ -15,9 +15,10 @@ from grask_core.cli.feedback import DISPUTE_NOTED
 from grask_core.errors import AlreadyAnswered, QuestionGone, StorageError
 from grask_core.inbox import layout, plain
 from grask_core.inbox.inbox import Inbox
-from grask_core.inbox.keys import as_key
+from grask_core.inbox.keys import KEY_PAUSE_SECONDS, as_key
 from grask_core.inbox.result import LETTERS, WRONG_COMMAND, beside_question
 from grask_core.states import Outcome, QuestionState
+from grask_core.text import printable
 from grask_core.types import Empty, Result, ShownQuestion
 
 _KEY_BYTES = 4_096
@@ -108,13 +109,10 @@ def _take_feedback(inbox: Inbox, question: ShownQuestion) -> None:
     try:
         typed = _read_key(prompt) if sys.stdin.isatty() else _read_line(prompt) or ""
         key = as_key(typed.strip())
-        print()
         reason = _ask_reason("Why is the key wrong?") if key == "w" else None
     except KeyboardInterrupt:
         print()
         return
-    if len(key) > 1:
-        _say("That was more than one key, so it was not taken as a vote.")
     # The prompt can stay open for hours, and the question can be erased meanwhile.
     if key not in ("y", "n", "m", "w") or inbox.state_of(question) is QuestionState.GONE:
         return
@@ -143,17 +141,21 @@ def _read_line(prompt: str) -> str | None:
 
 
 def _read_key(prompt: str) -> str:
-    """A key pressed alone, or else the whole line that it began, which the shell must not get."""
+    """The next key that is pressed by itself. Longer typing is read to its end and ignored."""
     with _without_line_editing() as terminal:
-        print(prompt, end="", flush=True)
-        _await_typing()
-        typed = _typed_within(terminal, 0)
-        while typed and not typed.endswith(("\n", "\x04")):
-            seconds = limits.LONE_KEY_SECONDS if len(typed) == 1 else limits.TEXT_PAUSE_SECONDS
-            if not (more := _typed_within(terminal, seconds)):
-                break
-            typed += more
-        return typed
+        while True:
+            print(prompt, end="", flush=True)
+            _await_typing()
+            typed = _typed_within(terminal, 0)
+            print(printable(typed[:1]).strip(), flush=True)
+            while typed and not typed.endswith(("\n", "\x04")):
+                seconds = KEY_PAUSE_SECONDS if len(typed) == 1 else limits.TEXT_PAUSE_SECONDS
+                if not (more := _typed_within(terminal, seconds)):
+                    break
+                typed += more
+            if len(typed) <= 1:
+                return typed
+            _say("Typing ignored. Press one key, with no Enter.")
 
 
 def _rest_of_paste() -> str:

@@ -8,7 +8,9 @@ from typing import Callable
 from grask_core import clock, limits
 from grask_core.errors import AlreadyAnswered, GraskError, QuestionGone, StorageError
 from grask_core.inbox.inbox import Inbox
+from grask_core.inbox.result import grade, result_of
 from grask_core.states import QuestionState, State
+from grask_core.storage import questions
 from grask_core.types import Empty, Result, ShownQuestion
 
 _PARTINGS = {
@@ -49,6 +51,8 @@ class Encounter:
         self.problem = ""
         self.refusal = ""
         self.revision: object = None
+        # The option whose result is on screen, until `store_pick` or `take_back`.
+        self.unstored_pick: int | None = None
         self._checked_at = self._rest_until = clock.now()
         self._newest = ("", 0)
 
@@ -88,6 +92,8 @@ class Encounter:
         return changed or waited >= limits.RECHECK_SECONDS or self._is_overdue()
 
     def refresh(self) -> None:
+        if self.unstored_pick is not None:
+            return
         try:
             self.revision = self.inbox.revision()
             self._follow(self.inbox.current())
@@ -100,8 +106,23 @@ class Encounter:
                 self.phase = Phase.UNKNOWN
         self._checked_at = clock.now()
 
-    def pick(self, index: int) -> None:
+    def show_pick(self, index: int) -> None:
+        """Show the result but store nothing yet, since the key may be the start of a command."""
+        self._settle(lambda question: self._preview(question, index), unstored_pick=index)
+
+    def store_pick(self) -> bool:
+        """Store the pick whose result is on screen, if any. False if that failed."""
+        index = self.unstored_pick
+        if index is None:
+            return True
+        self.take_back()
         self._settle(lambda question: self.inbox.pick(question, index))
+        return not self.refusal
+
+    def take_back(self) -> None:
+        """Return to the question, from the result of a pick that has not been stored."""
+        if self.unstored_pick is not None:
+            self.phase, self.result, self.unstored_pick = Phase.QUESTION, None, None
 
     def skip(self) -> None:
         self._settle(self.inbox.skip)
@@ -166,10 +187,19 @@ class Encounter:
     def _rest(self, seconds: float) -> None:
         self._rest_until = clock.now() + timedelta(seconds=seconds)
 
-    def _settle(self, store: Callable[[ShownQuestion], Result]) -> None:
+    def _preview(self, question: ShownQuestion, index: int) -> Result:
+        stored = questions.find(self.inbox.database(), question.id)
+        if not (stored and stored.question) or self.inbox.state_of(question) == QuestionState.GONE:
+            raise QuestionGone
+        outcome = grade(stored.question, index)
+        return result_of(questions.StoredAnswer(stored, outcome, index, "", None, False, ""))
+
+    def _settle(
+        self, answer: Callable[[ShownQuestion], Result], unstored_pick: int | None = None
+    ) -> None:
         assert self.question is not None
         try:
-            self.result = store(self.question)
+            self.result = answer(self.question)
         except AlreadyAnswered:
             self._close(QuestionState.ANSWERED)
         except QuestionGone:
@@ -178,7 +208,7 @@ class Encounter:
             self.refusal = f"Your answer was not stored, so the question is still open. {error}"
             return
         else:
-            self.phase, self.refusal = Phase.RESULT, ""
+            self.phase, self.refusal, self.unstored_pick = Phase.RESULT, "", unstored_pick
             self._rest(limits.REST_SECONDS)
         try:
             # A question that came while this one was being read must not replace what came of it.
