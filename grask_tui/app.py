@@ -1,4 +1,4 @@
-"""The Textual app: it shows the screen that fits, and lets only deliberate keys reach it."""
+"""The Textual app: it shows the right screen, and lets only deliberate keys reach it."""
 
 from __future__ import annotations
 
@@ -16,6 +16,7 @@ from grask_core.inbox.encounter import Encounter, Phase
 from grask_core.inbox.keys import KEY_PAUSE_SECONDS, QUICK_KEY_SECONDS, as_key
 from grask_core.inbox.result import LETTERS, WRONG_COMMAND
 from grask_core.text import one_line
+from grask_tui.asking import Asking
 from grask_tui.guard import Guard, Role, Ruling
 from grask_tui.screens.base import InboxScreen
 from grask_tui.screens.question import QuestionScreen
@@ -25,7 +26,6 @@ if TYPE_CHECKING:
     from rich.console import RenderableType
     from textual.widgets import Input
 
-    from grask_tui.asking import Asking
     from grask_tui.reason_box import ReasonBox
 
 # A key waits this much longer, so that after a stall the keys behind it are read first.
@@ -58,11 +58,12 @@ class InboxApp(App[None], inherit_bindings=False):
         self._before_start = before_start
         # The inbox that an example was opened from.
         self._behind: Encounter | None = None
-        # The encounter's screen, which the keys or the past answers may cover, and what it shows.
+        # The encounter's screen, which the help or the past answers may cover, and what it shows.
         self._main: InboxScreen
         self._shown: object = None
         self._warnings: list[str] = []
-        self.asking: Asking | None = None
+        self._asking = Asking(lambda: self.call_later(self._refresh_encounter))
+        encounter.inbox.search_in_background()
 
     @property
     def inbox_screen(self) -> InboxScreen:
@@ -70,7 +71,7 @@ class InboxApp(App[None], inherit_bindings=False):
 
     @property
     def reason_box(self) -> ReasonBox | None:
-        """Nothing else ever takes the focus."""
+        """The open reason box, if any. Nothing else ever takes the focus."""
         return cast("ReasonBox | None", self.screen.focused)
 
     def get_theme_variable_defaults(self) -> dict[str, str]:
@@ -98,7 +99,7 @@ class InboxApp(App[None], inherit_bindings=False):
             return ResultScreen(encounter)
         from grask_tui.screens.home import HomeScreen
 
-        return HomeScreen(encounter)
+        return HomeScreen(encounter, self._asking)
 
     async def on_mount(self) -> None:
         self._main = self._new_screen()
@@ -108,7 +109,7 @@ class InboxApp(App[None], inherit_bindings=False):
         self.set_interval(limits.WARNINGS_SECONDS, self.check_hook)
 
     def on_ready(self) -> None:
-        # The launcher turns collection off. What start-up allocated need never be scanned.
+        # The launcher turned garbage collection off, to start sooner.
         if not gc.isenabled():
             gc.freeze()
             gc.enable()
@@ -125,7 +126,7 @@ class InboxApp(App[None], inherit_bindings=False):
             await self.show()
 
     async def show(self) -> None:
-        """A screen is never replaced under a reason box, the keys or the past answers."""
+        """A screen is never replaced under a reason box, the help or the past answers."""
         is_covered = self.screen is not self._main or self.reason_box
         if self._shown != self._to_show() and not is_covered:
             if self.encounter.phase is not Phase.RESULT:
@@ -137,12 +138,12 @@ class InboxApp(App[None], inherit_bindings=False):
         self.inbox_screen.update((*self._warnings, *([notice.message] if notice else [])))
 
     def check_hook(self) -> None:
-        note = self._main.note
+        """Warn if sessions are going unread. Finding out reads many files, so it uses a thread."""
 
         def check() -> None:
             from grask_core.setup.checks import hook_warnings
 
-            warnings, self._warnings = self._warnings, hook_warnings(beside=note)
+            warnings, self._warnings = self._warnings, hook_warnings()
             if warnings != self._warnings:
                 self.call_later(self.show)
 
@@ -273,8 +274,7 @@ class InboxApp(App[None], inherit_bindings=False):
 
         False if the pick could not be stored.
         """
-        if self.asking:
-            self.asking.stop()
+        self._asking.stop()
         return self.encounter.store_pick()
 
     def quit(self) -> None:
@@ -292,7 +292,9 @@ class InboxApp(App[None], inherit_bindings=False):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "leave":
             return not self.reason_box
-        return {"example": self._main.is_new, "past": not self._main.is_new}.get(action, True)
+        return {"example": self._main.is_first_run, "past": not self._main.is_first_run}.get(
+            action, True
+        )
 
     async def action_leave(self) -> None:
         if self.screen is not self._main:

@@ -18,7 +18,7 @@ _LINE_ARGUMENTS = {
     **dict.fromkeys(("subl", "zed", "hx", "helix"), "{file}:{line}"),
     **dict.fromkeys(("idea", "pycharm", "webstorm", "goland", "kate"), "--line {line} {file}"),
 }
-# Each command, with the variable that shows it to be of use here.
+# Each command, with the variable that is set where it works.
 _COPIERS = (
     ("TMUX", ["tmux", "load-buffer", "-w", "-"]),
     ("WAYLAND_DISPLAY", ["wl-copy"]),
@@ -30,6 +30,8 @@ _COPIERS = (
 def editor_command(place: Place | None) -> list[str]:
     if place is None:
         raise GraskError("This question names no file.")
+    if place.branch:
+        raise GraskError(f"These lines are now only on the branch {place.branch}.")
     if not os.path.isfile(place.path):
         raise GraskError(f"{place.path} is no longer there.")
     variable = "VISUAL" if os.environ.get("VISUAL", "").strip() else "EDITOR"
@@ -61,7 +63,7 @@ def run_editor(command: list[str]) -> str:
 
 
 def copy(text: str) -> list[str]:
-    """Give `text` to each helper that is here, and name those that took it.
+    """Give `text` to each clipboard program that is here, and name those that took it.
 
     By default tmux ignores the escape code that sets the clipboard, as do some terminals.
     """

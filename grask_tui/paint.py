@@ -1,6 +1,6 @@
 """The first screen in plain escape codes, to be read while Textual loads.
 
-It puts each word where the stylesheet will, so nothing jumps. A test holds the two together.
+It puts each word where the stylesheet will, so nothing jumps. A test checks that they agree.
 """
 
 from __future__ import annotations
@@ -18,7 +18,8 @@ LOW_ROWS, USUAL_ROWS = 16, 22
 # The message line and the footer.
 _FOOT_ROWS = 2
 
-# Control characters stand for looks until the end, since they take no room in a row.
+# Each style is written as one control character, which takes no room when rows are measured,
+# and is replaced by its escape code last.
 _PLAIN, _BADGE, _KEY, _DIM, _CODE, _FRAME = map(chr, range(1, 7))
 _LOOKS = {_PLAIN: "0", _BADGE: "1;7", _KEY: "1", _DIM: "2", _CODE: "0", _FRAME: "0"}
 _COLOURS = {_BADGE: ";35", _KEY: ";35", _CODE: ";36", _FRAME: ";90"}
@@ -34,8 +35,8 @@ def heading_of(encounter: Encounter) -> str:
 def first_paint(encounter: Encounter, columns: int, rows: int, colour: bool) -> str:
     def prose(text: str, room: int) -> list[str]:
         spans = layout.pieces(text) if colour else [(text, False)]
-        marked = "".join(_CODE + span + _PLAIN if code else span for span, code in spans)
-        return list(layout.fill(marked, room))
+        styled = "".join(_CODE + span + _PLAIN if code else span for span, code in spans)
+        return list(layout.fill(styled, room))
 
     measure, lines = min(columns - 2, limits.MEASURE_COLUMNS), []
     if rows >= LOW_ROWS:
@@ -56,11 +57,11 @@ def first_paint(encounter: Encounter, columns: int, rows: int, colour: bool) -> 
         room = max(rows - len(lines) - len(options) - _FOOT_ROWS - 1, 1)
         top = max(min(stem_at, len(page) - room), 0)
         lines += [*page[top : top + room], _PLAIN, *options]
-    elif encounter.note.reason != EmptyReason.NEVER:
-        lines += prose(encounter.note.message, measure)
+    elif encounter.empty.reason != EmptyReason.NEVER:
+        lines += prose(encounter.empty.message, measure)
     paint = "".join(f"\x1b[{row};2H{line}" for row, line in enumerate(lines[:rows], start=1))
-    for mark, look in _LOOKS.items():
-        paint = paint.replace(mark, f"\x1b[{look}{_COLOURS.get(mark, '') * colour}m")
+    for control, look in _LOOKS.items():
+        paint = paint.replace(control, f"\x1b[{look}{_COLOURS.get(control, '') * colour}m")
     return f"\x1b[0m\x1b[2J{paint}\x1b[0m"
 
 

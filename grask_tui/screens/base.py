@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import ClassVar
+from typing import Callable, ClassVar, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -11,11 +11,14 @@ from textual.timer import Timer
 from textual.widgets import Footer
 
 from grask_core import limits
+from grask_core.errors import GraskError
 from grask_core.inbox.encounter import Encounter
+from grask_core.inbox.inbox import Inbox
 from grask_tui.guard import Role
 from grask_tui.paint import BADGE, LOW_ROWS, USUAL_ROWS, heading_of
 from grask_tui.widgets import Heading, MessageLine, Page, Warnings
 
+_Found = TypeVar("_Found")
 _WIDTHS = [(0, "-narrow"), (limits.PANE_COLUMNS, "-pane"), (62, "-wide")]
 _HEIGHTS = [(0, "-tiny"), (LOW_ROWS, "-low"), (USUAL_ROWS, "-usual"), (30, "-tall")]
 
@@ -44,9 +47,7 @@ class InboxScreen(Screen[None], inherit_bindings=False):
     # What to press when letters arrive in another script.
     OTHER_LAYOUT = "Letter keys need a Latin layout. Esc leaves."
     REASON_TITLE = ""
-    # Whether this is a first run's screen, and the reason that it gives for having no question.
-    is_new = False
-    note = ""
+    is_first_run = False
 
     def __init__(self, encounter: Encounter) -> None:
         super().__init__()
@@ -74,9 +75,11 @@ class InboxScreen(Screen[None], inherit_bindings=False):
         return heading_of(self.encounter)
 
     def opening_row(self) -> int:
+        """The row of the page that is at the top until the user scrolls."""
         return 0
 
-    def standing_message(self) -> str:
+    def usual_message(self) -> str:
+        """What the message line says when nothing has just happened."""
         return "Reading a session…" if self.encounter.writing else ""
 
     def trouble(self) -> str:
@@ -94,6 +97,18 @@ class InboxScreen(Screen[None], inherit_bindings=False):
             self._fading.stop()
         if message:
             self._fading = self.set_timer(limits.MESSAGE_SECONDS, lambda: self.say(""))
+
+    def in_thread(self, work: Callable[[Inbox], _Found], then: Callable[[_Found], object]) -> None:
+        """For work that may run git, which must not delay the keys. A failure is shown."""
+
+        def run() -> None:
+            try:
+                with self.encounter.inbox.for_thread() as inbox:
+                    self.call_later(then, work(inbox))
+            except GraskError as error:
+                self.call_later(self.say, str(error))
+
+        self.run_worker(run, thread=True)
 
     def expect(self, action: str) -> None:
         """A key has been pressed, and its action will run unless another key follows."""
@@ -136,6 +151,6 @@ class InboxScreen(Screen[None], inherit_bindings=False):
 
     def _show_message(self) -> None:
         trouble = self.trouble()
-        standing = "" if self.focused else self.standing_message()
-        self._line.text = self.message or trouble or standing
+        usual = "" if self.focused else self.usual_message()
+        self._line.text = self.message or trouble or usual
         self._line.set_class(bool(trouble and not self.message), "-trouble")

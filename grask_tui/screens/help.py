@@ -20,14 +20,16 @@ KEYS = {
         "w /wrong": "reject the premise, with a reason if you like",
     },
     "A result": {
+        "t": "keep it on your to-do list, or drop it",
         "o": "open the file at that line in your editor",
         "p": "copy a prompt that asks Claude Code whether it matters",
-        "w /wrong": "dispute the key, with a reason if you like",
+        "w /wrong": "dispute the right answer, with a reason if you like",
         "y n": "vote: was it worth asking?",
         "m": "never ask about this topic again",
     },
     "Elsewhere": {
-        "h": "browse past answers",
+        "r": "pressed twice, ask about the latest change in this folder",
+        "h": "browse answered and expired questions",
         "i": "install the hook, if it is missing",
         "e": "try an example, until the first question",
         "pgup pgdn": "scroll; home and end go all the way",
@@ -45,7 +47,7 @@ class HelpScreen(InboxScreen):
     def heading(self) -> str:
         return "keys"
 
-    def standing_message(self) -> str:
+    def usual_message(self) -> str:
         return "A key counts only if no other comes within a second of it."
 
     def compose_body(self) -> ComposeResult:

@@ -1,7 +1,8 @@
-"""Past answers, newest first, each with its code and explanation."""
+"""Answered and expired questions, newest first, each with its code and explanation."""
 
 from __future__ import annotations
 
+from contextlib import suppress
 from itertools import islice
 from typing import ClassVar
 
@@ -20,7 +21,7 @@ from grask_tui.guard import Role
 from grask_tui.screens.base import HELP
 from grask_tui.screens.result import ReviewScreen
 
-_MARKS: dict[str, str] = {Outcome.PASSED: "✓", Outcome.FAILED: "✗"}
+_SIGNS: dict[str, str] = {Outcome.PASSED: "✓", Outcome.FAILED: "✗"}
 
 
 class PastScreen(ReviewScreen):
@@ -47,15 +48,15 @@ class PastScreen(ReviewScreen):
 
     def update(self, warnings: tuple[str, ...]) -> None:
         if self._revision != self.encounter.revision:
-            self._load()
+            self.reload()
         super().update(warnings)
 
-    def standing_message(self) -> str:
+    def usual_message(self) -> str:
         if not self._answers:
             return "No question has been answered yet."
         if self._list.highlighted == limits.PAST_ANSWERS - 1:
             return "`grask history` has the older ones."
-        return "`↑` `↓` choose · `pgup` `pgdn` scroll"
+        return " · ".join(["`↑` `↓` choose", "`pgup` `pgdn` scroll", *self.todo_message()])
 
     def on_option_list_option_highlighted(self) -> None:
         if self._list.highlighted is not None:
@@ -63,6 +64,8 @@ class PastScreen(ReviewScreen):
             said = [Line("caveat", f"You said: {past.objection}")] if past.objection else []
             result = past.result._replace(lines=(*past.result.lines, *said))
             self.review.shown = past.question, result
+            with suppress(GraskError):
+                self.is_todo = self.encounter.inbox.is_todo(past.question.id)
             self.page.scroll_home(animate=False)
             self.refresh_bindings()
             self.say("")
@@ -70,16 +73,7 @@ class PastScreen(ReviewScreen):
     def action_move(self, rows: int) -> None:
         self._list.highlighted = (self._list.highlighted or 0) + rows
 
-    def store_reason(self, reason: str) -> bool:
-        try:
-            self.encounter.inbox.dispute(self.question.id, reason)
-        except GraskError as error:
-            self.say(f"That was not stored. {error}")
-            return False
-        self._load()
-        return True
-
-    def _load(self) -> None:
+    def reload(self) -> None:
         self._revision = self.encounter.revision
         try:
             answers = list(islice(self.encounter.inbox.past(), limits.PAST_ANSWERS))
@@ -95,6 +89,7 @@ class PastScreen(ReviewScreen):
 
 
 def _entry(past: Past) -> Content:
-    mark = "?" if past.disputed else _MARKS.get(past.result.outcome, "·")
+    sign = "?" if past.disputed else _SIGNS.get(past.result.outcome, "·")
     name = past.question.topic or past.question.stem.partition("\n")[0]
-    return Content(f"{mark} {clock.local(past.answered_at, '%b %d')}  {name}")
+    expired = " (expired)" if past.result.outcome is Outcome.EXPIRED else ""
+    return Content(f"{sign} {clock.local(past.answered_at, '%b %d')}  {name}{expired}")

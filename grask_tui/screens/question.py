@@ -55,10 +55,10 @@ class QuestionScreen(InboxScreen):
         """If the page does not fit, it opens at the stem, with the code a scroll above."""
         return self._stem.virtual_region.y
 
-    def standing_message(self) -> str:
+    def usual_message(self) -> str:
         if self.highlight is not None:
             return f"Enter picks {LETTERS[self.highlight]}."
-        return super().standing_message()
+        return super().usual_message()
 
     def watch_highlight(self, index: int | None) -> None:
         self.expect(f"pick({index})")

@@ -1,4 +1,9 @@
-"""A settled question with its explanation, and what can be done about it."""
+"""The result screen: an answered question, its explanation, and what can be done about it.
+
+To add a key, add a `Binding` and its `action_` method: to `ResultScreen`, or to `ReviewScreen` if
+past answers should have it too. Then list it in `KEYS` in help.py, and in docs/inbox.md. The app
+already keeps stray typing away from every binding, and `check_action` can turn one off.
+"""
 
 from __future__ import annotations
 
@@ -12,14 +17,14 @@ from textual.reactive import reactive
 from grask_core.errors import GraskError
 from grask_core.inbox.encounter import Encounter
 from grask_core.states import Outcome
-from grask_core.types import Result, ShownQuestion
+from grask_core.types import Place, Result, ShownQuestion
 from grask_tui.guard import Role
 from grask_tui.screens.base import LEAVE_AND_HELP, InboxScreen
 from grask_tui.widgets import CodeBlock, Option, Prose
 
 
 class Review(VerticalGroup):
-    """The answer is said once, by the mark beside its option."""
+    """A question with its result. The right answer is shown once, by the sign beside it."""
 
     shown: reactive[tuple[ShownQuestion, Result] | None] = reactive(None, recompose=True)
 
@@ -27,7 +32,7 @@ class Review(VerticalGroup):
         if self.shown is None:
             return
         question, result = self.shown
-        # Where room is short, options that are neither the pick nor the key give way.
+        # Where room is short, options that are neither picked nor right are hidden.
         other = "quiet" if result.right_index is None else "quiet -other"
         if question.code:
             yield CodeBlock(question.code)
@@ -42,23 +47,25 @@ class Review(VerticalGroup):
                     yield Option(index, text, look="", classes=other)
         for kind, text in result.lines:
             if kind not in ("picked", "answer", "topic"):
-                mark = {"✓": "-right", "✗": "-wrong"}.get(text[:1], "")
-                yield Prose(text, classes=f"{kind} {mark}")
+                colour = {"✓": "-right", "✗": "-wrong"}.get(text[:1], "")
+                yield Prose(text, classes=f"{kind} {colour}")
 
 
 class ReviewScreen(InboxScreen):
-    """The keys that lead from an answer to the code."""
+    """The keys that work on both a result and a past answer."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("o", "open", "open"),
         Binding("p", "prompt", "prompt"),
         Binding("w", "object", "dispute"),
+        Binding("t", "todo", "to-do", show=False),
     ]
-    REASON_TITLE = "What is wrong with the key?"
+    REASON_TITLE = "Why is the right answer wrong?"
 
     def __init__(self, encounter: Encounter) -> None:
         super().__init__(encounter)
         self.review = Review()
+        self.is_todo = False
 
     @property
     def question(self) -> ShownQuestion:
@@ -66,31 +73,71 @@ class ReviewScreen(InboxScreen):
         return self.review.shown[0]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        shown = self.review.shown
-        if action in ("prompt", "object", "vote"):
-            return shown is not None and shown[1].outcome != Outcome.PREMISE_REJECTED
-        return action != "open" or shown is not None
+        outcome = self.review.shown[1].outcome if self.review.shown else None
+        if action in ("prompt", "todo"):
+            return outcome not in (None, Outcome.PREMISE_REJECTED)
+        if action in ("object", "vote"):
+            return outcome not in (None, Outcome.PREMISE_REJECTED, Outcome.EXPIRED)
+        return action != "open" or outcome is not None
+
+    def todo_message(self) -> list[str]:
+        if not self.check_action("todo", ()):
+            return []
+        return ["kept as a to-do" if self.is_todo else "`t` to-do"]
+
+    def action_todo(self) -> None:
+        inbox = self.encounter.inbox
+        try:
+            place = inbox.place(self.question.id)
+            if place and place.is_gone and not self.is_todo:
+                self.say("These lines have changed since, so it cannot be a to-do.")
+                return
+            self.is_todo = inbox.toggle_todo(self.question.id)
+        except GraskError as error:
+            self.say(f"That was not stored. {error}")
+            return
+        self.say("Kept. `grask todo` lists it, `t` drops it." if self.is_todo else "To-do dropped.")
 
     def action_open(self) -> None:
+        question_id = self.question.id
+        self.in_thread(lambda inbox: inbox.place(question_id), self._open)
+
+    def action_prompt(self) -> None:
+        question_id = self.question.id
+        self.in_thread(lambda inbox: inbox.prompt_for_claude(question_id), self._copy)
+
+    def store_reason(self, reason: str) -> bool:
+        try:
+            self.review.shown = (
+                self.question,
+                self.encounter.inbox.dispute(self.question.id, reason),
+            )
+        except GraskError as error:
+            self.say(f"That was not stored. {error}")
+            return False
+        self.reload()
+        return True
+
+    def reload(self) -> None:
+        """Read what is shown from the database again."""
+        raise NotImplementedError
+
+    def _open(self, place: Place | None) -> None:
         from grask_tui import outside
 
         try:
-            command = outside.editor_command(self.encounter.inbox.place(self.question.id))
+            command = outside.editor_command(place)
         except GraskError as error:
             self.say(str(error))
             return
         with self.app.suspend():
             failure = outside.run_editor(command)
-        self.say(failure)
+        has_changed = place is not None and place.is_gone
+        self.say(failure or ("The question's lines have changed since." if has_changed else ""))
 
-    def action_prompt(self) -> None:
+    def _copy(self, prompt: str) -> None:
         from grask_tui import outside
 
-        try:
-            prompt = self.encounter.inbox.prompt_for_claude(self.question.id)
-        except GraskError as error:
-            self.say(str(error))
-            return
         self.app.copy_to_clipboard(prompt)
         in_tmux = " `prefix ]` pastes it." if "tmux" in outside.copy(prompt) else ""
         self.say(f"Copied the question, answer and place for Claude Code.{in_tmux}")
@@ -110,6 +157,7 @@ class ResultScreen(ReviewScreen):
         super().__init__(encounter)
         assert encounter.question and encounter.result
         self.review.set_reactive(Review.shown, (encounter.question, encounter.result))
+        self._is_loaded = False
 
     def compose_body(self) -> ComposeResult:
         with self.page:
@@ -117,16 +165,34 @@ class ResultScreen(ReviewScreen):
             yield self.warnings
 
     def update(self, warnings: tuple[str, ...]) -> None:
-        if self.encounter.question and self.encounter.result:
-            self.review.shown = self.encounter.question, self.encounter.result
+        if self.encounter.unstored_pick is None and not self._is_loaded:
+            self._is_loaded = True
+            self.reload()
         super().update(warnings)
 
-    def standing_message(self) -> str:
+    def on_screen_suspend(self) -> None:
+        # Among the past answers, this one can be disputed or kept.
+        self._is_loaded = False
+
+    def reload(self) -> None:
+        """The stored result also says when a missed topic comes back."""
+        question = self.question
+
+        def show(found: tuple[Result, bool]) -> None:
+            self.review.shown, self.is_todo = (question, found[0]), found[1]
+            self.say(self.message)
+
+        self.in_thread(
+            lambda inbox: (inbox.with_return_date(question.id), inbox.is_todo(question.id)), show
+        )
+
+    def usual_message(self) -> str:
         encounter, parts = self.encounter, []
         if encounter.worth is not None:
-            parts.append(f"Noted: {'' if encounter.worth else 'not '}worth asking")
+            parts.append("Voted worth asking" if encounter.worth else "Voted not worth asking")
         elif self.check_action("vote", ()):
             parts.append("Worth asking? `y` `n`")
+        parts += self.todo_message()
         if encounter.muted:
             parts.append("topic muted")
         elif self.check_action("mute", ()):
@@ -146,18 +212,15 @@ class ResultScreen(ReviewScreen):
 
     def action_mute(self) -> None:
         self.encounter.mute()
+        self.reload()
         self.action_close_popup()
 
     def action_close_popup(self) -> None:
         if self.encounter.popup and not self.encounter.refusal:
             self.app.exit()
 
-    def store_reason(self, reason: str) -> bool:
-        self.encounter.dispute(reason)
-        return not self.encounter.refusal
-
     def opening_row(self) -> int:
-        """Show as much of the explanation as keeps the stem in sight, and always the verdict."""
+        """Show the verdict, and as much of the explanation as leaves the question in sight."""
         for stem, verdict in zip(self.query(".stem"), self.query(".verdict")):
             room = self.page.size.height
             wanted = min(self.review.outer_size.height - room, stem.virtual_region.y)

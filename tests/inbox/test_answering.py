@@ -174,7 +174,7 @@ async def test_the_vote_and_the_mute_come_after_a_result():
         assert column("SELECT worth FROM votes") == [1]
         assert "comes back" in user.text
         await user.press("n", "m")
-        assert "Noted: not worth asking · topic muted" in user.text
+        assert "Voted not worth asking · t to-do · topic muted" in user.text
         assert "comes back" not in user.text
     assert column("SELECT worth FROM votes") == [0]
     assert rows("SELECT name, muted FROM topics") == [("pipeline exit status", 1)]

@@ -50,7 +50,7 @@ async def test_a_vote_or_mute_that_is_not_stored_keeps_the_popup_open(key):
         with locked_against(user):
             await user.press(key)
         assert "That was not stored" in user.text
-        assert "Noted" not in user.text
+        assert "Voted" not in user.text
         assert not user.has_left
         await user.press("y")
         assert user.has_left

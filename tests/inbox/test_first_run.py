@@ -1,10 +1,10 @@
-"""The screen with no question: on a first run, at rest, and when capture is failing."""
+"""The screen with no question: on a first run, at rest, and when sessions go unread."""
 
 import pytest
 
-from grask_core.setup import unseen
 from grask_core.setup.checks import hook_is_wired
-from tests.inbox.samples import add_a_week, add_reading, add_typical
+from grask_core.storage import events
+from tests.inbox.samples import add_a_week, add_typical
 from tests.inbox.user import opened
 from tests.setup.helpers import put, settings_path
 from tests.support.questions import add_question, column, outcomes
@@ -12,13 +12,12 @@ from tests.support.questions import add_question, column, outcomes
 
 async def test_what_is_sent_and_how_to_try_it_fit_a_small_pane():
     async with opened(size=(40, 20)) as user:
-        await user.wait_for("i install e example q quit ? keys")
+        await user.wait_for("r ask i install e example q quit ? keys")
         for words in (
             "when it ends or after 30 idle minutes",
-            "The code a session shipped, with your words",
+            "The changed code, related code from the repository",
             "secrets masked, through your own claude -p",
-            "/grask now",
-            "grask capture --now --go",
+            "Press r for a question",
         ):
             assert words in user.text
     assert not hook_is_wired()
@@ -34,7 +33,7 @@ async def test_one_key_installs_the_hook_and_says_what_still_fails():
     async with opened(size=(80, 40), popup=True) as user:
         await user.press("i")
         await user.wait_for("✓ Installed ! Still to fix")
-        assert "/grask now" in user.text
+        assert "Press r" in user.text
         assert "Press i" not in user.text
         assert not user.has_left
     assert hook_is_wired()
@@ -63,7 +62,7 @@ async def test_the_example_is_labelled_stores_nothing_and_leads_back():
     assert outcomes() == column("SELECT id FROM probes") == []
 
 
-async def test_at_rest_it_shows_the_last_readings_the_spend_and_what_is_due(wired, clock):
+async def test_at_rest_it_shows_the_recent_jobs_the_spend_and_what_is_due(wired, clock):
     add_a_week()
     async with opened(size=(46, 40)) as user:
         for words in (
@@ -85,17 +84,14 @@ async def test_a_removed_hook_is_reported_with_or_without_a_question(prepare):
         assert "Run grask install." in user.text
 
 
-@pytest.mark.parametrize("has_read", [False, True])
-async def test_the_catch_up_is_named_once(wired, monkeypatch, has_read):
-    monkeypatch.setattr(unseen, "count", lambda: 3)
-    if has_read:
-        add_reading("shop", 1, 0.02, "silent", "nothing_to_ask")
+async def test_a_session_that_is_waiting_to_go_idle_is_not_a_first_run(wired, monkeypatch):
+    monkeypatch.setattr(events, "open_sessions", lambda folder: ["a session"])
     async with opened() as user:
-        await user.wait_for("went unseen")
-        assert user.text.count("grask capture --recent 7") == 1
+        await user.wait_for("A session is open")
+        assert "One question about" not in user.text
 
 
-async def test_hooks_that_are_switched_off_are_reported_on_a_first_run():
+async def test_hooks_that_are_switched_off_are_reported_on_a_first_run(wired):
     put(settings_path(), {"disableAllHooks": True})
     async with opened() as user:
         await user.wait_for("remove disableAllHooks")

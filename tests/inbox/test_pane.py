@@ -25,7 +25,7 @@ def hold():
 async def test_an_empty_pane_notices_writing_and_then_the_question_by_itself():
     async with opened() as user:
         user.app.post_message(events.AppBlur())
-        assert "/grask now" in user.text
+        assert "Press r" in user.text
         with a_reading_under_way():
             await user.wait_for("Reading a session.")
         add_question()
@@ -52,7 +52,7 @@ async def test_after_an_answer_older_questions_wait_for_an_hour(clock):
         assert "✓ Correct" in await user.after_a_poll()
         clock.advance(seconds=1)
         assert "An older one?" in await user.after_a_poll()
-        assert "Noted" not in user.text
+        assert "Voted" not in user.text
 
 
 async def test_a_rest_with_nothing_waiting_ends_in_the_reason(clock):
@@ -159,7 +159,7 @@ async def test_erased_data_leaves_the_screen_and_is_not_created_again(keys, cloc
         assert "has been erased" in await user.after_a_poll()
         assert "pipeline" not in user.text
         clock.advance(seconds=limits.PARTING_SECONDS)
-        assert "/grask now" in await user.after_a_poll()
+        assert "Press r" in await user.after_a_poll()
         await user.press("q")
     assert os.listdir(paths.data_dir()) == []
 
@@ -168,10 +168,10 @@ async def test_a_pause_is_said_once_and_also_beside_a_question():
     with open_database() as db:
         stops.pause(db, None)
     async with opened() as user:
-        assert user.text.count("Capture is paused") == 1
+        assert user.text.count("Reading sessions is paused") == 1
         add_question()
         assert "carry on" in await user.after_a_poll()
-        assert "Capture is paused" in user.text
+        assert "Reading sessions is paused" in user.text
 
 
 async def test_an_open_pane_is_no_visit_but_a_key_is(clock):

@@ -60,7 +60,7 @@ async def test_slow_typing_stores_and_starts_nothing(name, monkeypatch):
     prepare()
     reached = []
     monkeypatch.setattr(outside, "editor_command", reached.append)
-    monkeypatch.setattr(asking, "Asking", lambda: reached.append("ask"))
+    monkeypatch.setattr(asking.Asking, "start", lambda self: reached.append("ask"))
     async with opened() as user:
         await user.press(*keys)
         before, screen = stored(), type(user.app.screen)

@@ -222,4 +222,17 @@ def test_real_typing_at_any_speed_stores_nothing(answered):
         time.sleep(PAUSE_SECONDS)
         assert (stored(), tmux.run("list-buffers")) == (before, "")
         tmux.press("y" if answered else "b")
-        tmux.wait_for("Noted" if answered else "Correct")
+        tmux.wait_for("Voted" if answered else "Correct")
+
+
+@pytest.mark.parametrize("key", ["g", "G"])
+def test_the_popup_and_the_pane_prefer_the_project_of_the_pane_in_use(home, key):
+    here = home / f"shop {AWKWARD}"
+    here.mkdir()
+    add_question(stem="About this project?", cwd=str(here), days_old=1)
+    add_question()
+    with server(printed()) as tmux, tmux.client() as client:
+        tmux.run("new-window", "/bin/sh", "-c", 'cd "$0" && echo arrived && exec cat', str(here))
+        client.wait_for("arrived")
+        client.press("C-b", key)
+        client.wait_for("About this project?")

@@ -100,6 +100,9 @@ class User:
     async def settle(self):
         if not self.has_left:
             await self.pilot.pause()
+        while not self.has_left and len(self.app.workers):
+            await self.pilot.pause()
+            await self.pilot.pause()
 
     async def after_a_poll(self):
         self.app.poll()
@@ -129,5 +132,5 @@ async def opened(size=(80, 24), popup=False):
 def stored():
     """Every row that a key could add or change."""
     with open_database() as db:
-        tables = ("asks", "answers", "votes", "disputes", "topics WHERE muted")
+        tables = ("asks", "answers", "votes", "disputes", "todos", "topics WHERE muted")
         return [[tuple(row) for row in db.rows(f"SELECT * FROM {table}")] for table in tables]

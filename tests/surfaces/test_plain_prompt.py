@@ -178,3 +178,11 @@ def test_a_question_that_is_named_goes_before_the_newest(monkeypatch):
     while_reading(monkeypatch, "b", "")
     assert plain_prompt.ask(first=older) == 0
     assert column("SELECT probe_id FROM asks") == [older]
+
+
+@pytest.mark.parametrize(("keys", "kept"), [("t\ny\n", 1), ("t\nt\ny\n", 0)])
+def test_t_keeps_or_drops_a_to_do_and_the_vote_is_still_on_offer(user, keys, kept):
+    add_question()
+    assert "Kept." in user.grask(stdin=f"b\n{keys}").out
+    assert column("SELECT count(*) FROM todos") == [kept]
+    assert column("SELECT worth FROM votes") == [1]

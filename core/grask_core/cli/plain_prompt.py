@@ -11,6 +11,7 @@ import tty
 from collections.abc import Iterator
 
 from grask_core import limits
+from grask_core.cli.audience import open_inbox
 from grask_core.cli.feedback import DISPUTE_NOTED
 from grask_core.errors import AlreadyAnswered, QuestionGone, StorageError
 from grask_core.inbox import layout, plain
@@ -22,13 +23,17 @@ from grask_core.text import printable
 from grask_core.types import Empty, Result, ShownQuestion
 
 _KEY_BYTES = 4_096
+_FEEDBACK_KEYS = (
+    "worth asking? y / n · t keeps it as a to-do · m mutes this topic\n"
+    "w disputes the right answer · Enter leaves"
+)
 
 
 def ask(first: int | None = None) -> int:
     """Ask the question whose id is `first`, or else the one that is waiting."""
-    with Inbox() as inbox:
+    with open_inbox(first=first) as inbox:
         inbox.record_activity()
-        found = inbox.current() if first is None else inbox.question(first)
+        found = inbox.current()
         if isinstance(found, Empty):
             _say(found.message)
         else:
@@ -38,7 +43,7 @@ def ask(first: int | None = None) -> int:
     # These checks can wait until the question has been seen.
     from grask_core.setup.checks import hook_warnings
 
-    for warning in hook_warnings(beside=found.message if isinstance(found, Empty) else ""):
+    for warning in hook_warnings():
         _say(warning)
     return 0
 
@@ -62,6 +67,7 @@ def _encounter(inbox: Inbox, question: ShownQuestion) -> None:
         if result is None:
             _say("No answer was given. The question is still waiting.")
             return
+        result = inbox.with_return_date(question.id)
         _say(f"\n{plain.result_text(beside_question(result), _columns())}")
         if result.outcome != Outcome.PREMISE_REJECTED:
             _take_feedback(inbox, question)
@@ -76,7 +82,7 @@ def _take_answer(inbox: Inbox, question: ShownQuestion) -> Result | None:
         attempts += 1
         typed = _read_line("> ")
         if typed is None:
-            # At a terminal that is still there, this was Ctrl-D. Anywhere else, nobody decided.
+            # At a terminal that is still there, this was Ctrl-D. Otherwise input just ended.
             return inbox.skip(question) if sys.stdin.isatty() else None
         if _rest_of_paste():
             _say("Several lines came at once, so none was taken as an answer.")
@@ -105,26 +111,30 @@ def _ask_reason(question: str) -> str:
 
 
 def _take_feedback(inbox: Inbox, question: ShownQuestion) -> None:
-    prompt = "\nworth asking? y / n · w disputes the key · m mutes this topic · Enter leaves "
-    try:
-        typed = _read_key(prompt) if sys.stdin.isatty() else _read_line(prompt) or ""
-        key = as_key(typed.strip())
-        reason = _ask_reason("Why is the key wrong?") if key == "w" else None
-    except KeyboardInterrupt:
-        print()
-        return
-    # The prompt can stay open for hours, and the question can be erased meanwhile.
-    if key not in ("y", "n", "m", "w") or inbox.state_of(question) is QuestionState.GONE:
-        return
+    prompt = "\n" + "\n".join(layout.wrap(_FEEDBACK_KEYS, _columns())) + " "
+    while True:
+        try:
+            key = as_key(_read_key(prompt) if sys.stdin.isatty() else _read_line(prompt) or "")
+            reason = _ask_reason("Why is the right answer wrong?") if key == "w" else None
+        except KeyboardInterrupt:
+            print()
+            return
+        # The prompt can stay open for hours, and the question can be erased meanwhile.
+        if inbox.state_of(question) is QuestionState.GONE:
+            return
+        if key != "t":
+            break
+        is_kept = inbox.toggle_todo(question.id)
+        _say("Kept. `grask todo` lists it, and t drops it." if is_kept else "To-do dropped.")
     if key == "m":
         inbox.mute(question.id)
         _say("Muted. `grask topics` can undo that.")
     elif key == "w":
         inbox.dispute(question.id, reason)
         _say(DISPUTE_NOTED)
-    else:
+    elif key in ("y", "n"):
         inbox.vote(question.id, key == "y")
-        _say("Noted.")
+        _say("Vote saved.")
 
 
 def _read_line(prompt: str) -> str | None:

@@ -21,9 +21,9 @@ from grask_core.setup import programs
 _LINES = Template("""
 # grask: prefix g opens the inbox in a popup, prefix G in a side pane. Needs tmux 3.2.
 bind-key g if -F '#{&&:#{e|>:#{client_width},$width},#{e|>:#{client_height},$height}}' {
-  display-popup -EE -w $width -h $height /bin/sh -c $popup
+  display-popup -EE -d '#{pane_current_path}' -w $width -h $height /bin/sh -c $popup
 } {
-  display-popup -EE -w 100% -h 100% /bin/sh -c $popup
+  display-popup -EE -d '#{pane_current_path}' -w 100% -h 100% /bin/sh -c $popup
 }
 # If the pane is open, prefix G goes to it, or brings it from another window.
 set -g @grask-here '#{P:#{?#{m:* grask-pane,#{pane_start_command}},#{pane_id},}}'
@@ -31,16 +31,16 @@ set -g @grask-pane '#{W:#{E:@grask-here}}'
 bind-key G if -F '#{E:@grask-pane}' {
   run -C '#{?#{E:@grask-here},select-pane -t,join-pane -dfh -l $columns -s} #{E:@grask-pane}'
 } {
-  split-window -dfh -l $columns /bin/sh -c $pane grask-pane
+  split-window -dfh -c '#{pane_current_path}' -l $columns /bin/sh -c $pane grask-pane
 }
-# For a mark in the status bar while a question waits, uncomment the next line.
+# To see in the status bar that a question waits, uncomment the next line.
 # set -ag status-right $status ; set -g status-right-length 100""")
 
 
 def tmux(parser: ArgumentParser, argv: list[str]) -> int:
     parser.parse_args(argv)
     inbox = _invocation("grask-tui")
-    mark = _command([*_invocation("grask"), "status"])
+    status = _command([*_invocation("grask"), "status"])
     print(
         _LINES.substitute(
             width=limits.POPUP_COLUMNS,
@@ -48,7 +48,7 @@ def tmux(parser: ArgumentParser, argv: list[str]) -> int:
             popup=_for_tmux(_editor() + _command([*inbox, "--popup"])),
             columns=limits.PANE_COLUMNS,
             pane=_for_tmux(_editor() + _command(inbox)),
-            status=_for_tmux(f" #({mark})"),
+            status=_for_tmux(f" #({status})"),
         )
     )
     return 0
@@ -65,7 +65,7 @@ def _invocation(program: str) -> list[str]:
         return programs.invocation(program)
     except GraskError:
         pass
-    # The plugin runs on a bare Python, so an inbox beside it is a separate install.
+    # The plugin runs on a bare Python, so grask-tui can only be a separate install.
     found = shutil.which("grask-tui")
     script = os.path.join(os.path.dirname(os.path.realpath(found)), program) if found else ""
     if os.path.isfile(script):
@@ -91,7 +91,7 @@ def _command(words: list[str]) -> str:
 def _for_shell(word: str) -> str:
     if not word.isprintable():
         raise GraskError(f"{word!r} has a character that cannot go in a tmux line. Rename it.")
-    # tmux expands # and % in a status line and counts its brackets, so the shell makes these.
+    # tmux expands # and % in a status line and counts its brackets, so printf writes these.
     return "".join(
         f"\"$(printf '\\{ord(part):03o}')\"" if part in "#%()" else shlex.quote(part)
         for part in re.split("([#%()])", word)

@@ -13,20 +13,21 @@ from grask_core.states import QuestionState, State
 from grask_core.storage import questions
 from grask_core.types import Empty, Result, ShownQuestion
 
-_PARTINGS = {
+_WHY_CLOSED = {
     QuestionState.ANSWERED: "That question was answered somewhere else, and that answer stands.",
     QuestionState.EXPIRED: f"That question expired unanswered after {limits.QUESTION_DAYS} days.",
     QuestionState.CODE_GONE: "That question's lines are no longer in the project.",
     QuestionState.GONE: "That question has been erased.",
 }
+_NOT_STORED = "Your answer was not stored, so the question is still open."
 
 
 class Phase(State):
     QUESTION = "question"
     RESULT = "result"
-    # Answered elsewhere, expired or erased, as `note` says.
+    # Answered elsewhere, expired or erased, as `empty` says.
     CLOSED = "closed"
-    # Nothing waits, for the reason in `note`.
+    # Nothing waits, for the reason in `empty`.
     EMPTY = "empty"
     # The database cannot be read, as `problem` says.
     UNKNOWN = "unknown"
@@ -42,7 +43,7 @@ class Encounter:
         self.phase = Phase.UNKNOWN
         self.question: ShownQuestion | None = None
         self.result: Result | None = None
-        self.note = Empty("", "")
+        self.empty = Empty("", "")
         self.notice: Empty | None = None
         self.writing = False
         self.worth: bool | None = None
@@ -54,6 +55,7 @@ class Encounter:
         # The option whose result is on screen, until `store_pick` or `take_back`.
         self.unstored_pick: int | None = None
         self._checked_at = self._rest_until = clock.now()
+        # Only a question newer than this one may replace a result before `_rest_until`.
         self._newest = ("", 0)
 
     def open(self, question_id: int | None = None) -> None:
@@ -62,7 +64,11 @@ class Encounter:
         Recording activity is a write, so it is left until later unless it changes what is shown.
         """
         if question_id is not None:
-            self._show(self.inbox.question(question_id))
+            self.inbox.first = question_id
+            named, found = self.inbox.question(question_id), self.inbox.current()
+            # If it no longer waits, the refresh says why.
+            is_waiting = isinstance(found, ShownQuestion) and found.id == question_id
+            self._show(found if is_waiting else named)
         self.refresh()
         away = self.notice is not None and self.notice.reason == "away"
         if self.phase == Phase.EMPTY or away:
@@ -108,7 +114,21 @@ class Encounter:
 
     def show_pick(self, index: int) -> None:
         """Show the result but store nothing yet, since the key may be the start of a command."""
-        self._settle(lambda question: self._preview(question, index), unstored_pick=index)
+        assert self.question is not None
+        try:
+            is_open = self.inbox.state_of(self.question) == QuestionState.PENDING
+            stored = questions.find(self.inbox.database(), self.question.id) if is_open else None
+        except StorageError as error:
+            self.refusal = f"{_NOT_STORED} {error}"
+            return
+        if stored and stored.question:
+            outcome = grade(stored.question, index)
+            self.result = result_of(
+                questions.StoredAnswer(stored, outcome, index, "", None, False, "")
+            )
+            self.phase, self.unstored_pick, self.refusal = Phase.RESULT, index, ""
+        else:
+            self.refresh()
 
     def store_pick(self) -> bool:
         """Store the pick whose result is on screen, if any. False if that failed."""
@@ -138,9 +158,6 @@ class Encounter:
         if self._amend(self.inbox.mute):
             self.muted = True
 
-    def dispute(self, reason: str) -> None:
-        self._amend(lambda question_id: self.inbox.dispute(question_id, reason))
-
     def _follow(self, found: ShownQuestion | Empty) -> None:
         if self.question:
             state = self.inbox.state_of(self.question)
@@ -150,7 +167,7 @@ class Encounter:
                 self._close(state)
         arrived = isinstance(found, ShownQuestion) and _age_order(found) > self._newest
         if self.phase == Phase.QUESTION:
-            self._note_newest(found)
+            self._remember_newest(found)
         elif self.phase in (Phase.EMPTY, Phase.UNKNOWN) or self._may_move_on(arrived):
             self._show(found)
 
@@ -158,7 +175,7 @@ class Encounter:
         return not (self.popup or self.example) and (arrived or clock.now() >= self._rest_until)
 
     def _is_overdue(self) -> bool:
-        """Time passing writes nothing to the database."""
+        """Whether time alone has changed what should show, which no revision would tell."""
         if self.phase == Phase.QUESTION and self.question:
             return self.question.created_at < clock.ago(days=limits.QUESTION_DAYS)
         return self.phase in (Phase.RESULT, Phase.CLOSED) and self._may_move_on(arrived=False)
@@ -169,14 +186,14 @@ class Encounter:
             self.phase, self.question = Phase.QUESTION, found
             self._newest = _age_order(found)
         else:
-            self.phase, self.question, self.note = Phase.EMPTY, None, found
+            self.phase, self.question, self.empty = Phase.EMPTY, None, found
 
-    def _note_newest(self, found: ShownQuestion | Empty) -> None:
+    def _remember_newest(self, found: ShownQuestion | Empty) -> None:
         if isinstance(found, ShownQuestion):
             self._newest = max(self._newest, _age_order(found))
 
     def _close(self, state: QuestionState) -> None:
-        self.phase, self.note = Phase.CLOSED, Empty(state, _PARTINGS[state])
+        self.phase, self.empty = Phase.CLOSED, Empty(state, _WHY_CLOSED[state])
         self.result, self.refusal = None, ""
         if state == QuestionState.GONE:
             self.question = None
@@ -187,16 +204,7 @@ class Encounter:
     def _rest(self, seconds: float) -> None:
         self._rest_until = clock.now() + timedelta(seconds=seconds)
 
-    def _preview(self, question: ShownQuestion, index: int) -> Result:
-        stored = questions.find(self.inbox.database(), question.id)
-        if not (stored and stored.question) or self.inbox.state_of(question) == QuestionState.GONE:
-            raise QuestionGone
-        outcome = grade(stored.question, index)
-        return result_of(questions.StoredAnswer(stored, outcome, index, "", None, False, ""))
-
-    def _settle(
-        self, answer: Callable[[ShownQuestion], Result], unstored_pick: int | None = None
-    ) -> None:
+    def _settle(self, answer: Callable[[ShownQuestion], Result]) -> None:
         assert self.question is not None
         try:
             self.result = answer(self.question)
@@ -205,14 +213,14 @@ class Encounter:
         except QuestionGone:
             self._close(QuestionState.GONE)
         except GraskError as error:
-            self.refusal = f"Your answer was not stored, so the question is still open. {error}"
+            self.refusal = f"{_NOT_STORED} {error}"
             return
         else:
-            self.phase, self.refusal, self.unstored_pick = Phase.RESULT, "", unstored_pick
+            self.phase, self.refusal = Phase.RESULT, ""
             self._rest(limits.REST_SECONDS)
         try:
-            # A question that came while this one was being read must not replace what came of it.
-            self._note_newest(self.inbox.current())
+            # A question that came while this one was being read must not replace its result.
+            self._remember_newest(self.inbox.current())
         except StorageError as error:
             self.problem = str(error)
         else:
@@ -225,7 +233,6 @@ class Encounter:
                 self._close(QuestionState.GONE)
                 return False
             store(self.question.id)
-            self.result = self.inbox.result(self.question.id)
         except GraskError as error:
             self.refusal = f"That was not stored. {error}"
             return False
