@@ -11,7 +11,7 @@ class State(str, Enum):
 
 
 class Signal(State):
-    """Why a moment is worth a question, strongest first."""
+    """Why a candidate is worth a question, strongest first."""
 
     EXPLAINED_IT_BACK = "explained_it_back"
     ASKED_WHY = "asked_why"
@@ -26,7 +26,7 @@ class Signal(State):
 
 
 class Stage(State):
-    """A kind of model call, and so how far a capture has got."""
+    """A kind of model call, and so how far a job has got."""
 
     TRIAGE = "triage"
     SEED = "seed"
@@ -35,7 +35,7 @@ class Stage(State):
 
 
 class Trigger(State):
-    """What set off the reading of a session."""
+    """What started a job."""
 
     ENDED = "ended"
     IDLE = "idle"
@@ -57,7 +57,7 @@ class Skip(State):
 
 
 class JobKind(State):
-    """What a capture works from: a session's new turns and edits, or a stored seed."""
+    """What a job works from: a session's new turns and edits, or a stored claim."""
 
     SESSION = "session"
     FOLLOW_UP = "follow_up"
@@ -74,7 +74,7 @@ class JobState(State):
 
 
 class Verdict(State):
-    """What came of a capture, and so of its session."""
+    """What came of a job, and so of its session."""
 
     ASK = "ask"
     SILENT = "silent"
@@ -86,7 +86,7 @@ class Verdict(State):
 
 
 class Silence(State):
-    """Why a capture was silent. None of these reveals what a model thought."""
+    """Why a job gave no question. None of these reveals what a model thought."""
 
     NOTHING_TO_ASK = "nothing_to_ask"
     ENOUGH_WAITING = "enough_waiting"
@@ -174,7 +174,7 @@ class QuestionState(State):
 
 
 class EmptyReason(State):
-    """Why no question waits, where the reason is not a hold."""
+    """Why no question waits, where the reason is not a `StopReason`."""
 
     OVER_CAP = "over_cap"
     OTHER_ACCOUNT = "other_account"

@@ -146,7 +146,7 @@ class Claim(NamedTuple):
 
 
 class Question(NamedTuple):
-    """A question as written and shuffled. `reasons` holds the verifier's, one for each option."""
+    """A question as written and shuffled. `reasons` are the check's, one for each option."""
 
     stem: str
     options: tuple[str, ...]
@@ -162,7 +162,7 @@ class Question(NamedTuple):
 
 
 class ShownQuestion(NamedTuple):
-    """A stored question as a surface may see it: clean text, and no key."""
+    """A stored question as a surface may see it: clean text, without the right answer."""
 
     id: int
     stem: str
@@ -180,7 +180,7 @@ class ShownQuestion(NamedTuple):
 class Empty(NamedTuple):
     """Why nothing waits: a name for programs, and a sentence or two for people.
 
-    The inbox gives an `EmptyReason` or a `HoldReason`, and a surface may have reasons of its own.
+    The inbox gives an `EmptyReason` or a `StopReason`, and a surface may have reasons of its own.
     """
 
     reason: str

@@ -114,7 +114,7 @@ def test_history_in_a_session_leaves_out_other_accounts(loop, use, monkeypatch):
     use("personal")
     assert "Question 1" in loop.grask("history").out
     monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", "a-new-session")
-    assert loop.grask("history").out.startswith("Another account's questions are left out.")
+    assert loop.grask("history").out.startswith("Inside Claude Code, grask leaves out")
     use("work")
     assert "Question 1" in loop.grask("history").out
 

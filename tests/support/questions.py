@@ -35,7 +35,7 @@ def add_session(db, verdict="ask", cwd="/home/dev/shop", at=None):
 
 
 def add_job(db, cost=0.0, **columns):
-    """A finished reading with one call, unless `columns` say otherwise. Returns its id."""
+    """A finished job with one call, unless `columns` say otherwise. Returns its id."""
     now = clock.stamp()
     fields = {
         "session_id": add_session(db),
@@ -66,6 +66,7 @@ def add_question(
     cwd="/home/dev/shop",
     signal="asked_why",
     code=None,
+    origin=None,
     **question_columns,
 ):
     """Store a question and return its id. `code` is a Code, or the column's raw value."""
@@ -83,6 +84,7 @@ def add_question(
             decision="Piped the build into tee.",
             hypothesis="The developer believes that any failing command stops the script.",
             created_at=at,
+            **(origin._asdict() if origin else {}),
         )
         topics.add_occurrence(db, topics.identify(db, topic), topic, session_id, at, claim_id)
         return db.insert(

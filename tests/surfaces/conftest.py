@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.support.loop import Loop
+from tests.surfaces.project import Project
 
 
 class User(Loop):
@@ -19,3 +20,8 @@ class User(Loop):
 @pytest.fixture
 def user(home, clock):
     return User(home)
+
+
+@pytest.fixture
+def shop(home):
+    return Project(home / "shop")

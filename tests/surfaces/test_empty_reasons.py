@@ -1,14 +1,16 @@
 """An empty inbox gives the true reason, whatever the order of events."""
 
 import itertools
+import re
 
 import pytest
 
 from grask_core.errors import CallFailed
 from grask_core.inbox import reasons, why_waiting
+from grask_core.inbox.inbox import Inbox
 from grask_core.states import Failure
 from tests.support.loop import asking, quiet
-from tests.support.questions import add_question
+from tests.support.questions import add_job, add_question, add_session
 
 UNANSWERABLE = {"answerable": False, "options": [{"correct": False, "reason": "No."}] * 4}
 NO_QUOTES = {"topic": "keys", "hypothesis": "Short.", "quotes": [], "refs": [], "decision": ""}
@@ -140,3 +142,26 @@ def test_someone_who_was_away_learns_that_capture_had_stopped(user, clock, days_
     clock.advance(minutes=1)
     user.end(quiet())
     assert "started again" not in user.serve()["note"]
+
+
+def test_code_that_a_limit_holds_back_is_called_unread(user, clock):
+    with Inbox() as inbox:
+        db = inbox.database()
+        session_id = add_session(db, verdict="unread")
+        add_job(db, session_id=session_id, verdict="silent", silence="code_set_aside")
+        add_job(db, session_id=session_id, state="unread")
+        assert [job.outcome for job in inbox.overview().readings] == [
+            "code unread, waiting for room"
+        ]
+    assert user.reason() == "unread"
+    assert re.search("code unread, waiting for room +1", user.grask("stats").out)
+    clock.advance(days=8)
+    assert user.reason() == "never"
+
+
+def test_a_session_that_has_yet_to_go_idle_is_said_to_be_waiting(user):
+    user.leave_event(asking(), idle=True)
+    with Inbox() as inbox:
+        assert inbox.overview().open_sessions == 1
+        assert inbox.current().message.startswith("A session is open.")
+    assert user.reason() == "never"

@@ -48,7 +48,7 @@ def test_help_has_an_example_that_parses(user, monkeypatch, command):
 def test_the_overview_lists_every_command(user):
     ran = user.grask("--help")
     listed = re.findall(r"^  (\w+) ", ran.out.split("every day:")[1], re.M)
-    assert listed == list(COMMANDS) and listed[0] == "capture"
+    assert listed == list(COMMANDS) and listed[0] == "ask"
     assert user.grask("help") == ran
     assert user.grask("help", "vote") == user.grask("vote", "--help")
     assert user.grask("--version") == (0, f"grask {__version__}\n", "")

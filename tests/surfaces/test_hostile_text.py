@@ -6,10 +6,11 @@ import re
 import pytest
 
 from grask_core.errors import CallFailed
+from grask_core.storage import todos
 from grask_core.storage.database import open_database
 from grask_core.types import Code
 from tests.support.loop import asking
-from tests.support.questions import add_question, add_session
+from tests.support.questions import add_question
 from tests.support.transcripts import Session
 
 HOSTILE = "seen\x1b[2J\x1b]0;title\x07\x1bP\x9b31m\r\x08\u202e"
@@ -37,7 +38,8 @@ def transcript(user):
     with open_database() as db:
         db.run("UPDATE seeds SET refs = ?", json.dumps([HOSTILE]))
         db.run("UPDATE asks SET objection = ? WHERE outcome = 'premise_rejected'", HOSTILE)
-        add_session(db, verdict=HOSTILE)
+        db.run("UPDATE sessions SET git_branch = ?", HOSTILE)
+        todos.add(db, 1)
     user.model.reply("seed")
     session = Session(f"/home/dev/{HOSTILE}", f"past-{HOSTILE}").user(f"Why {HOSTILE}?")
     return user.write(session.edit(f"/home/dev/{HOSTILE}", "", HOSTILE).agent(HOSTILE))
@@ -49,7 +51,7 @@ def transcript(user):
         "",
         "history",
         "history --markdown",
-        "stats",
+        "todo",
         "topics",
         "topics show 1",
         "topics mute 1",

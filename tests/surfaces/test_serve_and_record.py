@@ -133,7 +133,7 @@ def test_an_unchecked_key_is_neither_served_nor_graded(user):
     assert outcomes() == []
 
 
-def test_a_reading_that_was_asked_for_serves_its_own_question(user):
+def test_a_job_that_was_asked_for_serves_its_own_question(user):
     own, follow_up, newest = (add_question(days_old=days) for days in (2, 1, 0))
     with open_database() as db:
         add_job(db, session_id="mine", probe_id=own)
@@ -145,6 +145,8 @@ def test_a_reading_that_was_asked_for_serves_its_own_question(user):
         return user.json("serve", "--json", *session)["probe_id"]
 
     assert (served("--session", "mine"), served("--session"), served()) == (own, follow_up, newest)
+    replies = (user.json("serve", "--json", "--session", name) for name in ("mine", "", "other"))
+    assert [reply["from_session"] for reply in replies] == [True, True, False]
     for answered in (own, follow_up):
         user.grask("record", answered, "--skip")
     assert served("--session", "mine") == newest

@@ -14,7 +14,7 @@ __all__ = ["cli", "real_cli"]
 pytestmark = pytest.mark.slow
 
 
-def test_the_picker_shows_the_code_and_its_key_can_be_disputed(cli):
+def test_the_picker_shows_the_code_and_its_answer_can_be_disputed(cli):
     question = add_question(code=CODE, explanation="Not List<String>, __init__ or 2*3*4.")
     record = runs("record ID --pick LETTER", ID=question, LETTER="a")
     cli.api.script(runs("serve --json"), asks, record, relays("display"))
@@ -50,5 +50,5 @@ def test_now_asks_this_sessions_question_though_a_newer_one_waits(cli):
     cli.api.script(*map(runs_for_this_session, ("capture --now --go", "serve --json")), asks)
     session.send("/grask now")
     session.wait_for("Type something")
-    assert "\nA question is waiting." in cli.api.session_requests[-1].tool_results[-2]
+    assert '"from_session": true' in cli.api.session_requests[-1].tool_results[-1]
     assert session.shows(QUESTION)

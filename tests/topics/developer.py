@@ -8,7 +8,7 @@ import string
 
 from grask_core.inbox.inbox import Inbox
 from tests.support.fake_claude import default_reply
-from tests.support.loop import Loop, quiet
+from tests.support.loop import ALL_STAGES, Loop, quiet
 from tests.support.questions import column
 from tests.support.transcripts import Session
 
@@ -28,8 +28,8 @@ class Developer(Loop):
         self.chance = random.Random(seed)
         self.same_as, self.headings = {}, {}
         self._numbers = itertools.count()
-        for stage in ("triage", "seed", "probe", "verify"):
-            self.model.reply(stage, getattr(self, stage))
+        for stage, reply in zip(ALL_STAGES, (self.triage, self.seed, self.question, self.verify)):
+            self.model.reply(stage, reply)
 
     def session(self, *topics, cwd="/home/dev/shop"):
         session = Session(cwd)
@@ -79,7 +79,7 @@ class Developer(Loop):
         return None if column("SELECT max(id) FROM probes") == before else self.current().topic
 
     def topics(self):
-        """`grask topics`, as {name: (id, sessions, asked, next visit)}."""
+        """`grask topics`, as {name: (id, sessions, asked, next question)}."""
         lines = [line.split(None, 4) for line in self.grask("topics").out.splitlines()[1:]]
         return {name: (int(i), int(seen), int(asked), due) for i, seen, asked, due, name in lines}
 
@@ -109,7 +109,7 @@ class Developer(Loop):
         topic = re.search(r"<topic>(.*?)</topic>", request.prompt).group(1)
         return {**default_reply("seed", request.prompt), "topic": self.headings.get(topic, topic)}
 
-    def probe(self, _):
+    def question(self, _):
         return {
             "question": f"What does {self._word(30)} do?",
             "answer": f"{RIGHT} {self._word(12)}",

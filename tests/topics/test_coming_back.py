@@ -58,7 +58,7 @@ def test_a_follow_up_needs_no_transcript_and_says_nothing_of_the_first_answer(de
     first = dev.settles("locks", "failed")
     shutil.rmtree(dev.projects)
     dev.follow_up_after(5)
-    assert dev.current().context == "a second look at 2026-12-25 · shop · locks"
+    assert dev.current().context == "a second look at 2026-12-25 · shop · main · locks"
     prompt = dev.model.prompts("probe")[-1]
     assert "The agent's account of locks." in prompt and first.stem in prompt
     assert column("SELECT seed_id FROM probes") == [1, 1]

@@ -39,14 +39,14 @@ def test_history_shows_answers_newest_first(dev, form):
 @pytest.mark.parametrize(
     "command", ["history", "history --markdown", "topics", "topics show 1", "stats", "stats --json"]
 )
-def test_no_report_reveals_an_unanswered_question_or_a_hypothesis(dev, command):
+def test_no_report_reveals_a_waiting_question_or_a_hypothesis(dev, command):
     dev.settles("locks", "failed")
     dev.follow_up_after(3)
     dev.follow_up_after(8)
     out = dev.grask(*command.split()).out
-    unanswered = column("SELECT question || options || explanation FROM probes WHERE id > 1")
+    unanswered = column("SELECT question || options || explanation FROM probes WHERE id = 3")
     words = re.findall(r"[a-z]{12,}", "".join(unanswered))
-    assert len(words) == 12 and not any(word in out for word in words)
+    assert len(words) == 6 and not any(word in out for word in words)
     assert HYPOTHESIS not in " ".join(out.split())
 
 
@@ -94,7 +94,7 @@ def test_every_rate_has_its_n_and_none_is_about_the_developer(dev, used):
             "voted worth asking",
             "after you asked why",
             "premise rejected",
-            "key disputed",
+            "right answer disputed",
             "skipped",
         )
     ]

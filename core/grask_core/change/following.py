@@ -27,16 +27,16 @@ _BACKUPS = (".bak", ".orig", ".rej", "~")
 
 
 class Follower:
-    """`current_path` says where a stored folder is now.
+    """`finder` makes a function that says where a stored folder is now, and may cache that.
 
     With `in_background`, `find` never waits for git. It starts a thread and gives the last answer
     that it had, and `searches` goes up when the thread has a different one.
     """
 
-    def __init__(self, current_path: Callable[[str], str]) -> None:
+    def __init__(self, finder: Callable[[], Callable[[str], str]]) -> None:
         self.in_background = False
         self.searches = 0
-        self._current_path = current_path
+        self._finder = finder
         self._searched_at: dict[tuple[Home, Code], float] = {}
         self._found: dict[tuple[Home, Code], Place] = {}
         self.look_again()
@@ -44,12 +44,14 @@ class Follower:
     def look_again(self) -> None:
         """Forget what was read from disk."""
         self._disk = Disk()
+        self._current_path: Callable[[str], str] | None = None
         self._homes: dict[tuple[str, str], Home] = {}
         self._files: dict[str, dict[int, str]] = {}
 
     def home(self, origin: Origin) -> Home:
         stored = origin.checkout, origin.project
         if stored not in self._homes:
+            self._current_path = self._current_path or self._finder()
             checkout, project = map(self._current_path, stored)
             self._homes[stored] = self.home_of(
                 checkout if os.path.exists(os.path.join(checkout, ".git")) else project

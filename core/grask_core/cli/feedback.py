@@ -26,7 +26,7 @@ def vote(parser: ArgumentParser, argv: list[str]) -> int:
     args = parser.parse_args(argv)
     with Inbox() as inbox:
         inbox.vote(args.id, args.worth in ("y", "yes"))
-    print("Noted.")
+    print("Vote saved.")
     return 0
 
 

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import json
+import textwrap
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from typing import Any
 
 from grask_core import limits
-from grask_core.cli.audience import open_inbox
-from grask_core.inbox import markdown, plain
+from grask_core.cli import listing
+from grask_core.inbox import markdown, outcome_words, plain
+from grask_core.inbox.inbox import Inbox
 from grask_core.inbox.past import Past
 from grask_core.states import LineKind, Outcome, Signal, Verdict
 from grask_core.storage import reports, schedule
@@ -24,31 +26,24 @@ _SIGNALS: dict[str, str] = {
     Signal.NEW_PATTERN: "you shipped the code",
     Signal.EXPLAINED_AT_LENGTH: "Claude explained something",
 }
-_VERDICTS: dict[str, str] = {
-    Verdict.ASK: "gave a question",
-    Verdict.SILENT: "gave none",
-    Verdict.DECLINED: "gave none, on a closer look",
-    Verdict.UNVERIFIED: "question failed its check",
-    Verdict.ERROR: "failed, or waiting to be finished",
-    Verdict.CAPTURING: "being read",
-}
 
 
 def history(parser: ArgumentParser, argv: list[str]) -> int:
-    parser.add_argument("--markdown", action="store_true", help="for your own notes")
-    entry = _markdown_entry if parser.parse_args(argv).markdown else _plain_entry
-    shown = withheld = False
-    with open_inbox() as inbox, inbox.database():
-        for past in inbox.past():
-            if inbox.why_hidden(past.session_id):
-                withheld = True
-            else:
-                shown = True
-                print(entry(past), end="\n\n")
-    if withheld:
-        print("Another account's questions are left out. Run `grask history` in a terminal.")
-    elif not shown:
-        print("No question has been answered yet.")
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--markdown", action="store_true", help="to keep or share")
+    form.add_argument("--json", action="store_true", help="for programs")
+    listing.add_project_option(parser)
+    args = parser.parse_args(argv)
+    if args.json:
+        entries = map(_json_entry, listing.select(Inbox.past, args.project))
+        print(json.dumps({"history": list(entries)}))
+        return 0
+    where = f" from {one_line(args.project)}" if args.project else ""
+    entry = _markdown_entry if args.markdown else _plain_entry
+    for past in listing.select(
+        Inbox.past, args.project, f"No question{where} has been answered yet."
+    ):
+        print(entry(past), end="\n\n")
     return 0
 
 
@@ -64,11 +59,28 @@ def stats(parser: ArgumentParser, argv: list[str]) -> int:
     return 0
 
 
+def _json_entry(past: Past) -> dict[str, Any]:
+    question, picked = past.question, past.result.picked
+    return {
+        **listing.finding(past),
+        "context": question.origin,
+        "topic": question.topic,
+        "options": question.options,
+        "picked": None if picked is None else question.options[picked],
+        "outcome": past.result.outcome,
+        "disputed": past.disputed,
+        "objection": past.objection or None,
+        "worth": past.worth,
+        "created_at": question.created_at,
+        "answered_at": None if past.result.outcome is Outcome.EXPIRED else past.answered_at,
+    }
+
+
 def _plain_entry(past: Past) -> str:
     stem = plain.stem_text(past.question, limits.MEASURE_COLUMNS)
     result = plain.result_text(_without_topic(past), limits.MEASURE_COLUMNS)
-    lines = f"{stem}\n\n{result}\n\n{past.footer}".split("\n")
-    return "\n".join([past.question.context, "", *(line and f"  {line}" for line in lines)])
+    body = textwrap.indent(f"{stem}\n\n{result}\n\n{past.footer}", "  ")
+    return f"{past.question.context}\n\n{body}"
 
 
 def _markdown_entry(past: Past) -> str:
@@ -90,7 +102,7 @@ def _without_topic(past: Past) -> list[Line]:
 
 def _stats_lines(figures: dict[str, Any]) -> Iterator[str]:
     def row(label: str, value: object) -> str:
-        return f"  {label:<36} {value}"
+        return f"  {label:<40} {value}"
 
     def rate(count: int, total: int) -> str:
         return f"{count / total:.0%} ({count} of {total})" if total else "- (0 of 0)"
@@ -107,12 +119,13 @@ def _stats_lines(figures: dict[str, Any]) -> Iterator[str]:
     for signal, votes in figures["votes_by_signal"].items():
         yield row(f"  after {_SIGNALS[signal]}", yes_rate(votes))
     yield row("premise rejected", share(Outcome.PREMISE_REJECTED))
-    yield row("key disputed", share(schedule.DISPUTED))
+    yield row("right answer disputed", share(schedule.DISPUTED))
     yield row("skipped", share(Outcome.SKIPPED))
     yield row("thrown away by the check", figures["discards"])
     yield "\nSessions"
     for verdict, count in figures["sessions"].items():
-        yield row(_VERDICTS.get(verdict) or one_line(verdict), count)
+        failed = ", or waiting to be finished" if verdict == Verdict.ERROR else ""
+        yield row(outcome_words.describe(verdict) + failed, count)
     yield "\nSpend"
     yield row("in all", f"${figures['spend_usd']:.2f}")
     yield row("on discarded work", f"${figures['discarded_usd']:.2f}")

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 INTERRUPTED = 130
 _PIPE_CLOSED = 141
-_WAYS_TO_ANSWER = """One question about the code that you shipped with Claude Code.
+_WAYS_TO_ANSWER = """One question about the code that you shipped. `grask ask` writes one now.
 
 to answer it:
   grask-tui  in the inbox

@@ -5,16 +5,16 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Callable
+from typing import TYPE_CHECKING
 
 from grask_core import clock, limits
 from grask_core.change.following import Follower
 from grask_core.errors import GraskError, QuestionGone, StorageError
-from grask_core.folders import lineage
+from grask_core.folders import lineage, working_folder
 from grask_core.inbox import reasons
 from grask_core.inbox.past import Past
 from grask_core.inbox.result import LETTERS, as_question, grade, result_of
-from grask_core.privacy.projects import current_path
+from grask_core.privacy import projects
 from grask_core.states import Outcome, QuestionState
 from grask_core.storage import events, jobs, questions, stops, todos
 from grask_core.storage.connection import IN_MEMORY
@@ -31,23 +31,25 @@ class Inbox:
     """Any method may raise StorageError.
 
     Questions from the repository of `folder` are served before others, and question `first` before
-    them all. `why_hidden` gives the reason, if there is one, that a session's text may not be shown
-    here. What the first question does not need is imported where it is used, for a quick start.
+    them all. What the first question does not need is imported where it is used, for a quick start.
     """
 
     def __init__(
         self, path: str | None = None, folder: str | None = None, first: int | None = None
     ) -> None:
-        self.folder = os.path.realpath(folder or _working_folder())
+        self.folder = os.path.realpath(folder or working_folder())
         self.first = first
-        self.why_hidden: Callable[[str], Empty | None] = lambda session_id: None
         self._path = path or database_path()
         self._db: Database | None = None
         self._opened_file: tuple[int, int] | None = None
-        self._follower = Follower(lambda stored: current_path(self.database(), stored))
+        self._follower = Follower(lambda: projects.moves(self.database()).now)
+
+    def why_hidden(self, session_id: str) -> Empty | None:
+        """Why a session's text may not be shown here. In a terminal, all of it may be."""
+        return None
 
     def search_in_background(self) -> None:
-        """From now on, only `with_return_date` waits for git. `revision` tells of what it finds."""
+        """From now on, a thread looks for lines that have moved, and `revision` then changes."""
         self._follower.in_background = True
 
     @contextmanager
@@ -190,7 +192,7 @@ class Inbox:
         self._follower.look_again()
         answers = [questions.answer_to(db, each) for each in todos.listing(db)] if db else []
         kept = [
-            self._as_past(answer, self._place_of(answer.stored))
+            self._as_past(answer, self._lines_of(answer.stored))
             for answer in answers
             if answer and answer.stored.question
         ]
@@ -291,7 +293,10 @@ class Inbox:
         return first_reference(stored, self._follower.home(stored.origin))
 
     def _as_past(self, answer: StoredAnswer, place: Place | None) -> Past:
+        from grask_core.inbox.place import first_reference
+
         home = self._follower.home(answer.stored.origin)
+        has_code = answer.stored.question and answer.stored.question.code
         return Past(
             question=as_question(answer.stored, home, place),
             result=result_of(answer),
@@ -301,7 +306,8 @@ class Inbox:
             objection=one_line(answer.objection),
             session_id=one_line(answer.stored.session_id),
             project=home.project,
-            place=place,
+            checkout=home.top or home.folder,
+            place=place if has_code else first_reference(answer.stored, home),
         )
 
     def _open_sessions(self) -> int:
@@ -346,7 +352,7 @@ class Inbox:
     def _answer_to(self, question_id: int) -> StoredAnswer:
         answer = questions.answer_to(self.database(), self._find(question_id).id)
         if answer is None:
-            raise GraskError(f"Question {question_id} has not been answered.")
+            raise GraskError(f"Question {question_id} has not been answered yet.")
         return answer
 
     def _finding(self, question_id: int) -> StoredAnswer:
@@ -381,14 +387,6 @@ class Inbox:
         self._db = Database(self._path)
         self._opened_file = _file_identity(self._path)
         return self._db
-
-
-def _working_folder() -> str:
-    try:
-        return os.getcwd()
-    except OSError:
-        # It has been deleted, as a worktree can be while a shell is still in it.
-        return os.sep
 
 
 def _as_stored(reason: str | None) -> str | None:

@@ -15,9 +15,9 @@ from grask_core.text import blocks, code_spans
 from grask_core.types import Code, Line
 
 # Between two letters or digits, an underscore is always text.
-_INLINE_MARK = re.compile(r"[\\`*~<&\[#$]|(?<![^\W_])_|_(?![^\W_])")
-# The place in a line where a list, quote, rule, underline or table would be marked.
-_BLOCK_MARK = re.compile(r"^(?=[-+>=|:])|^[0-9]+(?=[.)](?:\s|$))")
+_INLINE_MARKUP = re.compile(r"[\\`*~<&\[#$]|(?<![^\W_])_|_(?![^\W_])")
+# The place in a line where a list, quote, rule, underline or table could begin.
+_BLOCK_MARKUP = re.compile(r"^(?=[-+>=|:])|^[0-9]+(?=[.)](?:\s|$))")
 _NO_BREAK_SPACE = "\u00a0"
 _LINE_BREAK = "  \n"
 
@@ -61,11 +61,11 @@ def _literal_line(line: str) -> str:
     text = line.strip()
     parts, done = [], 0
     for start, end, _ in [*code_spans(text), (len(text), len(text), 0)]:
-        parts += [_INLINE_MARK.sub(r"\\\g<0>", text[done:start]), text[start:end]]
+        parts += [_INLINE_MARKUP.sub(r"\\\g<0>", text[done:start]), text[start:end]]
         done = end
     # Markdown drops an indent of ordinary spaces, or takes it for the start of code.
     indent = _NO_BREAK_SPACE * (len(line.rstrip()) - len(text))
-    return indent + _BLOCK_MARK.sub(r"\g<0>\\", "".join(parts))
+    return indent + _BLOCK_MARKUP.sub(r"\g<0>\\", "".join(parts))
 
 
 def _fenced(lines: Sequence[str]) -> str:

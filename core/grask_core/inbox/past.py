@@ -12,7 +12,8 @@ from grask_core.types import Place, Result, ShownQuestion
 class Past(NamedTuple):
     """All clean text. `objection` is the reason for a rejected premise or a disputed answer.
 
-    `project` is the main checkout. An expired question's `answered_at` is when it expired.
+    `project` is the main checkout, and `checkout` the one that `place` is in. An expired question's
+    `answered_at` is when it expired.
     """
 
     question: ShownQuestion
@@ -23,6 +24,7 @@ class Past(NamedTuple):
     objection: str
     session_id: str
     project: str
+    checkout: str
     place: Place | None
 
     @property

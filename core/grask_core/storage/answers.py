@@ -8,7 +8,7 @@ from grask_core.states import Outcome
 from grask_core.storage import questions, schedule, stops
 from grask_core.storage.database import Database
 
-# The outcomes after which the key has been shown.
+# The outcomes after which the right answer has been shown.
 _ANSWER_SHOWN = (Outcome.PASSED, Outcome.FAILED, Outcome.SKIPPED)
 
 

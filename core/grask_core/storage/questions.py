@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import islice
 from sqlite3 import Row
 from typing import Callable, NamedTuple
 
 from grask_core import clock, limits
 from grask_core.change.following import Follower
-from grask_core.privacy.projects import current_path
+from grask_core.privacy import projects
 from grask_core.states import JobState, Outcome, Signal, Trigger, Verdict
 from grask_core.storage.connection import batches
 from grask_core.storage.database import Database
@@ -112,7 +111,7 @@ def from_last_now(db: Database) -> list[int]:
 
 
 def follower(db: Database) -> Follower:
-    return Follower(partial(current_path, db))
+    return Follower(lambda: projects.moves(db).now)
 
 
 def count_waiting(db: Database) -> int:

@@ -1,4 +1,4 @@
-"""Figures for `grask stats`, `history`, `doctor` and the catch-up estimate."""
+"""Figures for `grask stats`, `doctor`, the overview and the catch-up estimate."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ def last_finished(db: Database, count: int) -> list[Row]:
 
 
 def last_jobs(db: Database, count: int) -> list[Row]:
-    """The latest captures, newest first, each with its session's folder and its cost so far."""
+    """The latest jobs, newest first, each with its project's folder and its cost so far."""
     return db.rows(
         """SELECT c.id, c.kind, c.state, c.verdict, c.silence, c.waiting_for, c.in_place_of,
                   c.created_at,
@@ -79,7 +79,7 @@ def _stored_spend(db: Database) -> float:
 
 
 def _total_spend(db: Database) -> float:
-    """What sessions, seeds and questions cost, plus the calls of unfinished and erased captures."""
+    """What sessions, claims and questions cost, plus the calls of unfinished and erased jobs."""
     elsewhere = db.value(
         """SELECT total(l.cost_usd) FROM calls l LEFT JOIN captures c ON c.id = l.capture_id
            WHERE c.state IS NOT ?""",
@@ -102,7 +102,7 @@ def _votes(db: Database, signal: str | None = None) -> dict[str, int]:
 
 
 def _discards(db: Database) -> int:
-    """grask 0.1 made no captures, and recorded a discarded question on its session."""
+    """grask 0.1 made no jobs, and recorded a discarded question on its session."""
     return int(
         db.value(
             """SELECT (SELECT count(*) FROM captures WHERE verdict = ?1)
@@ -117,7 +117,7 @@ def _discards(db: Database) -> int:
 
 def _topic_counts(db: Database) -> dict[str, int]:
     histories = [
-        [visit.outcome for visit in questions_asked]
+        [asked.outcome for asked in questions_asked]
         for questions_asked in schedule.asked_by_topic(db).values()
     ]
     after_a_miss = [

@@ -15,7 +15,7 @@ from grask_core.states import Angle, JobKind, Outcome, Verdict
 from grask_core.storage.database import Database
 
 DISPUTED = "disputed"
-# What an answer, the row `a` of asks, counts as. One to a disputed key is neither pass nor miss.
+# What an answer, the row `a` of asks, counts as. A disputed one is neither pass nor miss.
 COUNTS_AS = f"""CASE WHEN a.probe_id IN (SELECT probe_id FROM disputes) THEN '{DISPUTED}'
                 ELSE a.outcome END"""
 
@@ -32,7 +32,7 @@ class Asked(NamedTuple):
 
 
 class Schedule(NamedTuple):
-    """Where a topic stands. `angle` and `seed_id` say what a follow-up due at `due_at` asks."""
+    """Where a topic stands. `angle` and `claim_id` say what a follow-up due at `due_at` asks."""
 
     pending: bool = False
     last_outcome: str | None = None
@@ -48,25 +48,25 @@ class Schedule(NamedTuple):
         return self.last_outcome == Outcome.PASSED and (self.last_answered_at or "") > since
 
 
-def standing(questions_asked: Sequence[Asked], failed_attempts: Sequence[str] = ()) -> Schedule:
-    """`failed_attempts` holds the times at which a follow-up was tried and gave no question."""
+def work_out(questions_asked: Sequence[Asked], failed_attempts: Sequence[str] = ()) -> Schedule:
+    """`failed_attempts` are the times at which a follow-up was tried and gave no question."""
     live_since = clock.ago(days=limits.QUESTION_DAYS)
-    unanswered = [visit for visit in questions_asked if visit.outcome is None]
-    pending = any(visit.written_at >= live_since for visit in unanswered)
+    unanswered = [asked for asked in questions_asked if asked.outcome is None]
+    pending = any(asked.written_at >= live_since for asked in unanswered)
     answered = sorted(
-        (visit for visit in questions_asked if visit.outcome not in (None, Outcome.ERROR)),
-        key=lambda visit: visit.answered_at or "",
+        (asked for asked in questions_asked if asked.outcome not in (None, Outcome.ERROR)),
+        key=lambda asked: asked.answered_at or "",
     )
     if not answered:
         return Schedule(pending)
     last, answered_at = answered[-1], answered[-1].answered_at or ""
-    outcomes = [visit.outcome for visit in answered]
+    outcomes = [asked.outcome for asked in answered]
     known = Schedule(
         pending, last.outcome, answered_at, retired=outcomes[-2:] == [Outcome.PASSED] * 2
     )
 
     days = _days_until_next(last)
-    unseen = [v.written_at for v in unanswered if v.follow_up and v.written_at >= answered_at]
+    unseen = [a.written_at for a in unanswered if a.follow_up and a.written_at >= answered_at]
     failures = sum(time >= answered_at for time in failed_attempts)
     if (
         days is None
@@ -102,21 +102,21 @@ def _days_until_next(last: Asked) -> int | None:
 
 def asked_by_topic(db: Database, only: Collection[int] | None = None) -> dict[int, list[Asked]]:
     questions_asked = defaultdict(list)
-    for topic_id, *visit in db.rows(
+    for topic_id, *fields in db.rows(
         f"""SELECT o.topic_id, p.seed_id, p.created_at, p.follow_up IS NOT NULL, {COUNTS_AS},
                    a.asked_at, v.worth
             FROM occurrences o JOIN probes p ON p.seed_id = o.seed_id
             LEFT JOIN asks a ON a.probe_id = p.id LEFT JOIN votes v ON v.probe_id = p.id
             WHERE {_among("o.topic_id", only)} ORDER BY a.id"""
     ):
-        questions_asked[topic_id].append(Asked(*visit))
+        questions_asked[topic_id].append(Asked(*fields))
     return questions_asked
 
 
 def of_topics(db: Database, only: Collection[int] | None = None) -> dict[int, Schedule]:
-    """The standing of each topic that has had a question. A muted topic is never due."""
+    """The schedule of each topic that has had a question. A muted topic is never due."""
     failures = defaultdict(list)
-    # A follow-up that lapsed behind a pause, the budget or an outage does not count as an attempt.
+    # A follow-up that ran out of time because of a pause, the budget or an outage is no attempt.
     for topic_id, time in db.rows(
         f"""SELECT o.topic_id, c.updated_at FROM occurrences o
             CROSS JOIN captures c ON c.session_id = o.session_id AND c.seed_id = o.seed_id
@@ -129,7 +129,7 @@ def of_topics(db: Database, only: Collection[int] | None = None) -> dict[int, Sc
     muted = set(db.column(f"SELECT id FROM topics WHERE muted AND {_among('id', only)}"))
     found = {}
     for topic_id, questions_asked in asked_by_topic(db, only).items():
-        topic = standing(questions_asked, failures[topic_id])
+        topic = work_out(questions_asked, failures[topic_id])
         found[topic_id] = topic._replace(due_at=None) if topic_id in muted else topic
     return found
 
@@ -139,7 +139,7 @@ def of_topic(db: Database, topic_id: int) -> Schedule:
 
 
 def last_answers(db: Database) -> dict[int, tuple[str, str]]:
-    """Each topic's latest outcome and its time, without the cost of working out its standing."""
+    """Each topic's latest outcome and its time, without the cost of working out its schedule."""
     rows = db.rows(
         f"""SELECT o.topic_id, {COUNTS_AS}, max(a.asked_at) FROM occurrences o
            JOIN probes p USING (seed_id) JOIN asks a ON a.probe_id = p.id
@@ -160,7 +160,7 @@ def pending_topics(db: Database) -> set[int]:
 
 
 def overdue(db: Database) -> list[Schedule]:
-    """The topics whose next visit has come, the most overdue first."""
+    """The topics whose follow-up is due, the most overdue first."""
     now = clock.stamp()
     due = [topic for topic in of_topics(db).values() if topic.due_at and topic.due_at <= now]
     return sorted(due, key=lambda topic: topic.due_at or "")

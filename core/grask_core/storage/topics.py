@@ -18,12 +18,14 @@ class Topic(NamedTuple):
     id: int
     name: str
     muted: bool
-    sessions: int
     last_seen_at: str
 
 
 class Occurrence(NamedTuple):
+    """One time that a topic came up, as it was worded then."""
+
     id: int
+    session_id: str
     wording: str
     seen_at: str
     cwd: str | None
@@ -32,17 +34,16 @@ class Occurrence(NamedTuple):
 def listing(db: Database) -> list[Topic]:
     """Every topic, the most recently seen first."""
     rows = db.rows(
-        """SELECT t.id, t.name, t.muted, count(DISTINCT nullif(o.session_id, '')),
-                  max(o.seen_at) AS seen
+        """SELECT t.id, t.name, t.muted, max(o.seen_at) AS seen
            FROM topics t JOIN occurrences o ON o.topic_id = t.id
            GROUP BY t.id ORDER BY seen DESC, t.id DESC"""
     )
-    return [Topic(row[0], row[1], bool(row[2]), row[3], row[4]) for row in rows]
+    return [Topic(row[0], row[1], bool(row[2]), row[3]) for row in rows]
 
 
 def occurrences(db: Database, topic_id: int) -> list[Occurrence]:
     rows = db.rows(
-        """SELECT o.id, o.wording, o.seen_at, n.cwd FROM occurrences o
+        """SELECT o.id, o.session_id, o.wording, o.seen_at, n.cwd FROM occurrences o
            LEFT JOIN sessions n USING (session_id) WHERE o.topic_id = ? ORDER BY o.seen_at, o.id""",
         topic_id,
     )
@@ -50,8 +51,8 @@ def occurrences(db: Database, topic_id: int) -> list[Occurrence]:
 
 
 def identify(db: Database, wording: str, claimed_id: int | None = None) -> int | None:
-    """The topic that triage pointed to, or else the one already known by this exact wording."""
-    # A capture that was waiting during a merge still carries the absorbed topic's id.
+    """The topic that the model pointed to, or else the one already known by this exact wording."""
+    # A job that was waiting during a merge still has the id of the topic that was merged away.
     while claimed_id and (kept := settings.read(db, f"topic_{claimed_id}_merged_into")):
         claimed_id = kept
     claimed: int | None = db.value("SELECT id FROM topics WHERE id = ?", claimed_id)
@@ -59,7 +60,7 @@ def identify(db: Database, wording: str, claimed_id: int | None = None) -> int |
 
 
 def _by_wording(db: Database, folded: str) -> int | None:
-    """Of a muted topic's wordings, `forget` leaves digests, so that the mute outlives it."""
+    """`forget` keeps a hash of each wording of a muted topic, so that it stays muted."""
     found: int | None = db.value("SELECT id FROM topics WHERE folded = ?", folded) or db.value(
         "SELECT topic_id FROM occurrences WHERE folded IN (?, ?) ORDER BY id DESC LIMIT 1",
         *(folded, hashed(folded)),
@@ -68,7 +69,7 @@ def _by_wording(db: Database, folded: str) -> int | None:
 
 
 def _by_heading(db: Database, folded: str) -> int | None:
-    """A seed can reword its topic. That wording heads the question, so it is a name too."""
+    """A claim can reword its topic. That wording heads the question, so it is a name too."""
     # SQLite folds ASCII only. Text with anything else in it is compared here.
     rows = db.rows(
         """SELECT o.topic_id, s.topic FROM seeds s CROSS JOIN occurrences o ON o.seed_id = s.id
@@ -148,7 +149,7 @@ def set_muted(db: Database, topic_id: int, muted: bool) -> None:
 
 
 def merge(db: Database, kept: int, absorbed: Sequence[int]) -> None:
-    """A mute is a standing refusal, so it carries over to the merged topic."""
+    """If any of the topics was muted, the merged one is muted."""
     if kept in absorbed:
         raise GraskError("A topic cannot be merged into itself.")
     with db.transaction():
@@ -166,16 +167,10 @@ def merge(db: Database, kept: int, absorbed: Sequence[int]) -> None:
 
 
 def split(db: Database, topic_id: int, moved: Sequence[int], name: str | None) -> int:
-    """Move some occurrences, with their questions, to a new topic."""
+    """Move some of a topic's occurrences, with their questions, to a new topic."""
     with db.transaction():
-        wordings = {found.id: found.wording for found in occurrences(db, topic_id)}
-        for occurrence_id in moved:
-            if occurrence_id not in wordings:
-                raise GraskError(
-                    f"Topic {topic_id} has no occurrence {occurrence_id}. "
-                    f"`grask topics show {topic_id}` lists them."
-                )
-        if set(moved) == set(wordings):
+        wordings = {each.id: each.wording for each in occurrences(db, topic_id)}
+        if not set(moved) < set(wordings):
             raise GraskError(f"That is every occurrence of topic {topic_id}. Leave at least one.")
         given = one_line(name or "")
         name = given or wordings[moved[0]]
