@@ -39,7 +39,7 @@ def test_an_unscripted_model_call_meets_a_claude_that_refuses(programs):
     assert program.find() == str(programs / "claude")
     with pytest.raises(CallFailed) as failure:
         Claude()(Request("triage", "system", "prompt"))
-    assert "tests may not run a real claude" in failure.value.detail
+    assert "exit status 97" in failure.value.detail
 
 
 def test_the_guard_holds_when_the_shell_names_data_and_an_account(tmp_path):

@@ -25,7 +25,7 @@ class QuestionGone(GraskError):
 class CallFailed(Exception):
     """A model call gave no usable reply.
 
-    `detail` may quote the CLI, so it stays out of the log.
+    `detail` goes in the log, so it must never quote the CLI or the model.
     `cost_usd` is None when the call may have been billed and reported no figure.
     """
 
@@ -42,8 +42,8 @@ class CallFailed(Exception):
 # Each reads as the end of "It is waiting because ...".
 FAILURES = {
     Failure.USAGE_LIMIT: "Claude's usage limit was reached",
-    Failure.PLAN_LIMIT: "your Claude plan is near its limit",
-    Failure.UNKNOWN_ACCOUNT: "grask could not tell which account its session used",
+    Failure.PLAN_LIMIT: "your Claude plan is near or past its limit",
+    Failure.UNKNOWN_ACCOUNT: "grask could not see which account its session used",
     Failure.OVERLOADED: "the API was overloaded",
     Failure.NETWORK: "the network could not be reached",
     Failure.NO_LOGIN: "claude is not logged in",
@@ -59,8 +59,8 @@ FAILURES = {
     Failure.BAD_REPLY: "the model's reply could not be read",
     Failure.CLI_ERROR: "the claude command failed",
     Failure.BUDGET: "the daily budget was reached",
-    Failure.STOPPED: "grask was paused or backing off",
-    Failure.UNCHECKED: "its question has not had its key checked",
+    Failure.STOPPED: "grask was paused or taking a break",
+    Failure.UNCHECKED: "its question's right answer has not been checked",
     Failure.UNSTORED: "a session ended without reaching the database",
     Failure.INTERRUPTED: "a worker was interrupted",
 }

@@ -50,7 +50,7 @@ def test_a_passing_failure_waits_and_resumes_at_its_stage(loop, clock, stage, ki
 def test_doctor_says_what_is_waiting_and_why(loop):
     loop.model.reply("seed", failing("usage_limit"))
     loop.end(asking())
-    assert "1 capture is waiting because Claude's usage limit" in loop.grask("doctor").out
+    assert "1 job is waiting because Claude's usage limit" in loop.grask("doctor").out
 
 
 def test_retry_spends_only_with_go(loop):
@@ -81,9 +81,9 @@ def test_a_long_outage_uses_one_attempt_for_each_session(loop, clock, hooks):
         def second_hook_then_fail(_, session=session):
             if hooks == 2:
                 loop.end(session)
-            return failing("usage_limit")
+            return failing("overloaded")
 
-        loop.model.reply("triage", second_hook_then_fail, failing("usage_limit"))
+        loop.model.reply("triage", second_hook_then_fail, failing("overloaded"))
         loop.end(session)
         clock.advance(minutes=10)
     assert column("SELECT attempts FROM captures") == [1] * sessions
@@ -116,7 +116,7 @@ def test_one_unreadable_reply_does_not_hold_back_other_work(loop, clock):
 @pytest.mark.parametrize(
     ("kind", "attempts"),
     [
-        ("usage_limit", limits.PASSING_FAILURE_ATTEMPTS),
+        ("overloaded", limits.PASSING_FAILURE_ATTEMPTS),
         ("cli_error", limits.PASSING_FAILURE_ATTEMPTS),
         ("bad_reply", limits.OTHER_FAILURE_ATTEMPTS),
     ],
@@ -133,10 +133,18 @@ def test_attempts_are_bounded_and_a_failure_is_never_silent(loop, kind, attempts
 
 
 def test_the_last_attempt_is_reported_as_the_last(loop):
-    loop.model.reply("triage", failing("usage_limit"))
+    loop.model.reply("triage", failing("overloaded"))
     loop.end(asking())
     said = [loop.grask("retry", "--go").out for _ in range(limits.PASSING_FAILURE_ATTEMPTS - 1)]
     assert ["given up" in each for each in said] == [False] * (len(said) - 1) + [True]
+
+
+def test_a_usage_limit_uses_no_attempt(loop):
+    loop.model.reply("triage", failing("usage_limit"))
+    loop.end(asking())
+    for _ in range(limits.PASSING_FAILURE_ATTEMPTS):
+        loop.grask("retry", "--go")
+    assert column("SELECT attempts FROM captures WHERE state = 'deferred'") == [0]
 
 
 def test_waiting_out_an_outage_does_not_use_up_the_tries_for_a_bad_reply(loop):

@@ -51,7 +51,7 @@ def test_it_says_why_there_is_no_question(loop, here):
     assert "No Claude Code session" in now(loop).err
     session = quiet(cwd=here)
     loop.write(session)
-    assert "No question: nothing to ask." in now(loop).out
+    assert "No question: nothing worth asking." in now(loop).out
     assert "no new turns or edits" in now(loop).out
     loop.write(session.user("Go on."))
     loop.grask("exclude", here)

@@ -9,6 +9,7 @@ from grask_core import limits
 from grask_core.claude import program
 from grask_core.errors import CallFailed
 from grask_core.inbox.inbox import Inbox
+from grask_core.privacy import account_rules
 from grask_core.states import Failure
 from grask_core.storage import last_seen
 from grask_core.storage.controls import Kind, hashed
@@ -52,7 +53,7 @@ def defer_at_work(loop):
     return session
 
 
-def test_a_deferred_capture_waits_for_its_own_account(loop, use, clock):
+def test_a_deferred_job_waits_for_its_own_account(loop, use, clock):
     session = defer_at_work(loop)
     clock.advance(hours=1)
     use("personal")
@@ -134,7 +135,7 @@ def test_retry_finishes_it_from_a_shell_with_that_account(loop, use):
     assert "a question is waiting" in loop.grask("retry", "--go").out
 
 
-def test_a_note_that_lost_its_worker_waits_and_says_why(loop, use):
+def test_an_event_that_lost_its_worker_waits_and_says_why(loop, use):
     loop.leave_event(asking(WORK_WORDS))
     use("personal")
     assert loop.end(quiet()) == ["triage"]
@@ -246,15 +247,93 @@ def test_what_an_older_release_stored_from_another_provider_is_not_sent(loop, cl
 
 
 @pytest.mark.parametrize("seen", [True, False])
-def test_a_sessions_own_shell_reads_it_by_its_route_or_not_at_all(loop, monkeypatch, seen):
+def test_a_sessions_own_shell_reads_it_by_its_account_or_not_at_all(loop, monkeypatch, seen):
     session = asking(WORK_WORDS)
     given_by_a_flag = {"ANTHROPIC_AUTH_TOKEN": "made-up-work"}
-    inside = {"CLAUDECODE": "1", "CLAUDE_PID": "1", "CLAUDE_CODE_SESSION_ID": session.session_id}
+    inside = {
+        "CLAUDECODE": "1",
+        "CLAUDE_PID": str(os.getpid()),
+        "CLAUDE_CODE_SESSION_ID": session.session_id,
+    }
     for name, value in {**inside, **given_by_a_flag}.items():
         monkeypatch.setenv(name, value)
     monkeypatch.setattr(program, "launch_variables", lambda: {"HOME": True})
     loop.leave_event(session, idle=True) if seen else loop.write(session)
     assert ("A question is waiting" in loop.grask("capture", "--now", "--go").out) == seen
+
+
+@pytest.mark.parametrize("use", ["an API key"], indirect=True)
+class TestAfterANewApiKey:
+    MERGE = "`grask accounts merge 1 2`"
+
+    def test_waiting_work_names_the_true_cause_and_resumes_after_a_merge(self, loop, use):
+        defer_at_work(loop)
+        use("personal")
+        assert self.MERGE in loop.current().message
+        loop.end(quiet())
+        # The inbox may have been left open in a pane that still has the old key.
+        for shell in ("work", "personal"):
+            use(shell)
+            for said in (loop.current().message, loop.grask("doctor").out):
+                assert (self.MERGE in said, "usage limit" in said) == (True, False)
+        for said in (loop.grask("retry").out, loop.grask("retry", "--go").out):
+            assert (self.MERGE in said, "usage limit" in said) == (True, False)
+        assert loop.grask("accounts", "merge", 1, 2).code == 0
+        assert loop.end(quiet("Sort the imports.")) == ["triage", *ALL_STAGES]
+
+    def test_follow_ups_and_known_topics_carry_on_after_a_merge(self, loop, use, clock):
+        loop.end(asking(WORK_WORDS))
+        [right] = column("SELECT correct_idx FROM probes")
+        loop.grask("record", 1, "--pick", "abcd"[right - 1])
+        clock.advance(days=4)
+        use("personal")
+        assert loop.end(quiet()) == ["triage"]
+        assert self.MERGE in loop.current().message
+        loop.grask("accounts", "merge", 1, 2)
+        assert loop.current().reason == "caught_up"
+        assert loop.end(quiet("Sort the imports."))[:2] == ["triage", "probe"]
+        assert "halvorsen" in loop.model.prompts("triage")[-1].lower()
+
+    def test_a_session_gets_the_waiting_question_until_the_merge_is_undone(
+        self, loop, use, monkeypatch
+    ):
+        loop.end(asking(WORK_WORDS))
+        use("personal")
+        monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", "a-new-session")
+        with open_database() as db:
+            [stored] = column("SELECT session_id FROM sessions")
+            assert self.MERGE in account_rules.foreign_to(db, "a-new-session")(stored)
+        for action, is_served in [(("merge", 1, 2), True), (("split", 1), None)]:
+            loop.grask("accounts", *action)
+            assert json.loads(loop.grask("serve", "--json").out)["pending"] is is_served
+
+    @pytest.mark.parametrize(("old", "new"), [(1, 1), (0, 1), (1, 3), (-1, 1)])
+    def test_a_bad_number_merges_nothing(self, loop, use, old, new):
+        defer_at_work(loop)
+        use("personal")
+        assert loop.grask("accounts", "merge", old, new).code == 1
+        assert "merged" not in loop.grask("accounts").out
+
+
+def test_accounts_of_an_older_release_are_numbered_and_no_address_reaches_a_session(
+    loop, monkeypatch
+):
+    with open_database() as db:
+        db.controls.put(Kind.ACCOUNT, [hashed("old")], "0a the Claude login of jo@work.example")
+    assert loop.grask("accounts").out.splitlines() == [
+        " 1  the Claude login of jo@work.example",
+        " 2  the Claude login  (used in this folder now)",
+    ]
+    monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", "a-new-session")
+    assert "work.example" not in loop.grask("accounts").out
+
+
+@pytest.mark.slow
+def test_a_session_whose_command_line_cannot_be_read_waits_and_says_why(real):
+    assert real.end(asking(), env={"CLAUDECODE": "1", "CLAUDE_PID": "99999999"}) == []
+    assert "could not read the session's command line" in real.current().message
+    real.grask("accounts", "merge", 1, 2)
+    assert "a question is waiting" in real.grask("retry", "--go").out
 
 
 def test_no_credential_is_stored(loop, use):

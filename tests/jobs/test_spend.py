@@ -1,3 +1,4 @@
+import contextlib
 import time
 
 import pytest
@@ -6,7 +7,7 @@ from grask_core import limits
 from grask_core.errors import CallFailed
 from grask_core.types import Reply
 from tests.safety.helpers import count, jobs, verdicts
-from tests.support.fake_claude import blocked
+from tests.support.fake_claude import FakeClaude, blocked, failure, reporting_plan
 from tests.support.loop import ALL_STAGES, DEFAULT, asking, quiet
 from tests.support.questions import rows
 from tests.support.transcripts import Session
@@ -44,7 +45,64 @@ def test_the_cap_is_checked_before_each_call_and_the_rest_waits_for_tomorrow(loo
     assert verdicts() == ["ask"]
 
 
-def test_a_cap_of_zero_stops_every_route(loop):
+def test_retry_after_raising_the_budget_reports_only_what_came_of_it(loop):
+    loop.grask("budget", "0")
+    loop.end(asking())
+    loop.grask("budget", "3")
+    said = loop.grask("retry", "--go").out
+    assert "a question is waiting" in said
+    assert "budget" not in said
+
+
+@pytest.fixture
+def claude(loop, programs):
+    """The loop runs this program in place of its scripted model."""
+    loop.model.as_claude = contextlib.nullcontext
+    return FakeClaude(programs)
+
+
+def test_a_nearly_used_plan_gets_no_automatic_call_until_it_resets(loop, clock, claude):
+    claude.reply("triage", reporting_plan(utilization=0.9, resetsAt=clock.time.timestamp() + 7200))
+    loop.end(asking())
+    claude.reply("triage")
+    clock.advance(minutes=119)
+    loop.end(quiet())
+    assert claude.stages == ["triage"]
+    assert "plan is nearly used up, so until 2026-12-25 " in loop.current().message
+    with pytest.MonkeyPatch.context() as another_account:
+        another_account.setenv("ANTHROPIC_API_KEY", "made-up")
+        loop.end(quiet("Sort the imports."))
+    assert claude.stages == ["triage"] * 2
+    clock.advance(minutes=2)
+    loop.end(quiet("Tidy the tests."))
+    assert verdicts() == ["ask", "silent", "silent", "silent"]
+
+
+@pytest.mark.parametrize("flags", [[], ["--triage-only"]])
+def test_a_command_goes_ahead_on_paid_credits_and_says_so(loop, claude, flags):
+    claude.reply("triage", reporting_plan(isUsingOverage=True, resetsAt="never"))
+    loop.end(quiet())
+    assert "paid credits" in loop.current().message
+    ran = loop.grask("capture", loop.write(quiet("Sort the imports.")), "--go", *flags)
+    assert (ran.code, "paid credits" in ran.out, len(claude.calls)) == (0, True, 2)
+
+
+def test_sessions_that_end_during_a_usage_limit_are_all_read_after_it(loop, clock, claude):
+    report = {"status": "rejected", "resetsAt": clock.time.timestamp() + 3600}
+    claude.reply("triage", reporting_plan(failure("usage_limit"), **report))
+    # A job that the user asked for becomes automatic once it has to wait.
+    loop.grask("capture", loop.write(quiet()), "--go")
+    for number in range(limits.PASSING_FAILURE_ATTEMPTS):
+        loop.end(quiet(f"Rename helper {number}."))
+        clock.advance(minutes=9)
+    assert len(claude.calls) == 1
+    claude.reply("triage")
+    clock.advance(minutes=9)
+    loop.end(quiet("Sort the imports."))
+    assert verdicts() == ["silent"] * (limits.PASSING_FAILURE_ATTEMPTS + 2)
+
+
+def test_a_cap_of_zero_stops_every_command(loop):
     loop.grask("budget", "0")
     loop.end(asking())
     path = loop.write(quiet())
@@ -137,7 +195,7 @@ def test_one_call_runs_at_a_time(real):
     wait_until(lambda: count("captures") == 6)
     assert real.current().reason == "capturing"
     command = real.start("retry", "--go")
-    assert b"Waiting for a capture" in command.stderr.readline()
+    assert b"Waiting for a job" in command.stderr.readline()
     real.claude.release()
     command.communicate()
     real.wait()

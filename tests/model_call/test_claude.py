@@ -14,7 +14,6 @@ import pytest
 from grask_core import limits
 from grask_core.claude.call import Claude
 from grask_core.errors import CallFailed
-from grask_core.limits import OLDEST_CLI
 from grask_core.types import Request
 from tests.support import fake_claude as fake
 
@@ -125,7 +124,6 @@ def test_a_cli_without_a_safeguard_gets_no_call(claude, argument, message):
     claude.refuse(argument, message)
     error = failure()
     assert (error.kind, error.cost_usd) == ("old_cli", 0.0)
-    assert OLDEST_CLI in error.detail
     assert claude.calls == []
 
 

@@ -7,7 +7,9 @@ import pytest
 
 from grask_core import limits
 from tests.support.fake_claude import ANSWER
-from tests.support.mock_api import ApiError, Stop, Text, usage_limit
+from tests.support.loop import Loop, quiet
+from tests.support.mock_api import ApiError, Stop, Text, plan_headers
+from tests.support.waiting import wait_until
 
 CALLER = """
 import json, sys
@@ -117,13 +119,36 @@ def test_api_errors_are_named(real_cli, error, kind):
     assert 1 <= len(real_cli.api.requests) <= 4
 
 
-def test_a_subscriptions_limit_is_named_with_its_reset_time(real_cli):
+@pytest.mark.parametrize(
+    ("headers", "said"),
+    [
+        ({"status": "allowed", "5h-utilization": 0.89}, None),
+        ({"status": "allowed", "5h-utilization": 0.2, "7d-utilization": 0.9}, "nearly used up"),
+        ({"status": "allowed_warning", "5h-utilization": 0.96}, "nearly used up"),
+        ({"status": "rejected", "overage-status": "allowed", "overage-in-use": "true"}, "credits"),
+        ({"status": "rejected"}, "is used up"),
+    ],
+)
+def test_a_subscriptions_limit_stops_automatic_calls_and_no_others(real_cli, headers, said):
     del real_cli.environment["ANTHROPIC_API_KEY"]
-    real_cli.environment["CLAUDE_CODE_OAUTH_TOKEN"] = "made-up-token"
-    real_cli.api.reply("probe", usage_limit())
-    failure = call(real_cli)
-    assert (failure["kind"], failure["cost_usd"]) == ("usage_limit", 0.0)
-    assert "resets" in failure["detail"]
+    login = {"accessToken": "made-up", "scopes": ["user:inference"], "expiresAt": 4e12}
+    credentials = {"claudeAiOauth": {**login, "subscriptionType": "max"}}
+    (real_cli.home / ".claude" / ".credentials.json").write_text(json.dumps(credentials))
+    real_cli.api.headers = plan_headers(headers)
+    is_refused = headers == {"status": "rejected"}
+    if is_refused:
+        real_cli.api.reply("triage", ApiError(429))
+    loop = Loop(real_cli.home)
+    for words in ("Rename the helper.", "Sort the imports."):
+        payload = json.dumps({"transcript_path": str(loop.write(quiet(words)))})
+        real_cli.run("grask-hook", stdin=payload)
+        wait_until(lambda: not loop.events() and loop.current().reason != "capturing", loop.log)
+    assert len(real_cli.api.requests) == (1 if said else 2)
+    assert (said or "No question yet") in loop.current().message
+    if said:
+        ran = real_cli.run("grask", "retry", "--go", check=not is_refused)
+        assert len(real_cli.api.requests) == 2
+        assert "usage limit" in ran.stderr if is_refused else said in ran.stdout
 
 
 def test_a_refused_connection_is_a_network_failure(real_cli):

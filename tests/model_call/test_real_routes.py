@@ -94,7 +94,7 @@ PROJECTS = {
 
 
 @pytest.mark.parametrize("name", PROJECTS)
-def test_the_projects_route_beats_the_personal_one(user, name):
+def test_the_projects_account_beats_the_personal_one(user, name):
     cli = user.cli
     user.settings(cli.home / ".claude/settings.json", PERSONAL)
     user.settings(cli.project / ".claude/settings.json", PROJECTS[name])
@@ -117,7 +117,7 @@ def test_the_projects_route_beats_the_personal_one(user, name):
     ],
     ids=" ".join,
 )
-def test_a_sessions_own_options_are_part_of_its_route(user, options):
+def test_a_sessions_own_options_are_part_of_its_account(user, options):
     cli = user.cli
     hook = {"type": "command", "command": user.command("of_hook", cli.project)}
     hooks = {"hooks": {"Stop": [{"hooks": [hook]}]}}
@@ -143,7 +143,7 @@ def test_local_settings_are_those_of_the_main_checkout(user):
     assert list(map(destination, cli.api.requests)) == [("/work/v1/messages", "work-key", None)] * 3
 
 
-def test_a_shell_in_a_session_has_the_route_of_the_project_that_it_names(user):
+def test_a_shell_in_a_session_has_the_account_of_the_project_that_it_names(user):
     cli, other = user.cli, user.cli.project.parent / "other"
     other.mkdir()
     user.settings(cli.project / ".claude/settings.json", {"env": {"ANTHROPIC_AUTH_TOKEN": "work"}})
@@ -168,7 +168,7 @@ def test_a_hidden_credential_is_never_replaced_by_the_login(user, hidden):
     else:
         scrub(cli)
     hook = user.from_hook(cli.project)
-    assert hook["failure"] == "other_account"
+    assert hook["failure"] == "unknown_account"
     assert cli.api.stage_requests == []
     assert user.from_shell(cli.project)["id"] == hook["id"]
     session, call = map(destination, cli.api.requests)
@@ -196,7 +196,7 @@ def test_a_withheld_token_is_noticed_though_the_cli_does_not_name_its_process(us
     user.log_in()
     cli.environment["CLAUDE_CODE_OAUTH_TOKEN"] = cli.environment.pop("ANTHROPIC_API_KEY")
     monkeypatch.setattr(user, "command", lambda *words: f"unset CLAUDE_PID; {command(*words)}")
-    assert user.from_hook(cli.project)["failure"] == "other_account"
+    assert user.from_hook(cli.project)["failure"] == "unknown_account"
     assert cli.api.stage_requests == []
 
 

@@ -1,4 +1,4 @@
-"""Which sessions count as one account, and what a call on a route is given."""
+"""Which sessions count as one account, and what a call on one is given."""
 
 import base64
 import json
@@ -107,7 +107,7 @@ def test_every_account_has_its_own_id_and_no_secret_shows(home):
         ({**VERTEX, "ANTHROPIC_VERTEX_PROJECT_ID": "lab"}, "Vertex project lab"),
     ],
 )
-def test_a_route_has_a_name_for_people(env, name):
+def test_an_account_has_a_name_for_people(env, name):
     assert account_with(env).name == name
 
 
@@ -131,7 +131,7 @@ def test_one_account_keeps_its_id(home, project, env, noise):
     assert account_with(env).id == account_with({**env, **noise}, project).id
 
 
-def test_another_login_is_another_route_unless_a_key_is_used(home):
+def test_another_login_is_another_account_unless_a_key_is_used(home):
     ids = []
     for login in [("a", "o"), ("a", "other"), ("b", "o")]:
         log_in(home, *login)
@@ -194,7 +194,7 @@ def test_a_bad_file_changes_nothing(home, project, programs, content):
     assert Claude(account_with({}, project))(REQUEST).data
 
 
-def test_a_shell_in_another_projects_session_does_not_keep_its_route(project, session):
+def test_a_shell_in_another_projects_session_does_not_keep_its_account(project, session):
     inside = {**session(**KEY), **KEY, **GATEWAY}
     assert account_with(inside, project).id == account_with(KEY, project).id
     assert account_with({**inside, "ANTHROPIC_API_KEY": "the other project's"}, project).hidden
@@ -212,7 +212,7 @@ def test_a_withheld_token_is_remembered_after_the_session_has_gone(session, monk
     program.remember()
     del os.environ["CLAUDE_PID"]
     found = account.of_hook(None)
-    assert (found.hidden, found.name) == (True, "an OAuth token (hidden from hooks)")
+    assert (found.hidden, found.name) == (True, "an OAuth token, hidden from hooks")
     assert "secret" not in repr([os.environ, *found])
 
 
@@ -237,7 +237,7 @@ def test_a_hook_that_cannot_tell_does_not_guess(project):
 
 
 @pytest.mark.parametrize(("given", "hidden"), [('{"hooks": {}}', False), ("/dev/fd/63", True)])
-def test_a_sessions_own_settings_matter_only_if_they_could_name_a_route(project, given, hidden):
+def test_a_sessions_own_settings_matter_only_if_they_could_name_an_account(project, given, hidden):
     found = account_with(
         {"CLAUDECODE": "1", "GRASK_SESSION_SETTINGS": given}, project, account.of_hook
     )
@@ -245,7 +245,7 @@ def test_a_sessions_own_settings_matter_only_if_they_could_name_a_route(project,
 
 
 @pytest.mark.parametrize("change", ["login", "edit", "removal"])
-def test_no_call_is_made_once_the_route_has_changed(home, project, programs, monkeypatch, change):
+def test_no_call_is_made_once_the_account_has_changed(home, project, programs, monkeypatch, change):
     claude, file = FakeClaude(programs), project / ".claude/settings.json"
     write(file, {"env": GATEWAY})
     for name, value in {"CLAUDECODE": "1", **GATEWAY}.items():
@@ -261,6 +261,17 @@ def test_no_call_is_made_once_the_route_has_changed(home, project, programs, mon
         model(REQUEST)
     assert (caught.value.kind, caught.value.cost_usd) == (Failure.OTHER_ACCOUNT, 0.0)
     assert len(claude.calls) == 1
+
+
+@pytest.mark.parametrize("spelling", ["{}/work/", "{}//work", "{}/./work", "~/work"])
+def test_the_config_folder_is_passed_on_as_it_was_spelled(home, spelling):
+    env = {"CLAUDE_CONFIG_DIR": spelling.format(home)}
+    assert account_with(env).environment["CLAUDE_CONFIG_DIR"] == env["CLAUDE_CONFIG_DIR"]
+
+
+def test_an_accounts_id_is_the_one_that_earlier_releases_stored():
+    env = {"CLAUDE_CONFIG_DIR": "/nowhere/.claude", **KEY, **GATEWAY}
+    assert account_with(env).id == "a65ef4b53f402267"
 
 
 def test_no_credential_is_in_argv_or_left_on_disk(home, project, programs):

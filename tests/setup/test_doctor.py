@@ -229,7 +229,7 @@ def test_the_last_captures_and_the_spend(tmp_path):
 def test_what_is_waiting_and_why(claude, tmp_path):
     claude.reply("seed", failure("usage_limit"))
     job(tmp_path, "deferred")
-    assert_finding("waiting", "note", "1 capture is waiting", "usage limit", "grask retry --go")
+    assert_finding("waiting", "note", "1 job is waiting", "usage limit", "grask retry --go")
 
 
 def test_failed_captures_are_a_note_until_they_keep_failing():

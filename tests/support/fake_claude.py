@@ -120,6 +120,11 @@ def costing(cost_usd, then=None):
     return Step({**_fields(then), "cost_usd": cost_usd})
 
 
+def reporting_plan(then=None, **report):
+    """Print what the CLI says of a subscription, such as `utilization` and `resetsAt`."""
+    return Step({**_fields(then), "plan": report})
+
+
 def _fields(reply):
     if reply is None:
         return {}

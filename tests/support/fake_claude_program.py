@@ -84,6 +84,9 @@ def perform(step, call, folder):
         result = {"type": "result", "subtype": "success", "is_error": False}
         result.update(result=json.dumps(data), total_cost_usd=step.get("cost_usd", 0.01))
         stdout = json.dumps(result)
+    if "plan" in step:
+        report = {"type": "rate_limit_event", "rate_limit_info": step["plan"]}
+        stdout = f"[{json.dumps(report)}, {stdout}]"
     record(folder, "ends", {"pid": call["pid"], "started": call["started"], "ended": time.time()})
     sys.stdout.buffer.write(stdout.encode(errors="surrogateescape"))
     sys.stderr.buffer.write(step.get("stderr", "").encode())

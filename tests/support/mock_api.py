@@ -48,17 +48,13 @@ class Stop(NamedTuple):
 class ApiError(NamedTuple):
     status: int
     message: str = "The mock refused this request."
-    headers: Optional[dict] = None
 
 
-def usage_limit():
-    """A subscription's limit, which the CLI tells from a plain 429 by these headers."""
-    headers = {
-        "anthropic-ratelimit-unified-status": "rejected",
-        "anthropic-ratelimit-unified-reset": str(int(time.time()) + 3600),
-        "anthropic-ratelimit-unified-representative-claim": "five_hour",
-    }
-    return ApiError(429, headers=headers)
+def plan_headers(fields):
+    """How the API reports a subscription's limits. Each resets in an hour."""
+    resets = dict.fromkeys(("reset", "5h-reset", "7d-reset"), int(time.time()) + 3600)
+    fields = {**resets, "representative-claim": "five_hour", **fields}
+    return {f"anthropic-ratelimit-unified-{name}": str(value) for name, value in fields.items()}
 
 
 class ApiRequest(NamedTuple):
@@ -104,12 +100,14 @@ class MockApi:
     """Serves on `listener`, a listening socket that may belong to another network namespace.
 
     `respond` maps an `ApiRequest` to a turn, and can be replaced to take over every request.
+    `headers` are added to every response.
     """
 
     def __init__(self, listener):
         self.url = "http://{}:{}".format(*listener.getsockname())
         self.requests = []
         self.errors = []
+        self.headers = {}
         self.respond = self._scripted_turn
         self._turns = []
         self._stages = {}
@@ -161,7 +159,7 @@ class MockApi:
             turn = ApiError(400, f"The test's script failed: {error!r}")
         if isinstance(turn, ApiError):
             error = {"type": _ERROR_TYPES.get(turn.status, "api_error"), "message": turn.message}
-            headers = {"content-type": "application/json", **(turn.headers or {})}
+            headers = {"content-type": "application/json"}
             return turn.status, headers, json.dumps({"type": "error", "error": error})
         turn = Text(json.dumps(turn, ensure_ascii=False)) if isinstance(turn, dict) else turn
         message = self._message(request, turn if isinstance(turn, list) else [turn])
@@ -221,7 +219,7 @@ class _Handler(BaseHTTPRequestHandler):
         stage = sent.get(STAGE_HEADER)
         request = ApiRequest(stage, json.loads(raw), raw.decode(), len(raw), path, sent)
         status, headers, text = self.server.api.answer(request)
-        body = text.encode()
+        headers, body = {**headers, **self.server.api.headers}, text.encode()
         with contextlib.suppress(ConnectionError):
             self.send_response(status)
             for name, value in {**headers, "content-length": str(len(body))}.items():

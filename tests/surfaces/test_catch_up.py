@@ -196,7 +196,7 @@ def test_retry_writes_a_question_from_a_seed_alone_within_seven_days(user, clock
     add_question(topic="too old", days_old=8)
     add_question()
     rows("DELETE FROM probes")
-    assert user.grask("retry").out.count("seed with no question") == 1
+    assert user.grask("retry").out.count("no usable question") == 1
     assert user.model.requests == []
     assert user.grask("retry", "--go").code == 0
     assert user.model.stages == ["probe", "verify"]

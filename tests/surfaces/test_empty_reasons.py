@@ -72,7 +72,7 @@ def test_waiting_captures_of_several_kinds_get_each_way_out_once():
     said = why_waiting.describe_waiting(
         ("other_account", "old_cli", "network", "timeout", "old_cli")
     )
-    assert said.startswith("5 captures are waiting because")
+    assert said.startswith("5 jobs are waiting because")
     for way_out in ("a shell set up like that session", "`claude update`", "Work resumes"):
         assert said.count(way_out) == 1
 

@@ -1,7 +1,7 @@
-"""A route: the account and provider that a session's own requests went to.
+"""An account: the login, API key, gateway or cloud provider that a session's requests went to.
 
-A call runs in a neutral folder, where the project's settings are lost and the user's personal ones
-win. A route holds what must be put back so that the call goes where the session's requests did.
+A model call runs in a neutral folder, where the project's settings are lost and the user's personal
+ones win. An `Account` has what must be set again so that the call goes to the same place.
 """
 
 from __future__ import annotations
@@ -21,12 +21,12 @@ from grask_core.claude.settings import NO_OPTIONS, Options, Settings
 from grask_core.text import one_line
 
 SCRUB = "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB"
-# An app that starts the session sets this, and then no settings file has a say in the route.
+# An app that starts the session sets this, and then no settings file affects the account.
 _HOSTED = "CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST"
 _SET_BY_A_SESSION = ("CLAUDE_PID", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_PROJECT_DIR")
 
 # The variables that say where a request goes, with what credential, and in what form.
-_ROUTING = re.compile(
+_OF_ACCOUNT = re.compile(
     r"(ANTHROPIC|AWS|AZURE|GOOGLE|GCLOUD|CLOUDSDK|CLOUD_ML|VERTEX)_\w+|(?i:(https?|all|no)_proxy)"
     r"|CLAUDE_CODE_(USE_|SKIP_\w+_AUTH|CLIENT_|OAUTH_|API_KEY_)\w*"
     r"|CLAUDE_CODE_EXTRA_BODY|MAX_THINKING_TOKENS|CLAUDE_SECURESTORAGE_CONFIG_DIR"
@@ -42,16 +42,18 @@ _HELPERS = (
     "proxyAuthHelper",
 )
 _MODEL_SETTINGS = ("model", "modelOverrides")
+_UNKNOWN = "unknown: grask could not read the session's command line or its --settings"
 
 
 class Account(NamedTuple):
     """`id` and `name` hold no secret and may be stored. The rest stays in memory.
 
-    `hidden` says that this process cannot see the session's credential, and so makes no call.
-    `hidden_id` is the id that hooks give this route if they can learn nothing of its credential.
+    `hidden` means that this process cannot see the session's credential, and so makes no call.
+    `hidden_id` is the id that a hook records if it can learn nothing of the credential.
     `reply_ids` is a pattern for the ids that its provider gives to replies.
     `environment` is the call's, and `overrides` are the settings that must beat the user's own.
-    `has_changed` says whether a login or a settings file now leads somewhere else.
+    `has_changed` says whether a login or a settings file now gives another account.
+    `is_automatic` is set for the calls that no user is waiting for.
     """
 
     id: str
@@ -63,6 +65,7 @@ class Account(NamedTuple):
     environment: dict[str, str]
     overrides: dict[str, Any]
     has_changed: Callable[[], bool]
+    is_automatic: bool = False
 
     @property
     def ids(self) -> tuple[str, str]:
@@ -70,11 +73,11 @@ class Account(NamedTuple):
         return self.id, self.hidden_id
 
     def __repr__(self) -> str:
-        return f"Route({self.id!r}, {self.name!r})"
+        return f"Account({self.id!r}, {self.name!r})"
 
 
 def of_hook(project: str | None) -> Account:
-    """The route of the session that started this process.
+    """The account of the session that started this process.
 
     A hook inherits the session's variables, those from its settings included, except for the
     credentials that Claude Code withholds.
@@ -86,15 +89,15 @@ def of_hook(project: str | None) -> Account:
     env, configured = dict(os.environ), _applied(found)["env"]
     unknown = _withheld(found) - configured.keys()
     if found.options.given is None:
-        # They may have named a helper for another key.
+        # Its command line or its --settings could not be read, and may have named another API key.
         unknown.add(API_KEY)
     for name in configured.keys() - env.keys():
         if _is_kept_from_hooks(name, env):
             env[name] = configured[name]
-        elif configured[name] and _ROUTING.fullmatch(name):
+        elif configured[name] and _OF_ACCOUNT.fullmatch(name):
             # The session did not take this from its settings, and what it did take is unknown.
             unknown.add(name)
-    # A project that has been deleted may have named both this gateway and a helper for its key.
+    # A project that has been deleted may have named both this gateway and an apiKeyHelper.
     is_gone = project is not None and not os.path.isdir(settings.working_folder(project))
     if is_gone and env.get(BASE_URL) != configured.get(BASE_URL) and AUTH_TOKEN not in env:
         unknown |= {API_KEY} - env.keys()
@@ -102,23 +105,25 @@ def of_hook(project: str | None) -> Account:
 
 
 def of_shell(project: str | None, options: Options = NO_OPTIONS) -> Account:
-    """The route of a session that this shell would start in `project`."""
+    """The account of a session that this shell would start in `project`."""
     project = _resolved(project)
     found = settings.read(project, options)
     env, unknown = dict(os.environ), set[str]()
-    if _is_inside_a_session():
+    if is_inside_a_session():
         if project and project == _resolved(env.get("CLAUDE_PROJECT_DIR")):
             return of_hook(project)
         # What the surrounding session took from its own project's settings does not apply here.
         unchanged = program.launch_variables()
-        altered = {n for n in env if _ROUTING.fullmatch(n) and not (unchanged and unchanged.get(n))}
+        altered = {
+            n for n in env if _OF_ACCOUNT.fullmatch(n) and not (unchanged and unchanged.get(n))
+        }
         env = {name: value for name, value in env.items() if name not in altered}
         unknown = _withheld(found) | (altered if unchanged is None else altered & unchanged.keys())
     configured = _applied(found)["env"]
     return _account({**env, **configured}, unknown - configured.keys(), found, project)
 
 
-def _is_inside_a_session() -> bool:
+def is_inside_a_session() -> bool:
     """An editor's extension also sets CLAUDECODE in its terminals, which are ordinary shells."""
     return "CLAUDECODE" in os.environ and any(name in os.environ for name in _SET_BY_A_SESSION)
 
@@ -132,7 +137,7 @@ def _account(
     from_shell = {name: value for name, value in env.items() if name not in configured}
     withheld = [name for name in from_shell if env[name] and _is_kept_from_hooks(name, env)]
 
-    def account_of(variables: dict[str, str], files: Settings) -> identity.Account:
+    def account_of(variables: dict[str, str], files: Settings) -> identity.Identity:
         return identity.describe(variables, _helper_identity(files, project), files.state)
 
     def facts_given(files: Settings) -> dict[str, str]:
@@ -144,7 +149,7 @@ def _account(
     hidden, at_first = not unknown.isdisjoint(own.facts), facts_given(found)
     return Account(
         id=_fingerprint(own.facts),
-        name=_name(own.name, hidden),
+        name=_UNKNOWN if hidden and found.options.given is None else _name(own.name, hidden),
         uses_login=identity.LOGIN in own.facts,
         hidden=hidden,
         hidden_id=_fingerprint(as_hooks_see_it.facts),
@@ -163,7 +168,7 @@ def _resolved(project: str | None) -> str | None:
 
 
 def _applied(found: Settings) -> dict[str, Any]:
-    """The settings that have a say in the route."""
+    """The settings that affect the account."""
     return {"env": {}} if identity.is_on(os.environ.get(_HOSTED)) else found.in_project()
 
 
@@ -178,17 +183,17 @@ def _withheld(found: Settings) -> set[str]:
     known = program.withheld()
     names = set(known or ())
     if known is None:
-        # The session's process cannot be read, so assume a key wherever one would be withheld.
+        # The session's process cannot be read, so assume an API key wherever one would be withheld.
         names = {API_KEY} if _is_kept_from_hooks(API_KEY, dict(os.environ)) else set()
     # An app that hands the session a token says whose it is. The login may be the same account.
     holder = [os.environ.get(f"CLAUDE_CODE_{part}_UUID") for part in ("ACCOUNT", "ORGANIZATION")]
     if all(holder) and tuple(holder) == identity.login(found.state):
         names = {name for name in names if not name.startswith(OAUTH_TOKEN)}
-    return set(filter(_ROUTING.fullmatch, names))
+    return set(filter(_OF_ACCOUNT.fullmatch, names))
 
 
 def _stand_ins(names: Iterable[str]) -> dict[str, str]:
-    """Fixed values for unknown variables, so that a hidden route still has an id and a name."""
+    """Fixed values for unknown variables, so that a hidden account still has an id and a name."""
     return {name: "1" if name.startswith("CLAUDE_CODE_USE_") else "unknown" for name in names}
 
 
@@ -196,13 +201,13 @@ def _as_the_session_read_it(
     env: dict[str, str], found: Settings, project: str | None
 ) -> dict[str, str]:
     env = dict(env)
-    # A session leaves alone a key that the user declined, and `claude -p` would use it.
+    # A session leaves alone an API key that the user declined, and `claude -p` would use it.
     declined = settings.section(found.state, "customApiKeyResponses").get("rejected")
     if API_KEY in env and isinstance(declined, list) and env[API_KEY][-20:] in declined:
         del env[API_KEY]
     # A relative path meant a file in the project, and a call runs somewhere else.
     for name, value in env.items():
-        is_path = _ROUTING.fullmatch(name) and _FILE.fullmatch(name)
+        is_path = _OF_ACCOUNT.fullmatch(name) and _FILE.fullmatch(name)
         if project and is_path and value and not value.startswith("~"):
             env[name] = os.path.join(settings.working_folder(project), value)
     return env
@@ -234,22 +239,25 @@ def _name(name: str, hidden: bool) -> str:
     config = paths.claude_config_dir()
     if os.path.realpath(config) != os.path.realpath(os.path.expanduser("~/.claude")):
         name += f" with CLAUDE_CONFIG_DIR={config}"
-    return one_line(f"{name} (hidden from hooks)" if hidden else name)
+    return one_line(f"{name}, hidden from hooks" if hidden else name)
 
 
 def _environment(env: dict[str, str]) -> dict[str, str]:
-    """Our own environment, with its routing variables replaced by those of `env`."""
-    inherited = {n: v for n, v in os.environ.items() if not _ROUTING.fullmatch(n) and n != _HOSTED}
-    if inherited.get("CLAUDE_CONFIG_DIR"):
-        inherited["CLAUDE_CONFIG_DIR"] = paths.claude_config_dir()
-    return {**inherited, **{n: v for n, v in env.items() if _ROUTING.fullmatch(n)}}
+    """Our own environment, with the variables that choose the account taken from `env`.
+
+    CLAUDE_CONFIG_DIR must stay as it is spelled, because macOS's Keychain finds a login by it.
+    """
+    inherited = {
+        n: v for n, v in os.environ.items() if not _OF_ACCOUNT.fullmatch(n) and n != _HOSTED
+    }
+    return {**inherited, **{n: v for n, v in env.items() if _OF_ACCOUNT.fullmatch(n)}}
 
 
 def _overrides(env: dict[str, str], found: Settings, project: str | None) -> dict[str, Any]:
     """What must be set again in the neutral folder. An empty value switches a thing off."""
     applied, personal = _applied(found), found.outside_project()
     neutral = {**_environment(env), **personal["env"]}
-    names = {*env, *filter(_ROUTING.fullmatch, neutral)} - {_HOSTED, "CLAUDE_CONFIG_DIR"}
+    names = {*env, *filter(_OF_ACCOUNT.fullmatch, neutral)} - {_HOSTED, "CLAUDE_CONFIG_DIR"}
     overrides: dict[str, Any] = {
         "env": {name: env.get(name, "") for name in names if env.get(name) != neutral.get(name)}
     }
@@ -262,6 +270,6 @@ def _overrides(env: dict[str, str], found: Settings, project: str | None) -> dic
             overrides[helper] = ""
     # A project with a provider of its own may have no access to the user's usual model.
     own = [found.project, found.options.given or {}]
-    if any("apiKeyHelper" in s or any(map(_ROUTING.fullmatch, s.get("env", ()))) for s in own):
+    if any("apiKeyHelper" in s or any(map(_OF_ACCOUNT.fullmatch, s.get("env", ()))) for s in own):
         overrides.update({key: applied[key] for key in _MODEL_SETTINGS if key in applied})
     return overrides

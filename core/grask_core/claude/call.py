@@ -1,6 +1,6 @@
 """The one place that runs `claude -p`, with none of the user's customisation and no tools.
 
-`route` says where the call must go, from the `settings` files and the `account` that they lead to.
+`account` says where the call must go, from the `settings` files and the session's `process`.
 `program` finds `claude`, `child` runs it, `output` reads what it printed, and `reply` finds the
 model's JSON in that.
 """
@@ -17,7 +17,7 @@ from typing import Any
 from grask_core import limits, paths
 from grask_core.claude import child, program
 from grask_core.claude.account import Account, of_shell
-from grask_core.claude.output import read_reply
+from grask_core.claude.output import plan_report, read_reply
 from grask_core.claude.reply import JOINER
 from grask_core.errors import CallFailed
 from grask_core.states import Failure, Stage
@@ -63,23 +63,30 @@ _SLASH_COMMAND = re.compile(r"[\s\ufeff]*/")
 
 
 class Claude:
-    """A `Model` backed by the user's own CLI. With no route, it takes this folder's."""
+    """A `Model` backed by the user's own CLI. With no account, it takes this folder's.
+
+    `plan` is what the latest call reported of the subscription's limits.
+    """
 
     def __init__(self, account: Account | None = None) -> None:
         self._account = account or of_shell(os.curdir)
+        self.plan: dict[str, Any] = {}
 
     def __call__(self, request: Request) -> Reply:
         most_usd = limits.CALL_USD
         if request.most_usd is not None:
             most_usd = min(most_usd, request.most_usd)
         if most_usd <= 0:
-            raise CallFailed(Failure.BUDGET, "nothing is left of today's budget", 0.0)
-        if self._account.hidden or self._account.has_changed():
-            raise CallFailed(Failure.OTHER_ACCOUNT, f"the session used {self._account.name}", 0.0)
+            raise CallFailed(Failure.BUDGET, cost_usd=0.0)
+        if self._account.hidden:
+            raise CallFailed(Failure.UNKNOWN_ACCOUNT, cost_usd=0.0)
+        if self._account.has_changed():
+            raise CallFailed(Failure.OTHER_ACCOUNT, cost_usd=0.0)
         started = time.monotonic()
         try:
             output = self._run(request, most_usd)
-            # Words after a verifier's JSON may be an objection. At other stages they are harmless.
+            self.plan = plan_report(output)
+            # Words after the checking call's JSON may be an objection. Elsewhere they are harmless.
             data, cost = read_reply(output, must_end_text=request.stage == Stage.VERIFY)
         except OSError as error:
             detail = f"could not prepare the call: {error}"

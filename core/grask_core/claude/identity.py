@@ -82,7 +82,7 @@ _REPLY_IDS: dict[tuple[str, ...], str] = {
 }
 
 
-class Account(NamedTuple):
+class Identity(NamedTuple):
     """`facts` may hold credentials. Those that are variables are under the variable's name.
 
     `reply_ids` is a pattern that the id of every reply matches. A gateway's can be anything.
@@ -93,7 +93,7 @@ class Account(NamedTuple):
     reply_ids: str = ""
 
 
-def describe(env: Mapping[str, str], helper: str, state: dict[str, Any]) -> Account:
+def describe(env: Mapping[str, str], helper: str, state: dict[str, Any]) -> Identity:
     """`helper` identifies the apiKeyHelper, if there is one. `state` is `.claude.json`."""
     env = {name: value for name, value in env.items() if _is_set(name, value)}
     switches = [name for name in sorted(env) if name in _CLOUDS or _OTHER_CLOUD.fullmatch(name)]
@@ -113,8 +113,8 @@ def describe(env: Mapping[str, str], helper: str, state: dict[str, Any]) -> Acco
     facts.update({n: _lasting_part(n, env[n]) for n in [*names, *_GATEWAY] if n in env})
     hosts = [_host(facts[n]) for n in sorted(facts) if n.endswith("_BASE_URL")]
     if hosts:
-        return Account(f"{name} through {hosts[0]}", facts)
-    return Account(name, facts, _REPLY_IDS.get(tuple(switches), ""))
+        return Identity(f"{name} through {hosts[0]}", facts)
+    return Identity(name, facts, _REPLY_IDS.get(tuple(switches), ""))
 
 
 def is_on(value: str | None) -> bool:
@@ -131,7 +131,7 @@ def _credential(
     env: Mapping[str, str], helper: str, state: dict[str, Any]
 ) -> tuple[str, dict[str, str]]:
     if helper:
-        return "the key from apiKeyHelper", {"helper": helper}
+        return "the API key from apiKeyHelper", {"helper": helper}
     for variable, name in _CREDENTIALS.items():
         if variable in env:
             return name, {}

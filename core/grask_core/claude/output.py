@@ -1,4 +1,4 @@
-"""Turns what `claude -p` printed into a reply, or into a named failure."""
+"""Turns what `claude -p` printed into a reply or a named failure, and a report on the plan."""
 
 from __future__ import annotations
 
@@ -10,12 +10,13 @@ from typing import Any
 from grask_core import limits
 from grask_core.claude.child import Output
 from grask_core.claude.reply import TOO_DEEP, final_object
+from grask_core.claude.settings import section
 from grask_core.errors import CallFailed
 from grask_core.states import Failure
-from grask_core.text import clip, one_line
+from grask_core.text import clip
 
 _OVER_BUDGET = "error_max_budget_usd"
-# The values with which the CLI marks a result or a message. The first that is present wins.
+# The CLI's names for failures, in a result or a message. The first that is present wins.
 _FAILURE_BY_MARKER = {
     "refusal": Failure.REFUSED,
     _OVER_BUDGET: Failure.BUDGET,
@@ -56,7 +57,7 @@ def read_reply(output: Output, must_end_text: bool) -> tuple[dict[str, Any], flo
     cost = None
     try:
         *events, result = _events(output.stdout)
-        cost = _cost(result)
+        cost = number(result.get("total_cost_usd"))
         said = _model_text(events)
         # The budget is checked after a request, when a whole reply may have been paid for already.
         is_whole = said and result.get("stop_reason") == "end_turn"
@@ -65,6 +66,15 @@ def read_reply(output: Output, must_end_text: bool) -> tuple[dict[str, Any], flo
         return final_object(said or _result_text(result), must_end_text), cost
     except ValueError as error:
         raise CallFailed(Failure.BAD_REPLY, str(error), cost) from None
+
+
+def plan_report(output: Output) -> Event:
+    """What the CLI last said of the subscription's limits. It says nothing of an API key's."""
+    try:
+        reports = [e for e in _events(output.stdout) if e.get("type") == "rate_limit_event"]
+    except ValueError:
+        return {}
+    return section(reports[-1], "rate_limit_info") if reports else {}
 
 
 def _events(stdout: str) -> list[Event]:
@@ -100,8 +110,8 @@ def _result_text(result: Event) -> str:
     return text if isinstance(text, str) else ""
 
 
-def _cost(result: Event) -> float | None:
-    figure: Any = result.get("total_cost_usd")
+def number(figure: Any) -> float | None:
+    """A figure from the CLI, unless it is negative, infinite or no number."""
     is_possible = type(figure) in (int, float) and 0 <= figure < sys.float_info.max
     return float(figure) if is_possible else None
 
@@ -109,22 +119,17 @@ def _cost(result: Event) -> float | None:
 def _raise_if_failed(
     events: list[Event], result: Event, output: Output, cost: float | None
 ) -> None:
-    if output.status and not output.stdout.strip() and _UNKNOWN_FLAG.search(_detail(output.stderr)):
-        detail = f"Claude Code {limits.OLDEST_CLI} or later is needed: run `claude update`"
-        raise CallFailed(Failure.OLD_CLI, f"{detail} ({_detail(output.stderr)})", 0.0)
-    text, errors = _result_text(result), result.get("errors")
-    if _NOT_LOGGED_IN.search(clip(text or output.stderr, limits.FAILURE_SCAN_CHARS)):
-        raise CallFailed(Failure.NO_LOGIN, _detail(text or output.stderr), cost or 0.0)
+    stderr = clip(output.stderr, limits.FAILURE_SCAN_CHARS)
+    if output.status and not output.stdout.strip() and _UNKNOWN_FLAG.search(stderr):
+        raise CallFailed(Failure.OLD_CLI, cost_usd=0.0)
+    if _NOT_LOGGED_IN.search(clip(_result_text(result), limits.FAILURE_SCAN_CHARS) or stderr):
+        raise CallFailed(Failure.NO_LOGIN, cost_usd=cost or 0.0)
     is_error = result.get("is_error") or str(result.get("subtype")).startswith("error")
-    if not (output.status or is_error or result.get("stop_reason") == "refusal"):
-        return
-    kind = _kind(events, result, output.status)
-    # A crash can follow a good reply, and the model's words say nothing about the crash.
-    parts = [] if result.get("is_error") is False else [text]
-    parts += [*map(str, errors if isinstance(errors, list) else []), output.stderr]
-    if cost is None and kind in _NEVER_BILLED:
-        cost = 0.0
-    raise CallFailed(kind, _detail("\n".join(parts)) or f"exit status {output.status}", cost)
+    if output.status or is_error or result.get("stop_reason") == "refusal":
+        kind = _kind(events, result, output.status)
+        if cost is None and kind in _NEVER_BILLED:
+            cost = 0.0
+        raise CallFailed(kind, f"exit status {output.status}", cost)
 
 
 def _kind(events: list[Event], result: Event, exit_status: int) -> Failure:
@@ -140,7 +145,3 @@ def _kind(events: list[Event], result: Event, exit_status: int) -> Failure:
         return _FAILURE_BY_STATUS.get(status, Failure.SERVER_ERROR)
     # 126 and 127 come from a launcher that could not start the real program.
     return Failure.NO_CLI if exit_status in (126, 127) else Failure.CLI_ERROR
-
-
-def _detail(message: str) -> str:
-    return clip(one_line(clip(message, limits.FAILURE_SCAN_CHARS)), limits.FAILURE_DETAIL_CHARS)

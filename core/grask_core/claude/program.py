@@ -6,18 +6,27 @@ The hook imports this, so it imports almost nothing.
 from __future__ import annotations
 
 import os
-import sys
 
-# What `remember` learned, for when the session's process has gone.
+from grask_core.claude import process
+
+# `remember` keeps what it learns in these variables, which the worker inherits.
 _SESSION_PROGRAM = "GRASK_SESSION_PROGRAM"
 _WITHHELD = "GRASK_WITHHELD"
-_OPTIONS = {"--settings": "GRASK_SESSION_SETTINGS", "--setting-sources": "GRASK_SESSION_SOURCES"}
+_SETTINGS = "GRASK_SESSION_SETTINGS"
+_SOURCES = "GRASK_SESSION_SOURCES"
+ALL_SOURCES = "user,project,local"
+# The word after one of these is its value, even if it looks like a flag.
+_FLAGS_WITH_VALUES = (
+    "--settings",
+    "--setting-sources",
+    "--system-prompt",
+    "--append-system-prompt",
+)
 # One variable can hold 128 KB.
 _SETTINGS_BYTES = 100_000
 # These credentials are not renewed as they are used, so a checksum tells two accounts apart.
 LASTING = ("CLAUDE_CODE_OAUTH_TOKEN", "ANTHROPIC_API_KEY")
 _CHECKSUM = "checksum-"
-_NO_PROCESS = "0"
 # The hook's child, the hook, its shells and its launcher lie between us and the session.
 _ANCESTORS = 6
 
@@ -43,43 +52,42 @@ _EDITOR_EXTENSIONS = ".*/extensions/anthropic.claude-code-*/resources/native-bin
 
 
 def remember() -> None:
-    """Note in `os.environ` what only the session's process can tell. Call it while that lives."""
+    """Keep in `os.environ` what only the session's process can tell. Call it while that lives."""
+    for inherited in (_WITHHELD, _SETTINGS, _SOURCES):
+        os.environ.pop(inherited, None)
     if program := _program_of(_session_pid()):
         os.environ[_SESSION_PROGRAM] = program
-    os.environ.pop(_WITHHELD, None)
-    names = withheld()
-    if names is not None:
+    if (names := withheld()) is not None:
         os.environ[_WITHHELD] = " ".join(map("=".join, sorted(names.items())))
-    for variable in _OPTIONS.values():
-        os.environ.pop(variable, None)
-    os.environ.update({_OPTIONS[name]: value for name, value in options().items()})
+    os.environ[_SETTINGS], os.environ[_SOURCES] = options()
 
 
-def options() -> dict[str, str]:
-    """The `--settings` and `--setting-sources` that the session was started with, if any."""
-    if sys.platform == "darwin":
-        line, gap, end = _ps(_session_pid(), "-ww", "-o", "command="), " ", " -"
-    else:
-        line, gap, end = _process_file(_session_pid(), "cmdline"), "\0", "\0"
-    found = {}
-    for name, variable in _OPTIONS.items():
-        value = os.environ[variable] if variable in os.environ else _option(name, line, gap, end)
-        if value is not None:
-            found[name] = value
-    return found
-
-
-def _option(name: str, line: str, gap: str, end: str) -> str | None:
-    """Its value in a command line. A file of settings is replaced by its text."""
-    _, is_given, rest = line.replace(f"{name}=", name + gap).rpartition(gap + name + gap)
-    if not is_given:
-        return None
-    value = rest.partition("\0" if rest.startswith("{") else end)[0]
-    path = os.path.join(os.environ.get("CLAUDE_PROJECT_DIR", ""), value)
-    if name == "--settings" and os.path.isfile(path) and os.access(path, os.R_OK):
+def options() -> tuple[str, str]:
+    """The text of the session's `--settings`, empty if unreadable, and its `--setting-sources`."""
+    if _SETTINGS in os.environ:
+        return os.environ[_SETTINGS], os.environ.get(_SOURCES, ALL_SOURCES)
+    pid = _session_pid()
+    _, arguments, _ = process.read(pid)
+    if pid and not arguments:
+        return "", ALL_SOURCES
+    flags = _flags(arguments)
+    given = flags.get("--settings") or "{}"
+    path = os.path.join(os.environ.get("CLAUDE_PROJECT_DIR", ""), given)
+    if os.path.isfile(path) and os.access(path, os.R_OK):
         with open(path, "rb") as file:
-            return os.fsdecode(file.read(_SETTINGS_BYTES)).replace("\0", "")
-    return value
+            given = os.fsdecode(file.read(_SETTINGS_BYTES)).replace("\0", "") or "{}"
+    return given, flags.get("--setting-sources", ALL_SOURCES)
+
+
+def _flags(arguments: list[str]) -> dict[str, str]:
+    found, words = {}, iter(arguments[1:])
+    for word in words:
+        if word == "--":
+            break
+        name, equals, value = word.partition("=")
+        if name in _FLAGS_WITH_VALUES:
+            found[name] = value if equals else next(words, "")
+    return found
 
 
 def find() -> str | None:
@@ -103,16 +111,15 @@ def search_path(program: str) -> str:
 
 
 def withheld() -> dict[str, str] | None:
-    """The variables that the session did not hand on, if known. A lasting one has its checksum."""
+    """The variables that the session kept from this process, or None if that cannot be read.
+
+    Only checksums leave this module, so a credential that is kept from hooks is never used.
+    """
     if _WITHHELD in os.environ:
         return dict(pair.partition("=")[::2] for pair in os.environ[_WITHHELD].split())
-    listing, gap = _launch_listing()
-    found = {
-        name: checksum(value) if name in LASTING else ""
-        for name, value in _variables_in(listing, gap).items()
-        if name not in os.environ
-    }
-    return found if listing else None
+    _, _, variables = process.read(_session_pid())
+    kept = variables.keys() - os.environ.keys()
+    return {n: checksum(variables[n]) if n in LASTING else "" for n in kept} if variables else None
 
 
 def checksum(credential: str) -> str:
@@ -122,100 +129,36 @@ def checksum(credential: str) -> str:
     return credential if is_one else f"{_CHECKSUM}{crc32(os.fsencode(credential.strip())):08x}"
 
 
-def _launch_listing() -> tuple[str, str]:
-    """The variables that the session started with, and what stands between two of them.
-
-    No value leaves this module, so a credential that Claude Code keeps from hooks is never used.
-    """
-    if sys.platform == "darwin":
-        return _ps(_session_pid(), "-Eww", "-o", "command="), " "
-    return _process_file(_session_pid(), "environ"), "\0"
-
-
-def _variables_in(listing: str, gap: str) -> dict[str, str]:
-    pairs = (entry.partition("=") for entry in listing.split(gap))
-    return {name: value for name, _, value in pairs if value and name.isidentifier()}
-
-
 def launch_variables() -> dict[str, bool] | None:
     """Each variable that the session started with, and whether it is the same here."""
-    listing, gap = _launch_listing()
-    if not listing:
-        return None
-    return {
-        name: f"{gap}{name}={os.environ.get(name)}{gap}" in f"{gap}{listing}{gap}"
-        for name in _variables_in(listing, gap)
-    }
+    _, _, variables = process.read(_session_pid())
+    return {name: os.environ.get(name) == value for name, value in variables.items()} or None
 
 
-def _program_of(pid: str) -> str | None:
+def _program_of(pid: int) -> str | None:
     """The process's `claude`: a binary, a script, or the one beside the `node` that runs it."""
-    words = _process_file(pid, "cmdline").split("\0")[:2]
-    running = _executable_of(pid)
+    running, arguments, _ = process.read(pid)
     folder, name = os.path.split(running)
     # The native installer names its programs by version.
     if folder.endswith("/claude/versions"):
         return running
-    candidates = [running, *words, f"{folder}/claude" if name == "node" else ""]
+    candidates = [running, *arguments[:2], f"{folder}/claude" if name == "node" else ""]
     return _first_program(
         [path for path in candidates if path.endswith(("/claude", "/claude.exe"))]
     )
 
 
-def _executable_of(pid: str) -> str:
-    if sys.platform == "darwin":
-        return _ps(pid, "-o", "comm=")
-    try:
-        return os.readlink(f"/proc/{pid}/exe")
-    except OSError:
-        return ""
-
-
-def _session_pid() -> str:
-    if os.environ.get("CLAUDE_PID", "").isdigit():
-        return os.environ["CLAUDE_PID"]
-    # Some versions that we support name themselves to a hook, and not their process.
-    pid = str(os.getpid())
+def _session_pid() -> int:
+    """0 if no session is known to have started this process."""
+    if os.environ.get("CLAUDE_PID", "").isdecimal():
+        return int(os.environ["CLAUDE_PID"])
+    # Older versions set only AI_AGENT. An ancestor that cannot be read may be the session.
+    pid = os.getpid()
     for _ in range(_ANCESTORS if os.environ.get("AI_AGENT", "").startswith("claude-code") else 0):
-        pid = _parent_of(pid)
-        if _program_of(pid):
+        pid = process.parent_of(pid)
+        if _program_of(pid) or not any(process.read(pid)):
             return pid
-    return _NO_PROCESS
-
-
-def _parent_of(pid: str) -> str:
-    if sys.platform == "darwin":
-        words = _ps(pid, "-o", "ppid=").split()
-    else:
-        words = _process_file(pid, "status").partition("\nPPid:")[2].split()
-    return words[0] if words else _NO_PROCESS
-
-
-def _process_file(pid: str, name: str) -> str:
-    try:
-        with open(f"/proc/{pid}/{name}", "rb") as file:
-            return os.fsdecode(file.read())
-    except OSError:
-        return ""
-
-
-def _ps(pid: str, *options: str) -> str:
-    """For macOS, which has no /proc. Importing `subprocess` would slow the hook."""
-    if pid == _NO_PROCESS:
-        return ""
-    reading, writing = os.pipe()
-    with open(reading, "rb") as listing:
-        try:
-            command = ["ps", *options, "-p", pid]
-            to_pipe = [(os.POSIX_SPAWN_DUP2, writing, 1)]
-            child = os.posix_spawn("/bin/ps", command, {}, file_actions=to_pipe)
-        except OSError:
-            return ""
-        finally:
-            os.close(writing)
-        said = listing.read()
-    os.waitpid(child, 0)
-    return os.fsdecode(said).strip()
+    return 0
 
 
 def _first_program(candidates: list[str]) -> str | None:

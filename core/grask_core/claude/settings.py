@@ -25,7 +25,7 @@ class Options(NamedTuple):
     """A session's `--settings`, or None if they cannot be read, and its `--setting-sources`."""
 
     given: dict[str, Any] | None
-    sources: str = "user,project,local"
+    sources: str = program.ALL_SOURCES
 
 
 NO_OPTIONS = Options({})
@@ -59,13 +59,11 @@ def files_in_effect(project: str | None) -> list[str]:
 
 def session_options() -> Options:
     """Those of the session that started this process."""
-    options = program.options()
-    text, sources = options.get("--settings"), options.get("--setting-sources")
+    text, sources = program.options()
     try:
-        given = _merged([dict(json.JSONDecoder().raw_decode((text or "{}").lstrip())[0])])
+        return Options(_merged([dict(json.loads(text.removeprefix("\ufeff")))]), sources)
     except (ValueError, TypeError, RecursionError):
-        given = None
-    return Options(given) if sources is None else Options(given, sources)
+        return Options(None, sources)
 
 
 def read(project: str | None, options: Options = NO_OPTIONS) -> Settings:
@@ -102,7 +100,7 @@ def repository(project: str) -> str:
 
 
 def working_folder(project: str) -> str:
-    """A worktree is often removed as its session ends. Its repository then stands in for it."""
+    """A worktree is often removed as its session ends. Its main checkout is then used."""
     return project if os.path.isdir(project) else repository(project)
 
 

@@ -1,4 +1,4 @@
-"""`grask retry`: finish deferred captures, and write questions for seeds that have none."""
+"""`grask retry`: finish the jobs that wait, and try again where no question could be written."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from grask_core.cli import spending
 from grask_core.errors import FAILURES
 from grask_core.jobs import follow_ups, queue, runner, worker
 from grask_core.privacy import account_rules
+from grask_core.states import Failure
 from grask_core.storage import events, jobs, last_seen
 from grask_core.storage.database import Database
 from grask_core.text import counted, one_line
@@ -31,13 +32,17 @@ def retry(parser: ArgumentParser, argv: list[str]) -> int:
 def _list(db: Database) -> bool:
     worker.take_in_lost(db, only_unsendable=True)
     queue.tidy(db)
-    waiting = [(job.session_id, _label(job)) for job in jobs.unfinished(db)]
+    waiting = [
+        (job.session_id, _label(job), FAILURES[job.waiting_for or Failure.INTERRUPTED])
+        for job in jobs.unfinished(db)
+    ]
     waiting += [
-        (stored.session_id, f"{one_line(stored.session_id)}  has a seed with no question")
+        (stored.session_id, one_line(stored.session_id), "no usable question was written")
         for stored in follow_ups.retriable(db)
     ]
-    for session_id, label in waiting:
-        print(label if _account(db, session_id) else f"{label}: {_elsewhere(db, session_id)}")
+    for session_id, label, cause in waiting:
+        state = f"waiting because {cause}" if _account(db, session_id) else _left(db, session_id)
+        print(f"{label}: {state}")
     if unread := events.tally(paths.data_dir()).unattended:
         print(f"{counted(unread, 'session')} ended without reaching the database")
     return bool(waiting or unread)
@@ -49,7 +54,7 @@ def _run(db: Database) -> bool:
     with spending.calls_lock(db):
         worker.take_in_lost(db)
         claims = follow_ups.retriable(db)
-        # Finishing one capture can queue a follow-up, so the list is read afresh each time.
+        # Finishing one job can queue a follow-up, so the list is read afresh each time.
         while untried := [each for each in jobs.unfinished(db) if each.id not in tried]:
             job = min(untried, key=lambda each: each.attempts)
             tried.add(job.id)
@@ -57,11 +62,11 @@ def _run(db: Database) -> bool:
             if account := _account(db, job.session_id):
                 _finish(db, job.id, account)
             else:
-                print(_elsewhere(db, job.session_id))
+                print(_left(db, job.session_id))
         for stored in claims:
-            label = f"{one_line(stored.session_id)}  tried again: "
+            label = f"{one_line(stored.session_id)}: "
             if not (account := _account(db, stored.session_id)):
-                print(label + _elsewhere(db, stored.session_id))
+                print(label + _left(db, stored.session_id))
             elif job_id := follow_ups.queue_retry(db, stored.id):
                 print(label, end="", flush=True)
                 _finish(db, job_id, account)
@@ -72,10 +77,11 @@ def _account(db: Database, session_id: str) -> Account | None:
     return account_rules.for_command(db, session_id, *last_seen.place_of(db, session_id))
 
 
-def _elsewhere(db: Database, session_id: str) -> str:
-    recorded = account_rules.recorded_account(db, session_id)
-    name = one_line(recorded.name) if recorded else "another CLAUDE_CONFIG_DIR"
-    return f"left, because it used {name}. Run `grask retry --go` in a shell set up like that"
+def _left(db: Database, session_id: str) -> str:
+    return (
+        f"waiting because {FAILURES[Failure.OTHER_ACCOUNT]}. Run `grask retry --go` in a shell set "
+        f"up like that session. {account_rules.advice_for_shell(db, session_id)}"
+    ).rstrip()
 
 
 def _finish(db: Database, job_id: int, account: Account) -> None:
@@ -85,6 +91,4 @@ def _finish(db: Database, job_id: int, account: Account) -> None:
 
 
 def _label(job: jobs.Job) -> str:
-    why = job.waiting_for and FAILURES[job.waiting_for]
-    state = f"stopped at {job.stage} because {why}" if why else f"unfinished at {job.stage}"
-    return f"{clock.local(job.created_at)}  {one_line(job.session_id)}  {state}"
+    return f"{clock.local(job.created_at)}  {one_line(job.session_id)}"

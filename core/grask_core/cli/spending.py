@@ -1,36 +1,23 @@
-"""What `grask capture` and `grask retry` share: the go-ahead, and reporting each capture."""
+"""What the commands that call a model share: the checks before, and reporting each job."""
 
 from __future__ import annotations
 
-import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from grask_core import limits
-from grask_core.claude import account
 from grask_core.errors import FAILURES, GraskError
+from grask_core.inbox import outcome_words, why_waiting
 from grask_core.inbox.reasons import describe_stop
 from grask_core.jobs import queue, worker
 from grask_core.jobs.calls import blocks_others
 from grask_core.jobs.runner import Report
 from grask_core.setup import sandbox
-from grask_core.states import Failure, Silence, Verdict
+from grask_core.states import Failure
 from grask_core.storage import spend, stops
 from grask_core.storage.database import Database, open_database
 
-_CONCLUSIONS: dict[str, str] = {
-    Verdict.ASK: "a question is waiting",
-    Verdict.DECLINED: "nothing to ask, on a closer look",
-    Verdict.UNVERIFIED: "its question failed the check and was thrown away",
-    Verdict.ERROR: "no usable question",
-    Silence.NOTHING_TO_ASK: "nothing to ask",
-    Silence.ENOUGH_WAITING: "its code was left unread, since enough questions are waiting",
-    Silence.ENOUGH_TODAY: "its code was left unread, since code has given enough questions today",
-    Silence.TOPIC_CLOSED: "nothing to ask but on topics that are muted, waiting or lately passed",
-    Silence.FOLLOW_UP_FIRST: "a follow-up comes first",
-    Silence.EXCLUDED: "dropped, because its folder is now excluded",
-}
 _REMEDIES = {
     Failure.BUDGET: "Raise it with `grask budget`, or wait a day; ",
     Failure.OLD_CLI: "After `claude update`, ",
@@ -45,7 +32,7 @@ def open_for(go: bool) -> Database:
 
 
 def require_go_ahead(db: Database) -> None:
-    """Typing `--go` is asking for a question, which ends an absence. It does not end a pause."""
+    """Asking for a question shows that the user is back. It does not end a pause."""
     stops.record_activity(db)
     stop = stops.current(db)
     if stop:
@@ -55,7 +42,7 @@ def require_go_ahead(db: Database) -> None:
 @contextmanager
 def calls_lock(db: Database) -> Iterator[None]:
     def say_waiting() -> None:
-        print("Waiting for a capture that is under way.", file=sys.stderr, flush=True)
+        print("Waiting for a job that is under way.", file=sys.stderr, flush=True)
 
     with queue.at_work(), queue.calls_lock(db, say_waiting):
         worker.take_in_lost(db, only_unsendable=True)
@@ -65,16 +52,18 @@ def calls_lock(db: Database) -> Iterator[None]:
 
 def describe(report: Report) -> str:
     if report.failure:
-        fate = "given up" if report.conclusion else "deferred"
+        fate = "given up" if report.conclusion else "waiting"
         return f"{fate}, because {FAILURES[report.failure]}"
     if report.conclusion is None:
         return "forgotten meanwhile"
-    return _CONCLUSIONS[report.conclusion.silence or report.conclusion.verdict]
+    if report.gave_question:
+        return "a question is waiting"
+    return outcome_words.describe(report.conclusion.verdict, report.conclusion.silence)
 
 
 def stop_if_blocked(failure: Failure | None, command: str) -> None:
-    if failure is Failure.OTHER_ACCOUNT and account.of_shell(os.curdir).hidden:
-        cause = "Claude Code keeps its credential from the commands that it runs."
+    if failure is Failure.UNKNOWN_ACCOUNT:
+        cause = "Claude Code keeps its account or credential from the commands that it runs."
         raise sandbox.NeedsTerminal(cause)
     if failure and blocks_others(failure):
         remedy = _REMEDIES.get(failure, "Later, ")
@@ -84,4 +73,5 @@ def stop_if_blocked(failure: Failure | None, command: str) -> None:
 
 
 def budget_line(db: Database) -> str:
-    return f"Spent today: ${spend.spent_today(db):.2f} of ${spend.daily_cap(db):.2f}."
+    spent = f"Spent today: ${spend.spent_today(db):.2f} of ${spend.daily_cap(db):.2f}."
+    return " ".join([spent, *why_waiting.describe_plans(db)])

@@ -33,19 +33,18 @@ class Obstacles:
         return None
 
     def _is_other_account(self, session_id: str, due_at: str) -> bool:
-        """Whether every session seen since it fell due took some other route than its own."""
+        """Whether it is due, and the latest session used another account than its own."""
         account = last_seen.account_of(self._db, session_id)
-        # A result asks this about a date still to come, and must not wait for all the routes.
-        if (account and due_at > clock.stamp()) or len(self._last_seen) < 2:
-            return False
-        # An older release stored no route, and what it stored is sent only while one is known.
         if account is None:
-            return True
-        return self._last_seen.get(account.id, due_at) < due_at < max(self._last_seen.values())
+            # An older release stored no account. Such text is sent only while just one is known.
+            return len(set(self._order)) > 1
+        # The date is tested first, because a result screen must not wait for the list of sessions.
+        is_due = due_at <= clock.stamp()
+        return is_due and self._order[-1] != last_seen.merged_id(self._db, account.id)
 
     @cached_property
-    def _last_seen(self) -> dict[str, str]:
-        return last_seen.accounts_last_seen(self._db)
+    def _order(self) -> list[str]:
+        return last_seen.order_of_use(self._db)
 
 
 def scheduled(db: Database, of_topics: dict[int, Schedule]) -> Iterator[tuple[int, str]]:

@@ -2,26 +2,37 @@
 
 from __future__ import annotations
 
-import re
-from typing import Callable
+from datetime import timedelta
+from typing import Any, Callable
 
-from grask_core import log
+from grask_core import clock, log
 from grask_core.claude.account import Account
 from grask_core.claude.call import Claude
+from grask_core.claude.output import number
+from grask_core.claude.settings import section
 from grask_core.errors import FAILURES, CallFailed
 from grask_core.states import Failure, Stage
 from grask_core.storage import jobs, spend, stops
 from grask_core.storage.database import Database
 from grask_core.storage.jobs import Job
+from grask_core.storage.spend import PlanLimit, PlanState
 from grask_core.types import Model, Reply, Request
 
-# These use up no attempt: the capture waits for a new day, or for something that the user does.
-FREE_OF_ATTEMPTS = (Failure.BUDGET, Failure.STOPPED, Failure.OTHER_ACCOUNT, Failure.OLD_CLI)
+# Once this share of a subscription is used, automatic calls wait for its reset.
+PLAN_SHARE = 0.9
+# How long they wait if no reset is reported, and the furthest reset that is believed.
+UNKNOWN_RESET_SECONDS = 3600
+FURTHEST_RESET_SECONDS = 35 * 86400
+
+# These use up no attempt: the job waits for a limit to reset, or for the user to do something.
+FREE_OF_ATTEMPTS = (
+    *(Failure.BUDGET, Failure.USAGE_LIMIT, Failure.PLAN_LIMIT, Failure.STOPPED),
+    *(Failure.OTHER_ACCOUNT, Failure.UNKNOWN_ACCOUNT, Failure.OLD_CLI),
+)
 # The same request would be billed, and would fail, again.
 FINAL = (Failure.REFUSED, Failure.TOO_COSTLY, Failure.TOO_LONG)
 # Here the request or its reply is at fault, which says nothing of how another will fare.
 OWN_FAULTS = (*FINAL, Failure.BAD_REPLY)
-_LIMIT_PASSED = re.compile(r"over [\d,]{1,12} (?:bytes of output|levels deep)$")
 
 OnCall = Callable[[Stage], None]
 
@@ -34,7 +45,7 @@ def blocks_others(failure: Failure) -> bool:
 def metered(
     db: Database, account: Account, job: Job | None, on_call: OnCall | None = None
 ) -> Model:
-    """`claude`, behind the holds and the budget, with each call entered in the ledger."""
+    """`claude`, subject to pauses, the budget and the plan's limit. Each call's cost is stored."""
     claude, job_id = Claude(account), job.id if job else None
 
     def call(request: Request) -> Reply:
@@ -43,6 +54,9 @@ def metered(
                 jobs.require_open(db, job_id)
             if stops.current(db):
                 raise CallFailed(Failure.STOPPED)
+            if account.is_automatic and (limit := spend.plan_limits(db).get(account.id)):
+                is_used_up = limit.state is PlanState.USED_UP
+                raise CallFailed(Failure.USAGE_LIMIT if is_used_up else Failure.PLAN_LIMIT)
             left = spend.daily_cap(db) - spend.spent_today(db)
             if left <= 0:
                 raise CallFailed(Failure.BUDGET)
@@ -53,11 +67,33 @@ def metered(
             reply = claude(request._replace(most_usd=left))
         except CallFailed as failure:
             spend.settle(db, call_id, failure.cost_usd, failure.duration_ms, failure.kind)
-            # The detail can quote the reply, so only a limit that was passed is taken from it.
-            limit = "".join(f" ({found})" for found in _LIMIT_PASSED.findall(failure.detail))
-            log.write(f"a {request.stage} call failed: {FAILURES[failure.kind]}{limit}")
+            if claude.plan:
+                spend.set_plan_limit(db, account.id, _limit_in(claude.plan))
+            detail = f" ({failure.detail})" if failure.detail else ""
+            log.write(f"a {request.stage} call failed: {FAILURES[failure.kind]}{detail}")
             raise
         spend.settle(db, call_id, reply.cost_usd, reply.duration_ms, None)
+        spend.set_plan_limit(db, account.id, _limit_in(claude.plan))
         return reply
 
     return call
+
+
+def _limit_in(report: dict[str, Any]) -> PlanLimit | None:
+    """A plan has limits for five hours and for a week. The full one that resets last counts."""
+    by_name = section(report, "unifiedWindows")
+    windows = [report, *(section(by_name, name) for name in by_name)]
+    full = [each for each in windows if (number(each.get("utilization")) or 0) >= PLAN_SHARE]
+    if report.get("isUsingOverage") or report.get("overageInUse"):
+        state, full = PlanState.PAID_CREDITS, [report, *full]
+    elif report.get("status") == "rejected":
+        state, full = PlanState.USED_UP, [report, *full]
+    elif full:
+        state = PlanState.NEARLY_USED
+    else:
+        return None
+    now = clock.now()
+    seconds = max(number(each.get("resetsAt")) or 0 for each in full) - now.timestamp()
+    if not 0 < seconds < FURTHEST_RESET_SECONDS:
+        seconds = UNKNOWN_RESET_SECONDS
+    return PlanLimit(state, clock.stamp(now + timedelta(seconds=seconds)))

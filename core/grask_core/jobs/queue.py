@@ -1,4 +1,4 @@
-"""One queue and one lock: its holder alone may call a model, for one capture at a time."""
+"""The queue of jobs. Only the process that has its lock may call a model, for one job at a time."""
 
 from __future__ import annotations
 
@@ -19,7 +19,7 @@ from grask_core.storage.jobs import Job, JobGone
 
 @contextlib.contextmanager
 def at_work() -> Iterator[None]:
-    """Hold this from before queueing a capture, so that no surface takes it for abandoned."""
+    """Enter this before queueing a job, or the inbox will report the job as interrupted."""
     with _lock_file(paths.WORKERS) as lock:
         files.share(lock)
         yield
@@ -37,24 +37,25 @@ def calls_lock(db: Database, on_wait: Callable[[], None] = lambda: None) -> Iter
 
 @contextlib.contextmanager
 def _lock_file(name: str) -> Iterator[int]:
-    """The kernel frees a lock when its file is closed, and so when its holder dies."""
+    """The kernel frees a lock when its file is closed, and so when its process dies."""
     folder = paths.private_dir(os.path.join(paths.data_dir(), paths.LOCKS))
     with open(os.path.join(folder, name), "r+b", opener=paths.open_private) as file:
         yield file.fileno()
 
 
 def tidy(db: Database) -> None:
-    """Erase what has outlived its use. It costs nothing, so every worker does it."""
+    """Erase what is no longer needed. It costs nothing, so every worker does it."""
     runner.close_overdue(db)
     schedule.drop_idle_excerpts(db)
 
 
 def drain(db: Database, account: Account, since: str) -> None:
-    """Run every capture that belongs on this route. The others wait for a worker of their own.
+    """Run this account's jobs in the background. Other accounts' jobs wait for their own worker.
 
-    New work goes first. If it meets a failure that deferred work would meet too, that work is not
-    tried. Nor is it if a call has failed `since`, so an ending that fires two hooks costs one try.
+    New jobs go first. Jobs that failed earlier are not retried after a failure that they would meet
+    too, nor if a call has failed `since`. So a session that fires two hooks costs one try.
     """
+    account = account._replace(is_automatic=True)
     tried: set[int] = set()
     is_blocked = any(_has_failed(c) and c.updated_at > since for c in _on_account(db, account))
     while ready := [
@@ -62,7 +63,7 @@ def drain(db: Database, account: Account, since: str) -> None:
         for job in _on_account(db, account)
         if job.id not in tried and not (is_blocked and _has_failed(job))
     ]:
-        # A worker can wait a long time for the lock, and for the captures before this one.
+        # A worker can wait a long time for the lock, and for the jobs before this one.
         if paths.is_uninstalled():
             return
         job = min(ready, key=_place_in_line)
@@ -81,10 +82,10 @@ def _on_account(db: Database, account: Account) -> list[Job]:
 
 
 def _place_in_line(job: Job) -> tuple[bool, bool, int]:
-    """One that is marked as running has lost its worker, and may be what killed it."""
+    """A job that is stored as running may be what killed its last worker, so it goes later."""
     return _has_failed(job), job.state is JobState.RUNNING, job.attempts
 
 
 def _has_failed(job: Job) -> bool:
     is_deferred = job.state is JobState.DEFERRED
-    return is_deferred and job.waiting_for is not Failure.OTHER_ACCOUNT
+    return is_deferred and job.waiting_for not in (Failure.OTHER_ACCOUNT, Failure.UNKNOWN_ACCOUNT)

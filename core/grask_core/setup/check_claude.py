@@ -1,4 +1,4 @@
-"""Checks of the `claude` command, the route that this folder uses, and who pays for its calls."""
+"""Checks of the `claude` command, the account that this folder uses, and who pays for its calls."""
 
 from __future__ import annotations
 

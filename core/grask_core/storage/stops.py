@@ -37,7 +37,7 @@ def pauses(db: Database) -> list[tuple[str, str | None]]:
 
 def pause(db: Database, until: str | None) -> None:
     now = clock.stamp()
-    # The new pause starts before the old one ends, so that no reading slips between them.
+    # The new pause starts before the old one ends, so that no session is read between them.
     replaced = _pauses_over(db, now).keys() - {now}
     db.set_control(Kind.PAUSE, now, until or UNTIL_RESUMED)
     db.controls.put(Kind.PAUSE, replaced, now)
@@ -70,7 +70,7 @@ def quiet_week(db: Database) -> Stop | None:
 def review_skips(db: Database) -> None:
     """Start a quiet week if the latest skips make a run, or call one off after a yes vote.
 
-    Skips up to `after_ask` are used up: they began a week, or fell in one.
+    Skips up to the answer `after_ask` no longer count: they began a quiet week, or fell in one.
     """
     quiet = settings.read(db, QUIET_WEEK, {})
     if quiet_week(db):
@@ -108,7 +108,7 @@ def record_activity(db: Database) -> None:
 
 
 def returned_at(db: Database) -> str:
-    """When a visit last ended an absence; empty if none has."""
+    """When the user last came back after being away; empty if never."""
     return str(settings.read(db, "returned_at", ""))
 
 
