@@ -1,4 +1,4 @@
-"""Replacing a file in one step, and locks that the kernel frees when their holder dies."""
+"""Replacing a file in one step, and locks that the kernel frees when their process dies."""
 
 from __future__ import annotations
 
@@ -38,12 +38,12 @@ def lock(descriptor: int, wait: bool = False) -> bool:
 
 
 def share(descriptor: int) -> None:
-    """Take a lock that any number of processes can hold together."""
+    """Take a lock that any number of processes can have at once."""
     fcntl.flock(descriptor, fcntl.LOCK_SH)
 
 
 def is_locked(path: str) -> bool:
-    """Whether a live process holds the file's lock, or a share of it."""
+    """Whether a live process has locked the file, alone or with others."""
     try:
         with open(path, "r+b") as file:
             return not lock(file.fileno())

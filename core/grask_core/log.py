@@ -1,4 +1,4 @@
-"""The log: what happened to each session and why. It never holds conversation or model text."""
+"""The log: what happened to each session and why. It never contains conversation or model text."""
 
 from __future__ import annotations
 
@@ -24,7 +24,7 @@ def write(message: str) -> None:
 
 
 def crash(doing: str, error: BaseException) -> None:
-    """Log where a bug struck. Its message could quote the conversation, so that is left out."""
+    """Log where a bug was. Its message could quote the conversation, so that is left out."""
     frames = traceback.extract_tb(error.__traceback__)[-4:]
     places = " > ".join(f"{os.path.basename(frame.filename)}:{frame.lineno}" for frame in frames)
     write(f"{doing}: unexpected {type(error).__name__} at {places}")

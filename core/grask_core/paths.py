@@ -5,8 +5,8 @@ from __future__ import annotations
 import os
 
 DATABASE = "grask.db"
-# An empty file beside a database that has been set up. SQLite alone takes a file that has lost all
-# its bytes for a new one.
+# An empty file beside a database that has been set up. Without it, a database that had been emptied
+# would look like a new one.
 SET_UP_SUFFIX = "-made"
 CONTROLS = "grask-controls.db"
 # Format 2 kept a copy of the controls here. The user may have a file of this name too.
@@ -15,7 +15,7 @@ LOG = "grask.log"
 OLD_LOG = "grask.log.1"
 SPOOL = "spool"
 LOCKS = "locks"
-# Each process that has captures in hand holds a share of this lock.
+# Each process that is working on jobs takes a shared lock on this file.
 WORKERS = "workers"
 # The config folders whose hooks use a data folder.
 CONFIG_FOLDERS = "grask-config-folders"
@@ -33,7 +33,7 @@ def claude_config_dir() -> str:
 
 
 def uninstalled_marker() -> str:
-    """While this file exists the hook does nothing. Open sessions keep a hook that was removed."""
+    """Open sessions still run a hook that was removed. It does nothing while this file exists."""
     return os.path.join(claude_config_dir(), "grask.uninstalled")
 
 
@@ -42,10 +42,7 @@ def is_uninstalled() -> bool:
 
 
 def data_dir() -> str:
-    """A config folder keeps the data folder that it has, or else shares the usual one.
-
-    Only the folder that this returns is ever made, so making it cannot change the answer.
-    """
+    """GRASK_HOME, or this config folder's `grask/`, or ~/.claude/grask if only that has data."""
     own, usual = default_data_dirs()
     shares = is_data_dir(usual) and not is_data_dir(own)
     return _from_environment("GRASK_HOME") or (usual if shares else own)

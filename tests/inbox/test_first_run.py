@@ -80,7 +80,7 @@ async def test_at_rest_it_shows_the_recent_jobs_the_spend_and_what_is_due(wired,
 async def test_a_removed_hook_is_reported_with_or_without_a_question(prepare):
     prepare()
     async with opened(size=(80, 40)) as user:
-        await user.wait_for("! Capture is off")
+        await user.wait_for("! grask is not reading")
         assert "Run grask install." in user.text
 
 

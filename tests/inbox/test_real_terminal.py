@@ -139,7 +139,7 @@ def test_a_scroll_between_the_paint_and_textual_is_kept(home, key):
         tmux.press(key)
         (home / "go").touch()
         # The warning changes the layout once more.
-        tmux.wait_for("Capture is off")
+        tmux.wait_for("grask is not reading")
         settle()
         assert "First." not in tmux.screen()
 

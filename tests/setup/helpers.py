@@ -8,9 +8,12 @@ import sysconfig
 import venv
 from pathlib import Path
 
+from grask_core import clock
 from grask_core.claude.settings import user_file
 from grask_core.setup import settings_file, skill
+from grask_core.storage import jobs
 from tests.support.places import REPOSITORY
+from tests.support.questions import add_session
 
 GRASK_0_1_GROUP = {"hooks": [{"type": "command", "command": "grask-hook"}]}
 GRASK_0_1_SKILL = "---\nname: grask\n---\n\n# Serving a grask probe\n\nRun grask serve --json.\n"
@@ -51,6 +54,11 @@ def enable_plugin(key="grask@grask-tui", folder="/nowhere", **record):
     put(settings_path(), {"enabledPlugins": {key: True}})
     records = {"plugins": {key: [{"installPath": str(folder), **record}]}}
     put(settings_path().with_name("plugins") / "installed_plugins.json", records)
+
+
+def add_job(db):
+    described = {"session_id": add_session(db), "kind": "session", "stage": "triage"}
+    return jobs.enqueue(db, **described, progress=b"", paths=[], happened_at=clock.stamp())
 
 
 def files_under(folder):

@@ -15,6 +15,7 @@ from grask_core.storage.database import database_path, open_database
 from tests.setup.helpers import (
     GRASK_0_1_GROUP,
     GRASK_0_1_SKILL,
+    add_job,
     copy_plugin,
     enable_plugin,
     end_session,
@@ -28,7 +29,7 @@ from tests.setup.helpers import (
 )
 from tests.support.fake_claude import FakeClaude, failure
 from tests.support.loop import Loop, asking
-from tests.support.questions import add_question, add_session, column
+from tests.support.questions import add_question, column
 from tests.support.transcripts import Session
 from tests.support.waiting import wait_until
 
@@ -222,7 +223,7 @@ def test_a_data_folder_that_cannot_be_made(tmp_path, monkeypatch):
 
 def test_the_last_captures_and_the_spend(tmp_path):
     job(tmp_path, "finished")
-    assert_finding("captures", "ok", "1 gave a question")
+    assert_finding("captures", "ok", "gave a question (1)")
     assert_finding("spend", "ok", "$0.04 today", "$3.00")
 
 
@@ -235,12 +236,16 @@ def test_what_is_waiting_and_why(claude, tmp_path):
 def test_failed_captures_are_a_note_until_they_keep_failing():
     for status in ("note", "note", "fail"):
         with open_database() as db:
-            now = clock.stamp()
-            described = {"session_id": add_session(db), "kind": "session", "stage": "triage"}
-            job_id = jobs.enqueue(db, **described, progress=b"", paths=[], happened_at=now)
+            job_id = add_job(db)
             found = outcomes.Findings("error", "the claude command failed")
             outcomes.finish(db, jobs.begin(db, job_id), found)
         assert_finding("captures", status, "the claude command failed", "grask.log")
+
+
+def test_code_that_a_limit_holds_back_is_called_unread():
+    with open_database() as db:
+        db.update("captures", add_job(db), state="unread")
+    assert_finding("captures", "ok", "1 recent job", "code unread")
 
 
 def test_a_session_that_never_reached_the_database():
@@ -255,7 +260,7 @@ def test_a_pause():
 
 
 def test_a_bug_in_one_check_does_not_stop_the_others(monkeypatch):
-    monkeypatch.setattr(check_wiring, "hook", lambda: 1 / 0)
+    monkeypatch.setattr(check_wiring, "hooks", lambda: 1 / 0)
     assert_finding("hook", "fail", "ZeroDivisionError")
     assert_finding("database", "ok")
 
@@ -279,4 +284,4 @@ def test_a_backlog_does_not_hide_the_captures_that_finished(home):
     loop.grask("budget", 0)
     for _ in range(12):
         loop.end(asking())
-    assert_finding("captures", "ok", "1 gave a question")
+    assert_finding("captures", "ok", "gave a question (1)")

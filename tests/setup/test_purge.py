@@ -109,7 +109,7 @@ def test_a_purge_stops_every_other_config_folder_that_shares_the_data(
             os.close(held)
     assert main(["uninstall", "--purge"]) == 0
     assert (home / "work" / "grask.uninstalled").exists()
-    assert f"Capture is off for {home}/work too" in capsys.readouterr().out
+    assert f"stopped reading the sessions of {home}/work too" in capsys.readouterr().out
     assert not (home / ".claude" / "grask").exists()
 
 

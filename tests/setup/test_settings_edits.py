@@ -5,8 +5,6 @@ import os
 import stat
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from grask_core import files
 from grask_core.errors import GraskError
@@ -33,7 +31,7 @@ SAVED_WAYS = {
     "tabs": json.dumps(BUSY, indent="\t"),
     "compact": json.dumps(BUSY, separators=(",", ":")),
     "BOM and CRLF": "\ufeff" + json.dumps(BUSY, indent=2).replace("\n", "\r\n") + "\r\n",
-    "number spellings": '{"a": 1.50, "b": 1E3, "c": -0, "d": 1e999, "e": "\\/\\ud800"}',
+    "number spellings": '{"a": 1.50, "b": 1E3, "c": -0, "d": 9007199254740993, "e": "\\/\\ud800"}',
     "blank lines": '\n{\n\n  "a" : 1 ,\n\n  "hooks" : { "Setup" : [ ] }\n\n}\n\n',
     "null hooks": '{"hooks": null}',
     "no hooks": '{\n  "hooks": {}\n}\n',
@@ -56,11 +54,6 @@ def fixed_install(monkeypatch):
 
 def mode_of(path):
     return stat.S_IMODE(path.stat().st_mode)
-
-
-def is_kept_in_order(original, edited):
-    remaining = iter(edited)
-    return all(character in remaining for character in original)
 
 
 @pytest.mark.parametrize("way", SAVED_WAYS)
@@ -93,44 +86,24 @@ def test_a_stop_entry_written_by_hand_is_made_asynchronous():
 
 
 @pytest.mark.parametrize("way", list(SAVED_WAYS)[:7])
-def test_the_edit_only_inserts_and_is_undone_without_the_backup(way):
-    edited = hook_entry.added(SAVED_WAYS[way], COMMAND)
-    assert is_kept_in_order(SAVED_WAYS[way], edited)
-    assert hook_entry.removed(edited) == SAVED_WAYS[way]
-
-
-_VALUES = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.text('a "\\{}[],:\n日'),
-    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text("ab"), inner, max_size=3),
-    max_leaves=6,
-)
-_GROUPS = st.lists(_VALUES, min_size=1, max_size=2)
-_HOOKS = st.fixed_dictionaries({"Setup": _VALUES}) | st.fixed_dictionaries(
-    {"SessionEnd": _GROUPS}, optional={"Stop": _GROUPS, "Setup": _VALUES}
-)
-
-
-@given(
-    values=st.fixed_dictionaries({"env": _VALUES}, optional={"hooks": _HOOKS, "z": _VALUES}),
-    indent=st.sampled_from([None, 0, 2, 4, "\t"]),
-    newline=st.sampled_from(["\n", "\r\n"]),
-)
-def test_the_entry_is_written_as_the_rest_of_the_file_is(values, indent, newline):
-    def saved():
-        return json.dumps(values, indent=indent, ensure_ascii=False).replace("\n", newline)
-
-    original = saved()
-    for event in ("SessionEnd", "Stop"):
-        groups = values.setdefault("hooks", {}).setdefault(event, [])
-        groups.append(hook_entry.group_for(event, COMMAND))
-    assert hook_entry.added(original, COMMAND) == saved()
-    assert hook_entry.removed(saved()) == original
-
-
-def test_bytes_that_are_not_utf8_survive():
-    put(settings_path(), b'{"name": "Jos\xe9"}')
+def test_every_other_setting_survives_an_uninstall_without_the_backup(way):
+    put(settings_path(), SAVED_WAYS[way])
     install()
-    assert settings_path().read_bytes().startswith(b'{"name": "Jos\xe9", "hooks"')
+    backup_path().unlink()
+    uninstall()
+    assert json.loads(settings_path().read_bytes()) == json.loads(SAVED_WAYS[way].encode())
+
+
+def test_text_that_is_not_ascii_is_written_as_it_was():
+    put(settings_path(), b'{"name": "Jos\xe9", "city": "%s"}' % "東京".encode())
+    install()
+    assert b'"Jos\xe9",\n  "city": "%s"' % "東京".encode() in settings_path().read_bytes()
+
+
+def test_a_file_that_needs_no_change_keeps_its_layout():
+    original = put(settings_path(), json.dumps(hook_entry.added(BUSY, COMMAND))).read_bytes()
+    install()
+    assert settings_path().read_bytes() == original
 
 
 def test_a_second_install_touches_nothing(home):
@@ -200,11 +173,12 @@ def test_a_command_that_only_mentions_ours_is_left_alone(command):
     [
         ('{\n  "a": 1,\n}', r"line [23], column \d+"),
         ('\ufeff{\r\n  // why\r\n  "a": 1}', "line 2, column 3"),
-        ('{"a": "NaN",\n "b": NaN}', "it holds NaN"),
-        ("[]", "not hold a JSON object"),
+        ('{"a": "NaN",\n "b": NaN}', "it contains NaN"),
+        ('{"a": 1e999}', "Out of range"),
+        ("[]", "not contain a JSON object"),
         ('{"hooks": []}', '"hooks" is not an object'),
-        ('{"hooks": {"SessionEnd": {}}}', '"hooks.SessionEnd" is not a list'),
-        ('{"hooks": {"Stop": 1}}', '"hooks.Stop" is not a list'),
+        ('{"hooks": {"SessionEnd": {}}}', '"SessionEnd" is not a list'),
+        ('{"hooks": {"Stop": 1}}', '"Stop" is not a list'),
         ("{}".encode("utf-16"), "not valid JSON in UTF-8"),
         pytest.param("[" * 1_000_000, "nested too deeply", id="deep"),
     ],

@@ -1,6 +1,5 @@
-"""Capture never fails in silence, and does not nag."""
+"""The warnings that say why sessions are not being read."""
 
-import json
 import os
 import sys
 from datetime import timedelta
@@ -11,13 +10,10 @@ import pytest
 from grask_core import paths
 from grask_core.claude import settings
 from grask_core.cli.main import main
-from grask_core.privacy import exclusions
 from grask_core.setup.checks import hook_warnings, run_checks
-from grask_core.storage import erasure, last_seen, stops
-from grask_core.storage.controls import EVERYTHING
+from grask_core.storage import last_seen
 from grask_core.storage.database import database_path, open_database
-from tests.setup.helpers import put, run, settings_path
-from tests.support.questions import add_session
+from tests.setup.helpers import add_job, put, run, settings_path, skill_path
 from tests.support.transcripts import Session
 
 OUR_GROUP = {"hooks": [{"type": "command", "command": f"{sys.executable} -I grask-hook"}]}
@@ -58,7 +54,7 @@ def test_a_working_install_has_none():
 
 def test_another_tool_drops_the_hook():
     put(settings_path(), {"model": "opus"})
-    assert "Capture is off" in only_warning()
+    assert "not reading sessions" in only_warning()
     assert "`grask install`" in only_warning()
 
 
@@ -117,20 +113,12 @@ def test_unseen_sessions_point_to_the_catch_up_and_make_no_database(file, clock)
     assert not os.path.exists(paths.data_dir())
 
 
-@pytest.mark.parametrize("words", [[], ["serve", "--json"]], ids=str)
-def test_the_first_empty_note_names_the_catch_up_once(file, clock, capsys, words):
+def test_serve_names_the_catch_up_once(file, clock, capsys):
     file()
     clock.advance(days=2)
-    main(words)
+    main(["serve", "--json"])
     said = capsys.readouterr().out
     assert (said.count("capture --recent 7"), said.count("went unseen")) == (1, 1)
-
-
-def test_counting_stops_at_twenty(file, clock):
-    for _ in range(25):
-        file()
-    clock.advance(days=2)
-    assert only_warning().startswith("At least 20 recent sessions")
 
 
 @pytest.mark.parametrize("age", [timedelta(minutes=50), timedelta(days=8)])
@@ -140,75 +128,40 @@ def test_a_session_in_use_or_long_past_is_left_out(file, clock, age):
     assert hook_warnings() == []
 
 
-def test_what_holds_nothing_to_read_is_left_out(file, clock):
-    file(Session().unlabelled("review this", entrypoint="sdk-cli").agent("", entrypoint="sdk-cli"))
-    file(Session(session_id="agent-a1").user("search").agent("Found."))
-    file(Session().unlabelled("<command-name>/clear</command-name>"))
-    odd = file(Session())
-    put(odd.with_name("bad.jsonl"), b'[1]\n"x"\n\xff\n{"type":')
-    os.mkfifo(odd.with_name("pipe.jsonl"))
-    for path in odd.parent.iterdir():
-        os.utime(path, (clock.time.timestamp(),) * 2)
-    clock.advance(days=1)
-    assert hook_warnings() == []
-
-
-def test_each_record_of_a_sighting_counts(file, clock):
-    spool = Path(paths.data_dir(), paths.SPOOL)
+def test_a_session_that_a_catch_up_has_seen_is_left_out(file, clock):
+    file()
+    clock.advance(hours=2)
     see(file().stem)
-    put(spool / f"{file().stem}.idle", "{}")
-    ended = {"transcript_path": str(file()), "ended_at": 0, "cwd": None, "headless": False}
-    put(spool / "1798191488000000000-41.json", json.dumps(ended))
-    with open_database() as db:
-        file(Session(session_id=add_session(db)).user("add a cache"))
-    clock.advance(days=1)
+    clock.advance(hours=2)
     assert hook_warnings() == []
-
-
-def test_a_session_is_unseen_again_only_once_more_is_said_in_it(file, clock):
-    session = Session().user("add a cache").agent("Done.")
-    see(file(session).stem)
-    clock.advance(days=1)
-    file(session.record({"type": "custom-title"}))
-    clock.advance(days=1)
-    assert hook_warnings() == []
-    file(session.user("and expire it").agent("Done."))
-    clock.advance(days=1)
+    file()
+    file(Session(session_id="agent-a1").user("search"))
+    clock.advance(hours=2)
     assert only_warning().startswith("1 recent session went")
 
 
-@pytest.mark.parametrize("forgotten", [EVERYTHING, "/home/dev", "/home/dev/shop", "one"])
-def test_what_was_forgotten_is_left_out(file, clock, forgotten):
-    file(Session(session_id="one").user("add a cache"))
-    clock.advance(hours=2)
-    with open_database() as db:
-        erasure.record(db.controls, [forgotten], [])
-    assert hook_warnings() == []
-
-
-def test_excluded_folders_are_left_out(file, clock, tmp_path):
-    put(tmp_path / "client" / ".graskignore", "")
-    file(Session(tmp_path / "client" / "api").user("add a cache"))
-    file(Session("/home/dev/shop/api").user("add a cache"))
-    clock.advance(hours=2)
-    with open_database() as db:
-        exclusions.add(db, "/home/dev/shop")
-    assert hook_warnings() == []
-
-
-def test_only_what_came_after_a_pause_counts(file, clock):
+def test_only_what_changed_after_the_last_hook_counts(file, clock):
     file()
+    spool = paths.private_dir(os.path.join(paths.data_dir(), paths.SPOOL))
+    os.utime(spool, (clock.time.timestamp() - 60,) * 2)
     clock.advance(hours=2)
-    with open_database() as db:
-        stops.pause(db, None)
-        file()
-        clock.advance(hours=2)
-        assert hook_warnings() == []
-        stops.resume(db)
-    clock.advance(hours=2)
+    assert hook_warnings() == []
     file()
     clock.advance(hours=2)
     assert only_warning().startswith("1 recent session went")
+
+
+def test_after_grask_ask_alone_the_hooks_are_a_second_step(file, clock):
+    put(settings_path(), {})
+    file()
+    clock.advance(days=1)
+    with open_database() as db:
+        db.update("captures", add_job(db), trigger="ask")
+    assert only_warning().startswith("grask can also ask about each Claude Code session")
+    found = {check.name: check.status for check in run_checks()}
+    assert (found["hook"], "skill" in found, "unseen" in found) == ("note", False, False)
+    put(skill_path(), "left by an install")
+    assert "not reading sessions" in hook_warnings()[0]
 
 
 def test_a_broken_database_does_not_hide_the_rest():

@@ -9,6 +9,9 @@ from grask_core.setup.check import Status
 from grask_core.setup.checks import run_checks
 from grask_core.text import one_line
 
+# The JSON keeps these older names.
+_SHOWN_AS = {"fail": "FAIL", "note": "info", "captures": "jobs", "hold": "stopped"}
+
 
 def doctor(parser: ArgumentParser, argv: list[str]) -> int:
     parser.add_argument("--json", action="store_true", help="print the checks as one JSON object")
@@ -20,7 +23,7 @@ def doctor(parser: ArgumentParser, argv: list[str]) -> int:
     else:
         width = max(len(check.name) for check in checks)
         for name, status, detail, fix in checks:
-            label = status.upper() if status == Status.FAIL else str(status)
+            label, name = (_SHOWN_AS.get(word, word) for word in (str(status), name))
             print(f"{label:<5} {name:<{width}}  {one_line(detail)}")
             if fix:
                 print(f"{'':<5} {'':<{width}}  Fix: {one_line(fix)}")

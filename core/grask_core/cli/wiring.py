@@ -32,7 +32,7 @@ def uninstall(parser: ArgumentParser, argv: list[str]) -> int:
     if args.purge:
         _say(*purge.purge())
         _say(
-            "Capture is off, in sessions that are still open too. Your pause, exclusions and "
+            "grask has stopped reading sessions, even those still open. Your pause, exclusions and "
             "budget went with the data, so set them again if you turn it back on."
         )
     elif os.path.exists(os.path.join(paths.data_dir(), paths.DATABASE)):

@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 from grask_core.states import State
 
+# The fix for an error whose own message says what to do.
+RUN_AGAIN = "Put that right, and run `grask doctor` again."
+
 
 class Status(State):
     OK = "ok"

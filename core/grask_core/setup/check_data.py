@@ -1,29 +1,22 @@
-"""Checks of the database, and of what the worker has been doing."""
+"""Checks of the database, and of recent jobs."""
 
 from __future__ import annotations
 
 import os
+from collections import Counter
 from collections.abc import Iterator
 
 from grask_core import clock, limits, paths
-from grask_core.errors import FAILURES, StorageError
-from grask_core.inbox import reasons, why_waiting
+from grask_core.errors import StorageError
+from grask_core.inbox import outcome_words, reasons, why_waiting
 from grask_core.setup import check_exclusions
-from grask_core.setup.check import Check, Status
-from grask_core.states import Failure, Verdict
+from grask_core.setup.check import RUN_AGAIN, Check, Status
+from grask_core.states import Failure, JobState, Verdict
 from grask_core.storage import damage, events, jobs, stops
 from grask_core.storage.database import Database, database_path
-from grask_core.storage.reports import last_finished
 from grask_core.storage.spend import daily_cap, spent_today
 from grask_core.text import counted, one_line
 
-_VERDICTS: dict[str, str] = {
-    Verdict.ASK: "gave a question",
-    Verdict.SILENT: "had nothing to ask",
-    Verdict.DECLINED: "declined",
-    Verdict.UNVERIFIED: "failed verification",
-    Verdict.ERROR: "failed",
-}
 _UNWRITABLE = "Make it writable, or set GRASK_HOME to another folder."
 
 
@@ -32,21 +25,16 @@ def database() -> Iterator[Check]:
     place = path
     while not os.path.lexists(place):
         place = os.path.dirname(place)
-    if place != path:
-        if os.path.isdir(place) and os.access(place, os.W_OK | os.X_OK):
-            yield Check("database", Status.OK, f"None yet. The first capture creates {path}.")
-        else:
-            yield Check("database", Status.FAIL, f"{place} is not a writable folder.", _UNWRITABLE)
-        return
-    try:
+    if place != path and os.path.isdir(place) and os.access(place, os.W_OK | os.X_OK):
+        yield Check("database", Status.OK, f"None yet. grask creates {path} when it is needed.")
+    elif place != path:
+        yield Check("database", Status.FAIL, f"{place} is not a writable folder.", _UNWRITABLE)
+    else:
         with Database(path) as db:
-            integrity = _integrity(db)
-            yield integrity
-            if integrity.status == Status.OK:
-                yield from _other_folders(db)
-                yield from _activity(db)
-    except StorageError as error:
-        yield _failure("database", str(error))
+            _require_sound(db)
+            yield Check("database", Status.OK, db.path)
+            yield from _other_folders(db)
+            yield from _activity(db)
 
 
 def spooled() -> Iterator[Check]:
@@ -58,42 +46,36 @@ def spooled() -> Iterator[Check]:
         yield Check("unread", Status.NOTE, detail)
 
 
-def _failure(name: str, error: str) -> Check:
-    """A storage error names a file and its fault, and then the way out."""
-    end = error.find(". ", error.find(".db")) + 1 or len(error)
-    return Check(name, Status.FAIL, error[:end], error[end:].strip())
-
-
-def _integrity(db: Database) -> Check:
+def _require_sound(db: Database) -> None:
     for file in (db, db.controls.files[0]):
         if (verdict := file.value("PRAGMA integrity_check(1)")) != "ok":
-            return _failure("database", damage.corrupt(file.path, one_line(verdict)))
+            raise StorageError(damage.corrupt(file.path, one_line(verdict)))
         for place in (file.path, os.path.dirname(file.path)):
             if not os.access(place, os.W_OK):
-                return Check("database", Status.FAIL, f"{place} is read-only.", _UNWRITABLE)
-    # Taking the write lock is the only way to learn that another program is sitting on it.
+                raise StorageError(f"{place} is read-only. {_UNWRITABLE}")
+    # This fails if another program has the write lock.
     with db.transaction():
-        return Check("database", Status.OK, db.path)
+        pass
 
 
 def _other_folders(db: Database) -> Iterator[Check]:
     for other in (each for each in db.linked if each.row("SELECT 1 FROM sessions LIMIT 1")):
         folder = os.path.dirname(other.path)
         detail = (
-            f"{folder} has questions and history of its own. Your controls, and `grask forget`, "
-            "cover both."
+            f"{folder} has questions and history of its own. Your pauses, exclusions, budget "
+            "and `grask forget` apply to both."
         )
         yield Check("other data", Status.NOTE, detail, f"Set GRASK_HOME={folder} to see them.")
     for error in db.unreachable:
-        yield _failure("other data", error)
+        yield Check("other data", Status.FAIL, error, RUN_AGAIN)
 
 
 def _activity(db: Database) -> Iterator[Check]:
     yield _last_jobs(db)
     underway = jobs.underway(db)
     if underway.running:
-        yield Check("running", Status.OK, f"{counted(underway.running, 'capture')} under way.")
-    # Unread sessions have a check of their own, which needs no database.
+        yield Check("running", Status.OK, f"{counted(underway.running, 'job')} under way.")
+    # `spooled` reports the sessions that have not reached the database.
     waiting_for = tuple(kind for kind in underway.waiting_for if kind != Failure.UNSTORED)
     if waiting := why_waiting.explain(db, waiting_for):
         yield Check("waiting", Status.NOTE, waiting.message)
@@ -104,32 +86,31 @@ def _activity(db: Database) -> Iterator[Check]:
 
 
 def _last_jobs(db: Database) -> Check:
-    rows = last_finished(db, limits.DOCTOR_JOBS)
-    rows.sort(key=lambda row: str(row["updated_at"]), reverse=True)
-    log = os.path.join(paths.data_dir(), paths.LOG)
+    rows = db.rows(
+        """SELECT CASE state WHEN ?1 THEN ?2 ELSE verdict END AS verdict, silence, detail,
+                  updated_at
+           FROM captures WHERE state IN (?1, ?3) ORDER BY updated_at DESC, id DESC LIMIT ?4""",
+        *(JobState.UNREAD, Verdict.UNREAD, JobState.FINISHED, limits.DOCTOR_JOBS),
+    )
     if not rows:
-        return Check("captures", Status.OK, "None has finished yet.")
-    verdicts = [row["verdict"] for row in rows]
-    tally = ", ".join(
-        f"{verdicts.count(verdict)} {_VERDICTS.get(verdict, verdict)}"
-        for verdict in dict.fromkeys(verdicts)
-    )
+        return Check("captures", Status.OK, "No job has finished yet.")
+    outcomes = Counter(outcome_words.describe(row["verdict"], row["silence"]) for row in rows)
+    tally = "; ".join(f"{words} ({count})" for words, count in outcomes.items())
     when = clock.local(rows[0]["updated_at"], "%Y-%m-%d %H:%M")
-    detail = f"{counted(len(rows), 'recent capture')}, up to {when}: {tally}."
-    if Verdict.ERROR not in verdicts:
+    detail = f"{counted(len(rows), 'recent job')}, up to {when}: {tally}."
+    failed = [row["verdict"] == Verdict.ERROR for row in rows]
+    if not any(failed):
         return Check("captures", Status.OK, detail)
-    cause = rows[verdicts.index(Verdict.ERROR)]["detail"] or "no cause was stored"
-    broken = (
-        verdicts[: limits.DOCTOR_FAILURES_IN_A_ROW].count(Verdict.ERROR)
-        == limits.DOCTOR_FAILURES_IN_A_ROW
+    cause = rows[failed.index(True)]["detail"] or "no cause was stored"
+    keeps_failing = (
+        sum(failed[: limits.DOCTOR_FAILURES_IN_A_ROW]) == limits.DOCTOR_FAILURES_IN_A_ROW
     )
-    calls_failed = any(failure in cause for failure in FAILURES.values())
-    first = "Check that `claude -p hello` answers. " if calls_failed else ""
     return Check(
         "captures",
-        Status.FAIL if broken else Status.NOTE,
+        Status.FAIL if keeps_failing else Status.NOTE,
         f"{detail} The latest failure: {cause}.",
-        f"{first}`grask retry` lists anything that can be tried again. The log is {log}.",
+        "If calls fail, check that `claude -p hello` answers. `grask retry` lists what can be "
+        f"tried again. The log is {os.path.join(paths.data_dir(), paths.LOG)}.",
     )
 
 
@@ -139,5 +120,5 @@ def _spend(db: Database) -> Check:
     if spent < cap:
         return Check("spend", Status.OK, detail)
     return Check(
-        "spend", Status.NOTE, f"{detail} Captures wait.", "`grask budget USD` changes the cap."
+        "spend", Status.NOTE, f"{detail} Jobs wait.", "`grask budget USD` changes the cap."
     )

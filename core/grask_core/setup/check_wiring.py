@@ -1,4 +1,4 @@
-"""Checks of the Python, the hook and the skill, which run the commands that are wired."""
+"""Checks of Python, the hooks and the skill. They run the commands that those name."""
 
 from __future__ import annotations
 
@@ -8,18 +8,12 @@ import sqlite3
 import sys
 from collections.abc import Iterator
 
-from grask_core.claude.settings import user_file
-from grask_core.errors import GraskError
 from grask_core.setup import hook_entry, plugin, programs, settings_file, skill
 from grask_core.setup.check import Check, Status
 from grask_core.version import __version__
 
 _INSTALL = "Run `grask install`."
 _UNINSTALL = "Run `/grask:grask uninstall`, which leaves the plugin and the data in place."
-_WITHOUT = {
-    "SessionEnd": "so a session is not read when it ends",
-    "Stop": "so a session that stays open or is killed is not read",
-}
 
 
 def python() -> Iterator[Check]:
@@ -27,14 +21,8 @@ def python() -> Iterator[Check]:
     yield Check("python", Status.OK, f"grask {__version__} on {versions} ({sys.executable})")
 
 
-def hook() -> Iterator[Check]:
-    path = user_file()
-    try:
-        settings_file.read(path)
-    except GraskError as error:
-        fix = "Correct the file: Claude Code runs no hook from settings that it cannot read."
-        yield Check("hook", Status.FAIL, str(error), fix)
-        return
+def hooks() -> list[Check]:
+    """A finding for each install and plugin. Empty if there is none."""
     entries = [
         (entry, settings.path)
         for settings in settings_file.in_effect()
@@ -42,17 +30,13 @@ def hook() -> Iterator[Check]:
     ]
     # The entries of one install have the same finding, which is given once.
     found = [*dict.fromkeys(_entry(*each) for each in entries), *map(_plugin, plugin.enabled())]
-    if found:
-        yield from found
-    elif plugin.is_running():
-        yield Check("hook", Status.OK, "The plugin provides it.")
-    else:
-        detail = f"No grask hook is in {path}, so no session is captured."
-        yield Check("hook", Status.FAIL, detail, _INSTALL)
     if entries and not plugin.in_use() and all(check.status != Status.FAIL for check in found):
         for event in hook_entry.EVENTS.keys() - {entry.event for entry, _ in entries}:
-            detail = f"grask has no {event} hook, {_WITHOUT[event]}."
-            yield Check("hook", Status.NOTE, detail, "Run `grask install` to add it.")
+            detail = f"grask has no {event} hook, so some sessions are not read."
+            found.append(Check("hook", Status.NOTE, detail, _INSTALL))
+    if plugin.is_running() and not found:
+        return [Check("hook", Status.OK, "The plugin provides it.")]
+    return found
 
 
 def _entry(entry: hook_entry.Entry, place: str) -> Check:
@@ -68,30 +52,27 @@ def _entry(entry: hook_entry.Entry, place: str) -> Check:
         detail = f"{place} runs another install, version {version}: {program}"
         return Check("hook", Status.NOTE, detail, _INSTALL)
     if not entry.always_runs:
-        detail = f"{place} runs it only when {entry.event} matches {entry.matcher!r}."
+        detail = f"{place} runs it only when {entry.event} matches {entry.group['matcher']!r}."
         return Check("hook", Status.NOTE, detail, 'Remove that "matcher" to read every session.')
     return Check("hook", Status.OK, f"{place} runs {program}")
 
 
-def _plugin(key: str) -> Check:
-    if plugin.is_grask_0_1(key):
-        detail = f"{key} is grask 0.1's plugin, which obeys no pause, exclusion or budget."
-        return Check("hook", Status.FAIL, detail, f"Run `claude plugin uninstall {key}`.")
-    folder = plugin.folder(key)
+def _plugin(name: str) -> Check:
+    if plugin.is_grask_0_1(name):
+        detail = f"{name} is grask 0.1's plugin, which obeys no pause, exclusion or budget."
+        return Check("hook", Status.FAIL, detail, f"Run `claude plugin uninstall {name}`.")
+    folder = plugin.folder(name)
     if folder and not plugin.is_running():
-        runner = os.path.join(folder, "hooks", "run")
-        if not os.path.isfile(runner):
-            detail = f"The plugin {key} is on, but its files are not in {folder}."
-            return Check("hook", Status.FAIL, detail, f"Run `claude plugin install {key}`.")
-        version = programs.version_of(["/bin/sh", runner, hook_entry.PROGRAM])
+        version = programs.version_of(["/bin/sh", f"{folder}/hooks/run", hook_entry.PROGRAM])
         if version is None:
-            fix = "Put a python3 of version 3.9 or later on PATH."
-            return Check("hook", Status.FAIL, f"The hook of the plugin {key} does not run.", fix)
+            detail = f"The hook of the plugin {name}, in {folder}, does not run."
+            fix = f"Put python3 (3.9 or later) on PATH, or run `claude plugin install {name}`."
+            return Check("hook", Status.FAIL, detail, fix)
         if version != __version__:
-            detail = f"The plugin {key} is version {version}, and this grask is {__version__}."
-            fix = f"Upgrade the older one. For the plugin, run `claude plugin update {key}`."
+            detail = f"The plugin {name} is version {version}, and this grask is {__version__}."
+            fix = f"Upgrade the older one. For the plugin, run `claude plugin update {name}`."
             return Check("hook", Status.NOTE, detail, fix)
-    return Check("hook", Status.OK, f"The plugin {key} provides it.")
+    return Check("hook", Status.OK, f"The plugin {name} provides it.")
 
 
 def standalone_skill() -> Iterator[Check]:
@@ -114,9 +95,9 @@ def _installed_skill(path: str, text: str) -> Check:
     if words and version is None:
         detail = f"{path} names {words[-1]}, which does not run."
         return Check("skill", Status.FAIL, detail, _rewire())
-    # Another version's text can be judged only by that version.
+    # We do not know what another version's text should be.
     if version in (None, __version__) and text != skill.rendered(words):
-        return Check("skill", Status.FAIL, f"{path} is stale: it is not this version's.", _rewire())
+        return Check("skill", Status.FAIL, f"{path} is stale: another version wrote it.", _rewire())
     if ")" in "".join(words):
         # Claude Code ends a rule in allowed-tools at its first closing parenthesis.
         detail = f"/grask will ask for permission, because of the parenthesis in {words[-1]}."

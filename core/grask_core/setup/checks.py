@@ -2,15 +2,27 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from grask_core import limits
+from grask_core import limits, paths
 from grask_core.claude import settings
 from grask_core.errors import GraskError, StorageError
-from grask_core.setup import hook_entry, marker, plugin, settings_file
-from grask_core.setup.check import Check, Status
+from grask_core.setup import hook_entry, marker, plugin, settings_file, skill
+from grask_core.setup.check import RUN_AGAIN, Check, Status
+from grask_core.states import Trigger
+from grask_core.storage.database import Database, database_path
 from grask_core.text import counted, one_line
+
+_OFF = "grask is not reading sessions"
+_CATCH_UP = f"capture --recent {limits.UNSEEN_DAYS}"
+_SECOND_STEP = Check(
+    "hook",
+    Status.NOTE,
+    "grask can also ask about each Claude Code session when it ends.",
+    "To turn that on, run `grask install`.",
+)
 
 
 def hook_is_wired() -> bool:
@@ -25,46 +37,54 @@ def hook_is_wired() -> bool:
 
 
 def hook_warnings(beside: str = "") -> list[str]:
-    """Why sessions are going unread, each with what mends it. Starts no process.
+    """Why sessions are not being read, each with its fix. Starts no process.
 
-    A command that the text `beside` them names already is not named again.
+    `beside` is the message shown with them. If it offers the catch-up, that is not offered twice.
     """
-    found = [*_switched_off()]
-    if not marker.holds():
-        found += [*_unwired(), *_unseen_sessions()]
-    return [
-        one_line(check.detail if _names(beside, check.fix) else f"{check.detail} {check.fix}")
-        for check in found
-    ]
+    if _has_only_asked():
+        found = [_SECOND_STEP]
+    elif marker.holds():
+        found = [*_switched_off()]
+    else:
+        found = [*_switched_off(), *_unwired(), *_unseen_sessions(_CATCH_UP not in beside)]
+    return [one_line(f"{check.detail} {check.fix}") for check in found]
 
 
-def _names(text: str, fix: str) -> bool:
-    return any(f"{command.lstrip('/')}`" in text for command in fix.split("`")[1::2])
+def _has_only_asked() -> bool:
+    """Whether `grask ask` has been used, and nothing shows that the hooks were ever installed."""
+    spool = os.path.join(paths.data_dir(), paths.SPOOL)
+    traces = (spool, skill.path_in(), paths.uninstalled_marker())
+    if os.path.exists(database_path()) and not (
+        any(map(os.path.exists, traces)) or hook_is_wired()
+    ):
+        with contextlib.suppress(GraskError, OSError), Database(database_path()) as db:
+            return db.row("SELECT 1 FROM captures WHERE trigger = ?", Trigger.ASK) is not None
+    return False
 
 
 def _unwired() -> Iterator[Check]:
     if hook_is_wired():
         return
     try:
-        settings_file.read(settings.user_file())
+        path = settings_file.read(settings.user_file()).path
     except GraskError as error:
-        yield Check("hook", Status.FAIL, f"Capture is off: {error}", "Correct that file.")
+        yield Check("hook", Status.FAIL, f"{_OFF}: {error}", "Correct that file.")
     else:
-        detail = f"Capture is off: no working grask hook is in {settings.user_file()}."
+        detail = f"{_OFF}: no working grask hook is in {path}."
         yield Check("hook", Status.FAIL, detail, "Run `grask install`.")
 
 
 def _switched_off() -> Iterator[Check]:
     if marker.holds():
         command = _typed("resume") if hook_is_wired() else "`grask install`"
-        detail = "Capture is off: grask was uninstalled."
+        detail = f"{_OFF}: it was uninstalled."
         yield Check("installed", Status.FAIL, detail, f"Run {command} to turn it on again.")
     if path := settings_file.disabling_hooks():
         detail = f"Hooks are switched off in {path}."
         fix = "Sessions that use that file are not read until you remove disableAllHooks from it."
         yield Check("hooks enabled", Status.FAIL, detail, fix)
     elif _is_barred_by_policy():
-        detail = "Capture is off: your organisation's settings have allowManagedHooksOnly."
+        detail = f"{_OFF}: your organisation's settings have allowManagedHooksOnly."
         fix = f"Ask for grask to be added to them, or use {_typed('capture --now --go')}."
         yield Check("hooks enabled", Status.FAIL, detail, fix)
 
@@ -75,19 +95,15 @@ def _is_barred_by_policy() -> bool:
     return managed.get("allowManagedHooksOnly") is True and not has_ours
 
 
-def _unseen_sessions() -> Iterator[Check]:
+def _unseen_sessions(offers_fix: bool = True) -> Iterator[Check]:
     from grask_core.setup import unseen
 
-    try:
-        count = unseen.count()
-    except StorageError:
-        # Every surface reports a database that it cannot use, and once is enough.
-        return
-    if count:
-        at_least = "At least " if count == limits.UNSEEN_MOST_COUNTED else ""
-        detail = f"{at_least}{counted(count, 'recent session')} went unseen by any hook."
-        catch_up = _typed(f"capture --recent {limits.UNSEEN_DAYS}")
-        yield Check("unseen", Status.NOTE, detail, f"Run {catch_up} to catch up.")
+    # A database that cannot be used is reported elsewhere.
+    with contextlib.suppress(StorageError):
+        if count := unseen.count():
+            detail = f"{counted(count, 'recent session')} went unseen by any hook."
+            fix = f"Run {_typed(_CATCH_UP)} to catch up." if offers_fix else ""
+            yield Check("unseen", Status.NOTE, detail, fix)
 
 
 def _typed(arguments: str) -> str:
@@ -96,31 +112,33 @@ def _typed(arguments: str) -> str:
 
 
 def run_checks() -> list[Check]:
-    """Every finding. It runs `claude` and the wired commands, so it takes a moment."""
+    """Every finding. It runs `claude` and the installed commands, so it takes a moment."""
     from grask_core.setup import check_claude, check_data, check_wiring, sandbox
 
-    # From in there, the login and the data would seem broken when they are not.
+    # Inside the sandbox, the login and the data would seem broken when they are not.
     if cause := sandbox.confinement():
         return [Check("sandbox", Status.FAIL, cause, sandbox.way_out(["doctor"]))]
     found: list[Check] = []
-    for name, check in (
-        ("python", check_wiring.python),
-        ("claude", check_claude.claude),
-        ("hook", check_wiring.hook),
-        ("hooks enabled", _switched_off),
-        ("skill", check_wiring.standalone_skill),
-        ("database", check_data.database),
-        ("unread", check_data.spooled),
-        ("unseen", _unseen_sessions),
-    ):
+    checks: dict[str, Callable[[], Iterable[Check]]] = {
+        "python": check_wiring.python,
+        "claude": check_claude.claude,
+        "hook": lambda: check_wiring.hooks() or _unwired(),
+        "hooks enabled": _switched_off,
+        "skill": check_wiring.standalone_skill,
+        "database": check_data.database,
+        "unread": check_data.spooled,
+        "unseen": _unseen_sessions,
+    }
+    if _has_only_asked():
+        checks["hook"] = lambda: [_SECOND_STEP]
+        del checks["hooks enabled"], checks["skill"], checks["unseen"]
+    for name, check in checks.items():
         try:
             # One at a time, so that the findings before a failure are kept.
             for finding in check():
                 found.append(finding)
         except (GraskError, OSError) as error:
-            found.append(
-                Check(name, Status.FAIL, str(error), "Put that right, and run this again.")
-            )
+            found.append(Check(name, Status.FAIL, str(error), RUN_AGAIN))
         except Exception as error:
             detail = f"The check stopped on an unexpected {type(error).__name__}: {error}"
             found.append(Check(name, Status.FAIL, detail, "Report this as a bug in grask-tui."))

@@ -1,10 +1,12 @@
-"""Wiring the hook and the skill into Claude Code, and taking them out again."""
+"""Adding the hooks and the skill to Claude Code, and taking them out again."""
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 import stat
+from collections.abc import Iterator
 
 from grask_core import files, paths
 from grask_core.claude.settings import user_file
@@ -15,7 +17,7 @@ from grask_core.storage import config_folders
 
 
 def install() -> list[str]:
-    """Wire this install, and say what was done."""
+    """Add the hooks and the skill, and say what was done."""
     refuse_in_plugin()
     command = hook_entry.command_for(programs.invocation(hook_entry.PROGRAM))
     grask = programs.invocation("grask")
@@ -25,16 +27,21 @@ def install() -> list[str]:
     try:
         changed = skill.write(skill.path_in(), grask)
     except GraskError as error:
-        # Capture and the inbox work without the skill, so this does not undo the hook.
+        # Everything else works without the skill, so the hooks stay.
         done.append(f"The /grask skill was not installed: {error}")
     else:
         verb = "Wrote the /grask skill to" if changed else "The /grask skill is already at"
         done.append(f"{verb} {skill.path_in()}.")
-    for key in plugin.enabled():
-        if plugin.is_grask_0_1(key):
-            done.append(f"grask 0.1's plugin is still on. Run `claude plugin uninstall {key}`.")
+    if "/archive-v" in grask[0]:
+        done.append(
+            "This grask runs from uvx's cache, so the hooks stop when that is cleaned. To keep "
+            "them, install it with `uv tool install` and run `grask install` again."
+        )
+    for name in plugin.enabled():
+        if plugin.is_grask_0_1(name):
+            done.append(f"grask 0.1's plugin is still on. Run `claude plugin uninstall {name}`.")
         else:
-            done.append(f"The plugin {key} is on too. Each session is still read once.")
+            done.append(f"The plugin {name} is on too. Each session is still read once.")
     return done
 
 
@@ -57,57 +64,58 @@ def refuse_in_plugin() -> None:
 
 def _add_hook(command: str) -> list[str]:
     settings = settings_file.read(user_file())
-    try:
-        content = hook_entry.added(settings.content or "", command)
-    except ValueError as error:
-        raise GraskError(f"In {settings.path}, {error}. It has been left as it is.") from error
-    if content == settings.content:
-        return [f"The SessionEnd and Stop hooks are already in {settings.path}."]
-    groups = {event: [hook_entry.group_for(event, command)] for event in hook_entry.EVENTS}
-    by_hand = f"add these to its hooks: {json.dumps(groups, ensure_ascii=False)}"
+    with _refusing(settings):
+        values = hook_entry.added(settings.values, command)
+        if values == settings.values:
+            return [f"The SessionEnd and Stop hooks are already in {settings.path}."]
+        content = settings_file.as_text(values)
+    by_hand = f"add this to it: {json.dumps(hook_entry.added({}, command), ensure_ascii=False)}"
     kept = _save(settings, content, by_hand)
     return [f"Wrote the SessionEnd and Stop hooks to {settings.path}.", *kept]
 
 
 def _remove_hook() -> list[str]:
     settings = settings_file.read(user_file())
-    if settings.content is None or not hook_entry.find(settings.values):
+    if not hook_entry.find(settings.values):
         return []
-    content = _before_install(settings)
-    if content is None:
-        content = hook_entry.removed(settings.content)
+    with _refusing(settings):
+        content = _before_install(settings)
+        if content is None:
+            content = settings_file.as_text(hook_entry.removed(settings.values))
     _save(settings, content, "take the grask-hook entries out of its hooks.")
     return [f"Removed grask's hooks from {settings.path}."]
 
 
-def _before_install(settings: Settings) -> str | None:
-    """The backup, if our entries are all that has changed since.
-
-    Only the backup knows whether an empty list or a null stood where an entry now is.
-    """
+@contextlib.contextmanager
+def _refusing(settings: Settings) -> Iterator[None]:
     try:
+        yield
+    except (ValueError, RecursionError) as error:
+        raise GraskError(f"In {settings.path}, {error}. It has been left as it is.") from error
+
+
+def _before_install(settings: Settings) -> str | None:
+    """The backup's text, if adding our entries is all that has changed since it was made."""
+    with contextlib.suppress(GraskError, ValueError):
         backup = settings_file.read(settings_file.backup_path())
-        if backup.content is None or hook_entry.find(backup.values):
-            return None
         then, now = (
-            hook_entry.added(text, hook_entry.PROGRAM)
-            for text in (backup.content, settings.content or "")
+            hook_entry.added(each.values, hook_entry.PROGRAM) for each in (backup, settings)
         )
-    except (GraskError, ValueError):
-        return None
-    return backup.content if then == now and hook_entry.find(settings.values) else None
+        if then == now and hook_entry.find(settings.values) and not hook_entry.find(backup.values):
+            return backup.content
+    return None
 
 
 def _save(settings: Settings, content: str, by_hand: str) -> list[str]:
     kept = []
     if settings.content is not None:
-        # A rename, or root, could override the mode, but the user chose it.
+        # We could replace a read-only file, but the user made it read-only on purpose.
         if not (
             os.stat(settings.path).st_mode & stat.S_IWUSR and os.access(settings.path, os.W_OK)
         ):
             raise GraskError(f"{settings.path} is read-only. Make it writable, or {by_hand}")
         if _before_install(settings) is None:
-            # Settings can hold keys, so the copy is private whatever the original's mode.
+            # Settings can contain API keys, so the copy is private whatever the original's mode.
             backup = settings_file.backup_path()
             files.replace(backup, settings.content.encode(errors="surrogateescape"))
             kept.append(f"The earlier settings are in {backup}.")

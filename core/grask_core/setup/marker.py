@@ -1,4 +1,4 @@
-"""The file that says grask was uninstalled. An open session keeps its hook, which obeys this."""
+"""The file that says grask was uninstalled. The hook of a session still open checks it."""
 
 from __future__ import annotations
 
@@ -11,11 +11,11 @@ from grask_core import clock, files, limits, paths
 from grask_core.setup import plugin
 from grask_core.storage import events
 
-_TEXT = b"grask captures nothing while this file exists. `grask install` or `resume` deletes it.\n"
+_TEXT = b"grask reads no session while this file exists. `grask install` or `resume` deletes it.\n"
 
 
 def stop_capturing(sparing: Sequence[str] = ()) -> None:
-    """Leave the marker, and see off the processes that wait for a session to go idle.
+    """Write the file, and stop the workers that are waiting for a session to go idle.
 
     The sessions of the config folders in `sparing` go on waiting.
     """
@@ -29,7 +29,7 @@ def stop_capturing(sparing: Sequence[str] = ()) -> None:
             with contextlib.suppress(FileNotFoundError):
                 dismissed.append(opened.enter_context(open(path, "r+b")).fileno())
                 os.unlink(path)
-        # Each lets go of its note as it leaves. One that stays has begun to read its session.
+        # Wait for idle workers to exit. One that keeps its lock is already reading.
         deadline = time.monotonic() + limits.DISMISSAL_SECONDS
         while not all(map(files.lock, dismissed)) and time.monotonic() < deadline:
             time.sleep(limits.CHILD_POLL_SECONDS)
@@ -43,13 +43,13 @@ def write(config_folder: str) -> None:
 
 
 def holds() -> bool:
-    """Installing the plugin runs none of our code, so a later install outdates the marker."""
+    """Whether grask is uninstalled: the file exists, and the plugin was not installed after it."""
     try:
         written = os.path.getmtime(paths.uninstalled_marker())
     except OSError:
         return False
     installed = (clock.parse(record.get("installedAt")) for record in plugin.installs())
-    return not any(candidate and candidate.timestamp() > written for candidate in installed)
+    return not any(when and when.timestamp() > written for when in installed)
 
 
 def remove() -> None:

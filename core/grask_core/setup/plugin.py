@@ -35,7 +35,9 @@ def enabled_by(layers: list[dict[str, Any]]) -> list[str]:
     switches: dict[str, object] = {}
     for values in layers:
         switches.update(section(values, "enabledPlugins"))
-    return [key for key, on in switches.items() if on and key.startswith(f"{NAME}@")]
+    return [
+        plugin_id for plugin_id, on in switches.items() if on and plugin_id.startswith(f"{NAME}@")
+    ]
 
 
 def in_use() -> bool:
@@ -43,7 +45,7 @@ def in_use() -> bool:
     return is_running() or not all(map(is_grask_0_1, enabled()))
 
 
-def installs(key: str | None = None) -> list[dict[str, Any]]:
+def installs(plugin_id: str | None = None) -> list[dict[str, Any]]:
     """Claude Code's records of one plugin, or of every plugin with our name."""
     path = os.path.join(paths.claude_config_dir(), "plugins", "installed_plugins.json")
     try:
@@ -53,17 +55,17 @@ def installs(key: str | None = None) -> list[dict[str, Any]]:
     return [
         record
         for name, records in plugins.items()
-        if name.startswith(f"{NAME}@") and key in (None, name)
+        if name.startswith(f"{NAME}@") and plugin_id in (None, name)
         for record in (records if isinstance(records, list) else [records])
         if isinstance(record, dict) and isinstance(record.get("installPath"), str)
     ]
 
 
-def folder(key: str) -> str | None:
+def folder(plugin_id: str) -> str | None:
     """Where Claude Code put its copy of a plugin, if its records say."""
-    return next((record["installPath"] for record in installs(key)), None)
+    return next((record["installPath"] for record in installs(plugin_id)), None)
 
 
-def is_grask_0_1(key: str) -> bool:
-    root = folder(key)
+def is_grask_0_1(plugin_id: str) -> bool:
+    root = folder(plugin_id)
     return root is not None and os.path.isdir(os.path.join(root, "src", "grask"))

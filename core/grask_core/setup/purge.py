@@ -1,4 +1,4 @@
-"""Deleting grask's files, each by name: GRASK_HOME may be a folder that holds other things."""
+"""Deleting grask's files, each by name: GRASK_HOME may be a folder with other things in it."""
 
 from __future__ import annotations
 
@@ -25,14 +25,14 @@ def purge() -> list[str]:
     home = paths.data_dir()
     others = data_folders.linked_to(home)
     marker.stop_capturing()
-    # The exclusions go with the data, so no config folder that relied on them may go on capturing.
+    # The exclusions go with the data, so every config folder that shares it must stop reading.
     sharing = config_folders.others(home)
     for config_folder in sharing:
         marker.write(config_folder)
     inside = _in_our_folders(home)
     # A running worker would go on spending, and would make the files again.
     if any(map(files.is_locked, inside)):
-        raise GraskError("A session is being captured, so no data was deleted. Try again shortly.")
+        raise GraskError("A session is being read, so no data was deleted. Try again shortly.")
     ours = [*data_folders.our_files(home), *inside, *_shim_of_grask_0_1(home)]
     ours.append(config_folders.list_path(home))
     ours = [path for path in ours if os.path.islink(path) or os.path.isfile(path)]
@@ -55,7 +55,7 @@ def purge() -> list[str]:
     if os.path.isdir(home) and os.listdir(home):
         done.append("Other files there are not grask's, and were left.")
     done += [
-        f"Capture is off for {each} too, which used the same data."
+        f"grask has stopped reading the sessions of {each} too, which used the same data."
         for each in filter(os.path.isdir, sharing)
     ]
     done += [f"More data is in {each}. Set GRASK_HOME to it and purge again." for each in others]

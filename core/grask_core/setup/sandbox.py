@@ -21,7 +21,7 @@ def confinement() -> str | None:
         return None
     if "SANDBOX_RUNTIME" in os.environ:
         return "Claude Code's sandbox keeps grask from its data and from the network."
-    # On Linux this variable brings a sandbox too, which has no mark of its own.
+    # On Linux this variable brings a sandbox too, without setting SANDBOX_RUNTIME.
     is_scrubbed = identity.is_on(os.environ.get(account.SCRUB))
     if is_scrubbed and not os.access(paths.claude_config_dir(), os.W_OK):
         return f"With {account.SCRUB} set, Claude Code keeps grask from its data."

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import re
 import stat
 from typing import Any, NamedTuple, NoReturn
 
@@ -12,11 +13,12 @@ from grask_core import files
 from grask_core.claude.settings import files_in_effect, user_file
 from grask_core.errors import GraskError
 
-BOM = "\ufeff"
+# These code points can only be written as escapes. The range left out stands for raw bytes.
+_LONE_SURROGATE = re.compile("[\ud800-\udc7f\udd00-\udfff]")
 
 
 class Settings(NamedTuple):
-    """`content` is the whole file, BOM included, and None if there is no file."""
+    """`content` is the whole file, or None if there is no file."""
 
     path: str
     content: str | None
@@ -41,7 +43,7 @@ def read_text(path: str) -> str | None:
 def read(path: str) -> Settings:
     content = read_text(path)
     try:
-        return Settings(path, content, parse(content or ""))
+        return Settings(path, content, _parse(content or ""))
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         fault = f"is not valid JSON in UTF-8 ({place}: {error.msg})"
@@ -52,19 +54,25 @@ def read(path: str) -> Settings:
     raise GraskError(f"{path} {fault}. It has been left as it is.")
 
 
-def parse(content: str) -> dict[str, Any]:
-    text = content.removeprefix(BOM)
+def _parse(content: str) -> dict[str, Any]:
+    text = content.removeprefix("\ufeff")
     if not text.strip(" \t\r\n"):
         return {}
-    values = json.loads(text, parse_int=float, parse_constant=_refuse)
+    values = json.loads(text, parse_constant=_refuse)
     if not isinstance(values, dict):
-        raise ValueError("does not hold a JSON object")
+        raise ValueError("does not contain a JSON object")
     return values
 
 
 def _refuse(constant: str) -> NoReturn:
     """Python reads NaN and Infinity, and Claude Code does not."""
-    raise ValueError(f"is not valid JSON: it holds {constant}")
+    raise ValueError(f"is not valid JSON: it contains {constant}")
+
+
+def as_text(values: dict[str, Any]) -> str:
+    """Laid out as Claude Code lays it out. Raises ValueError for a number that is too large."""
+    text = json.dumps(values, indent=2, ensure_ascii=False, allow_nan=False)
+    return _LONE_SURROGATE.sub(lambda found: json.dumps(found[0])[1:-1], text) + "\n"
 
 
 def write(path: str, content: str, new_mode: int) -> None:

@@ -13,8 +13,8 @@ from grask_core.setup import settings_file
 from grask_core.setup.settings_file import read_text
 
 PLUGIN_COMMAND = '/bin/sh "${CLAUDE_PLUGIN_ROOT}/hooks/run" grask'
-_MARK = "<!-- Written by grask-tui."
-_MARK_OF_GRASK_0_1 = "# Serving a grask probe"
+_SIGNATURE = "<!-- Written by grask-tui."
+_SIGNATURE_OF_GRASK_0_1 = "# Serving a grask probe"
 _FOLDER = os.path.dirname(os.path.realpath(__file__))
 # A wheel carries the file beside this module. An editable install and the plugin have the checkout.
 _SOURCES = (
@@ -49,8 +49,8 @@ def words_in(text: str) -> list[str]:
 
 
 def is_ours(text: str) -> bool:
-    """grask 0.1's counts, so that an install replaces it."""
-    return _MARK in text or _MARK_OF_GRASK_0_1 in text
+    """grask 0.1's skill counts as ours, so that an install replaces it."""
+    return _SIGNATURE in text or _SIGNATURE_OF_GRASK_0_1 in text
 
 
 def is_foreign(path: str) -> bool:
