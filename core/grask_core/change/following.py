@@ -9,6 +9,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from fnmatch import fnmatchcase
+from functools import cache
 from typing import Callable
 
 from grask_core import limits
@@ -27,7 +28,7 @@ _BACKUPS = (".bak", ".orig", ".rej", "~")
 
 
 class Follower:
-    """`finder` makes a function that says where a stored folder is now, and may cache that.
+    """`finder` makes a function that finds a moved folder. It is called only if one is missing.
 
     With `in_background`, `find` never waits for git. It starts a thread and gives the last answer
     that it had, and `searches` goes up when the thread has a different one.
@@ -44,15 +45,16 @@ class Follower:
     def look_again(self) -> None:
         """Forget what was read from disk."""
         self._disk = Disk()
-        self._current_path: Callable[[str], str] | None = None
+        self._finder_once = cache(self._finder)
         self._homes: dict[tuple[str, str], Home] = {}
         self._files: dict[str, dict[int, str]] = {}
 
     def home(self, origin: Origin) -> Home:
         stored = origin.checkout, origin.project
         if stored not in self._homes:
-            self._current_path = self._current_path or self._finder()
-            checkout, project = map(self._current_path, stored)
+            checkout, project = (
+                each if os.path.isdir(each) else self._finder_once()(each) for each in stored
+            )
             self._homes[stored] = self.home_of(
                 checkout if os.path.exists(os.path.join(checkout, ".git")) else project
             )

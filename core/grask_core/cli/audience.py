@@ -14,7 +14,6 @@ from grask_core.errors import GraskError
 from grask_core.inbox import reasons
 from grask_core.inbox.inbox import Inbox
 from grask_core.inbox.result import LETTERS
-from grask_core.privacy.exclusions import Excluded
 from grask_core.states import EmptyReason
 from grask_core.storage import questions
 from grask_core.storage.database import Database
@@ -38,6 +37,7 @@ def why_hidden(db: Database) -> Callable[[str], Empty | None]:
     if not running_in:
         return lambda session_id: None
     from grask_core.privacy import account_rules
+    from grask_core.privacy.exclusions import Excluded
 
     is_foreign, excluded = account_rules.foreign_to(db, running_in), Excluded(db)
 
@@ -64,6 +64,8 @@ class _InboxInClaudeCode(Inbox):
         self, most_options: int = len(LETTERS), preferred: Sequence[int] = ()
     ) -> ShownQuestion | Empty:
         """An excluded folder's name is given only to a session that runs in it."""
+        from grask_core.privacy.exclusions import Excluded
+
         found = super().current(most_options, preferred)
         is_about_exclusion = isinstance(found, Empty) and found.reason is EmptyReason.EXCLUDED
         if not is_about_exclusion or found is reasons.EXCLUDED:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import textwrap
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from typing import Any
@@ -79,8 +78,8 @@ def _json_entry(past: Past) -> dict[str, Any]:
 def _plain_entry(past: Past) -> str:
     stem = plain.stem_text(past.question, limits.MEASURE_COLUMNS)
     result = plain.result_text(_without_topic(past), limits.MEASURE_COLUMNS)
-    body = textwrap.indent(f"{stem}\n\n{result}\n\n{past.footer}", "  ")
-    return f"{past.question.context}\n\n{body}"
+    lines = f"{stem}\n\n{result}\n\n{past.footer}".split("\n")
+    return "\n".join([past.question.context, "", *(line and f"  {line}" for line in lines)])
 
 
 def _markdown_entry(past: Past) -> str:

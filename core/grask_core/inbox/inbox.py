@@ -8,23 +8,21 @@ from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
 from grask_core import clock, limits
-from grask_core.change.following import Follower
 from grask_core.errors import GraskError, QuestionGone, StorageError
 from grask_core.folders import lineage, working_folder
 from grask_core.inbox import reasons
-from grask_core.inbox.past import Past
 from grask_core.inbox.result import LETTERS, as_question, grade, result_of
-from grask_core.privacy import projects
 from grask_core.states import Outcome, QuestionState
 from grask_core.storage import events, jobs, questions, stops, todos
 from grask_core.storage.connection import IN_MEMORY
 from grask_core.storage.database import Database, database_path
 from grask_core.storage.questions import StoredAnswer, StoredQuestion
-from grask_core.text import one_line, printable
+from grask_core.text import printable
 from grask_core.types import Empty, Place, Result, ShownQuestion
 
 if TYPE_CHECKING:
     from grask_core.inbox.overview import Overview
+    from grask_core.inbox.past import Past
 
 
 class Inbox:
@@ -42,7 +40,7 @@ class Inbox:
         self._path = path or database_path()
         self._db: Database | None = None
         self._opened_file: tuple[int, int] | None = None
-        self._follower = Follower(lambda: projects.moves(self.database()).now)
+        self._follower = questions.follower(self.database)
 
     def why_hidden(self, session_id: str) -> Empty | None:
         """Why a session's text may not be shown here. In a terminal, all of it may be."""
@@ -159,15 +157,20 @@ class Inbox:
 
     def place(self, question_id: int) -> Place | None:
         """Where a question's lines are today, or else the first file that it refers to."""
+        from grask_core.inbox.place import first_reference
+
         self._follower.look_again()
-        return self._place_of(self._find(question_id))
+        stored = self._find(question_id)
+        if stored.code:
+            return self._lines_of(stored)
+        return first_reference(stored, self._follower.home(stored.origin))
 
     def prompt_for_claude(self, question_id: int) -> str:
         """It gives the right answer, so this raises GraskError until that has been shown."""
         from grask_core.inbox.place import prompt_for_claude
 
         answer, place = self._finding(question_id), self.place(question_id)
-        return prompt_for_claude(answer, self._as_past(answer, place).question, place)
+        return prompt_for_claude(answer, self._follower.home(answer.stored.origin), place)
 
     def overview(self) -> Overview:
         """What grask has been doing, for a surface that has no question to show."""
@@ -179,25 +182,20 @@ class Inbox:
 
     def past(self) -> Iterator[Past]:
         """Answered and expired questions, newest first, read only as far as the caller goes."""
+        from grask_core.inbox.past import history
+
         db = self._existing()
         self._follower.look_again()
-        for answer in questions.past(db) if db else ():
-            if written := answer.stored.question:
-                code, origin = written.code, answer.stored.origin
-                yield self._as_past(answer, self._follower.on_disk(origin, code) if code else None)
+        return history(db, self._follower) if db else iter(())
 
     def todo(self) -> list[Past]:
         """The kept questions whose lines have not changed, with this repository's first."""
+        from grask_core.inbox.past import kept
+
         db = self._existing()
         self._follower.look_again()
-        answers = [questions.answer_to(db, each) for each in todos.listing(db)] if db else []
-        kept = [
-            self._as_past(answer, self._lines_of(answer.stored))
-            for answer in answers
-            if answer and answer.stored.question
-        ]
-        unchanged = (past for past in kept if not (past.place and past.place.is_gone))
-        return sorted(unchanged, key=lambda past: not self.is_here(past.project))
+        items = kept(db, self._follower) if db else ()
+        return sorted(items, key=lambda past: not self.is_here(past.project))
 
     def todo_count(self) -> tuple[int, int]:
         """How many are in this repository, and how many in all."""
@@ -261,7 +259,7 @@ class Inbox:
                     self._discard(stored)
                 continue
             place = self._lines_of(stored)
-            if stored.is_from_code and stored.question.code and (place is None or place.is_gone):
+            if stored.is_from_code and stored.code and (place is None or place.is_gone):
                 passed_over = passed_over or (reasons.CODE_GONE if place else reasons.SEARCHING)
             elif hidden := self.why_hidden(stored.session_id):
                 passed_over = hidden
@@ -282,33 +280,7 @@ class Inbox:
         yield from elsewhere
 
     def _lines_of(self, stored: StoredQuestion) -> Place | None:
-        code = stored.question and stored.question.code
-        return self._follower.find(stored.origin, code) if code else None
-
-    def _place_of(self, stored: StoredQuestion) -> Place | None:
-        from grask_core.inbox.place import first_reference
-
-        if stored.question and stored.question.code:
-            return self._lines_of(stored)
-        return first_reference(stored, self._follower.home(stored.origin))
-
-    def _as_past(self, answer: StoredAnswer, place: Place | None) -> Past:
-        from grask_core.inbox.place import first_reference
-
-        home = self._follower.home(answer.stored.origin)
-        has_code = answer.stored.question and answer.stored.question.code
-        return Past(
-            question=as_question(answer.stored, home, place),
-            result=result_of(answer),
-            answered_at=answer.answered_at,
-            worth=answer.worth,
-            disputed=answer.disputed,
-            objection=one_line(answer.objection),
-            session_id=one_line(answer.stored.session_id),
-            project=home.project,
-            checkout=home.top or home.folder,
-            place=place if has_code else first_reference(answer.stored, home),
-        )
+        return self._follower.find(stored.origin, stored.code) if stored.code else None
 
     def _open_sessions(self) -> int:
         is_on_disk = self._path != IN_MEMORY

@@ -2,10 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from grask_core import clock
+from grask_core.change.following import Follower
+from grask_core.inbox.place import first_reference
+from grask_core.inbox.result import as_question, result_of
 from grask_core.states import Outcome
+from grask_core.storage import questions, todos
+from grask_core.storage.database import Database
+from grask_core.storage.questions import StoredAnswer
+from grask_core.text import one_line
 from grask_core.types import Place, Result, ShownQuestion
 
 
@@ -36,3 +44,36 @@ class Past(NamedTuple):
         if self.objection:
             facts.append(f"you said: {self.objection}")
         return " · ".join([*facts, f"session {self.session_id}"])
+
+
+def history(db: Database, follower: Follower) -> Iterator[Past]:
+    """There can be thousands, so their lines are looked for only in the file that they were in."""
+    for answer in questions.past(db):
+        origin, code = answer.stored.origin, answer.stored.code
+        if answer.stored.question:
+            yield _past(answer, follower, follower.on_disk(origin, code) if code else None)
+
+
+def kept(db: Database, follower: Follower) -> Iterator[Past]:
+    """The to-do list, without the items whose lines have changed."""
+    for answer in filter(None, (questions.answer_to(db, each) for each in todos.listing(db))):
+        origin, code = answer.stored.origin, answer.stored.code
+        place = follower.find(origin, code) if code else None
+        if answer.stored.question and not (place and place.is_gone):
+            yield _past(answer, follower, place)
+
+
+def _past(answer: StoredAnswer, follower: Follower, place: Place | None) -> Past:
+    stored, home = answer.stored, follower.home(answer.stored.origin)
+    return Past(
+        question=as_question(stored, home, place),
+        result=result_of(answer),
+        answered_at=answer.answered_at,
+        worth=answer.worth,
+        disputed=answer.disputed,
+        objection=one_line(answer.objection),
+        session_id=one_line(stored.session_id),
+        project=home.project,
+        checkout=home.top or home.folder,
+        place=place if stored.code else first_reference(stored, home),
+    )

@@ -6,9 +6,10 @@ import os
 import re
 
 from grask_core.inbox.markdown import code_block
+from grask_core.inbox.result import as_question
 from grask_core.storage.questions import StoredAnswer, StoredQuestion
 from grask_core.text import one_line, printable, well_formed
-from grask_core.types import Home, Place, ShownQuestion
+from grask_core.types import Home, Place
 
 # `file`, `file:12`, or that with a column, a range or a remark after it.
 _REF = re.compile(r"(?P<path>.+?)(?::(?P<line>[0-9]{1,9})\b.*)?", re.DOTALL)
@@ -23,8 +24,8 @@ def first_reference(stored: StoredQuestion, home: Home) -> Place | None:
     return None
 
 
-def prompt_for_claude(answer: StoredAnswer, question: ShownQuestion, place: Place | None) -> str:
-    written = answer.stored.question
+def prompt_for_claude(answer: StoredAnswer, home: Home, place: Place | None) -> str:
+    question, written = as_question(answer.stored, home, place), answer.stored.question
     assert written is not None
     about = f"the code at {place}" if place else "code in this project"
     paragraphs = [

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from grask_core import clock, limits
-from grask_core.inbox import why_excluded, why_waiting
+from grask_core.inbox import why_waiting
 from grask_core.states import EmptyReason, StopReason, Verdict
 from grask_core.storage import jobs, questions, stops
 from grask_core.storage.database import Database
@@ -72,6 +72,8 @@ def why_empty(db: Database | None, open_sessions: int, has_lost_lines: bool) -> 
 
 
 def _stored_reason(db: Database, has_lost_lines: bool) -> Empty:
+    from grask_core.inbox import why_excluded
+
     underway = jobs.underway(db)
     if underway.running:
         return _READING

@@ -32,10 +32,10 @@ def as_question(stored: StoredQuestion, home: Home, place: Place | None) -> Show
     """`place` is where the question's code is today, if that is known."""
     assert stored.question is not None
     code, date = stored.question.code, clock.local(stored.happened_at)
-    if code and place and place.path != os.path.normpath(os.path.join(home.folder, code.path)):
-        code = code._replace(path=os.path.relpath(place.path, home.top))
     if code and place:
-        code = code._replace(line=place.line)
+        has_moved = place.path != os.path.normpath(os.path.join(home.folder, code.path))
+        path = os.path.relpath(place.path, home.top) if has_moved else code.path
+        code = Code(path, place.line, code.lines)
     origin = (
         f"a second look at {date}" if stored.follow_up else f"from {date}",
         folder_name(home.project),

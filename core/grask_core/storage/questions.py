@@ -10,7 +10,6 @@ from typing import Callable, NamedTuple
 
 from grask_core import clock, limits
 from grask_core.change.following import Follower
-from grask_core.privacy import projects
 from grask_core.states import JobState, Outcome, Signal, Trigger, Verdict
 from grask_core.storage.connection import batches
 from grask_core.storage.database import Database
@@ -44,7 +43,7 @@ _LARGEST_ID = 2**63 - 1
 class StoredQuestion(NamedTuple):
     """`question` is None for a row too malformed to grade.
 
-    `is_from_code` marks one that may be served only while its lines are in the project.
+    One that `is_from_code` is served only while its lines are in the project.
     """
 
     id: int
@@ -57,6 +56,10 @@ class StoredQuestion(NamedTuple):
     refs: tuple[str, ...]
     follow_up: bool
     is_from_code: bool
+
+    @property
+    def code(self) -> Code | None:
+        return self.question.code if self.question else None
 
 
 class StoredAnswer(NamedTuple):
@@ -110,13 +113,18 @@ def from_last_now(db: Database) -> list[int]:
     )
 
 
-def follower(db: Database) -> Follower:
-    return Follower(lambda: projects.moves(db).now)
+def follower(database: Callable[[], Database]) -> Follower:
+    def finder() -> Callable[[str], str]:
+        from grask_core.privacy import projects
+
+        return projects.moves(database()).now
+
+    return Follower(finder)
 
 
 def count_waiting(db: Database) -> int:
     """How many questions could be served now. It may run git, so hold no write lock."""
-    lines = follower(db)
+    lines = follower(lambda: db)
     return sum(
         stored.question is not None and not _has_lost_its_lines(stored, lines.find)
         for stored in pending(db)
@@ -210,7 +218,7 @@ def expired_after(db: Database, question_id: int, count: int) -> bool:
             WHERE p.id > ? AND p.created_at < ? AND {_UNANSWERED}""",
         *(question_id, clock.ago(days=limits.QUESTION_DAYS)),
     )
-    lines = follower(db)
+    lines = follower(lambda: db)
     every = filter(None, (find(db, each) for each in expired))
     unseen = (stored for stored in every if not _has_lost_its_lines(stored, lines.on_disk))
     return len(list(islice(unseen, count))) == count
@@ -234,8 +242,7 @@ def strings(stored: object) -> tuple[str, ...]:
 def _has_lost_its_lines(
     stored: StoredQuestion, look: Callable[[Origin, Code], Place | None]
 ) -> bool:
-    code = stored.is_from_code and stored.question and stored.question.code
-    place = look(stored.origin, code) if code else None
+    place = look(stored.origin, stored.code) if stored.is_from_code and stored.code else None
     return place is not None and place.is_gone
 
 
