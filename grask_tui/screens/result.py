@@ -221,9 +221,11 @@ class ResultScreen(ReviewScreen):
 
     def opening_row(self) -> int:
         """Show the verdict, and as much of the explanation as leaves the question in sight."""
+        # The return date arrives late, and must not move text that is being read.
+        late = sum(line.virtual_region_with_margin.height for line in self.query(".comes_back"))
         for stem, verdict in zip(self.query(".stem"), self.query(".verdict")):
             room = self.page.size.height
-            wanted = min(self.review.outer_size.height - room, stem.virtual_region.y)
+            wanted = min(self.review.outer_size.height - late - room, stem.virtual_region.y)
             least = verdict.virtual_region.bottom + 1 - room
             return max(wanted, least)
         return 0

@@ -1,4 +1,4 @@
-"""Questions and readings of the usual shape, for tests and pictures."""
+"""Questions and jobs of the usual shape, for tests and pictures."""
 
 import contextlib
 import json
@@ -42,7 +42,7 @@ REASONS = ["Nothing awaits the callback, so its error cannot reach the `catch`."
 
 
 def add_typical(**changes):
-    """A question with code, whose key is b."""
+    """A question with code, whose right answer is b."""
     usual = {"code": CODE, "topic": "async callbacks", "reasons": json.dumps(REASONS)}
     return add_question(STEM, OPTIONS, 1, EXPLANATION, **{**usual, **changes})
 
@@ -91,7 +91,7 @@ def answer_elsewhere(index=1, days_ago=0):
 
 
 def add_a_week():
-    """Two answers, one of them a miss that is now due, and four readings."""
+    """Two answers, one of them a miss that is now due, and four jobs."""
     add_question(days_old=6)
     answer_elsewhere(0, days_ago=5)
     add_typical(days_old=1)

@@ -37,7 +37,7 @@ async def test_a_right_pick_is_stored_and_explained(keys):
 
 async def test_a_miss_says_the_answer_once_beside_the_question_and_when_it_comes_back(clock):
     add_typical()
-    async with opened() as user:
+    async with opened(size=(80, 29)) as user:
         await user.press("a")
         await user.wait_for("This topic comes back on or after 2026-12-28")
         assert user.text.count(OPTIONS[1]) == 1

@@ -90,6 +90,6 @@ def test_folded_code_fits_and_loses_no_character(source, columns):
     joined = [""] * len(lines)
     for gutter, index, start, end in layout.fold_code(lines, 99, columns):
         assert cell_len(gutter + lines[index][start:end]) <= columns
-        assert (layout.FOLD_MARK in gutter) == bool(start)
+        assert (layout.FOLD_SIGN in gutter) == bool(start)
         joined[index] += lines[index][start:end]
     assert joined == lines

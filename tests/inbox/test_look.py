@@ -74,6 +74,15 @@ async def test_a_small_pane_keeps_the_options_and_scrolls_the_code():
         assert bare(STEM) in bare(user.text)
 
 
+async def test_a_long_result_opens_with_its_verdict_in_sight_and_the_code_a_key_away():
+    add_question(STEM, OPTIONS, 1, numbered("e", 300), code=CODE)
+    async with opened(size=(80, 24)) as user:
+        await user.press("a")
+        await user.wait_for("✗ Incorrect e000")
+        await user.press("home")
+        assert "97 const overdue" in user.text
+
+
 async def test_no_answer_is_taken_while_an_option_is_out_of_sight():
     add_question(options=[numbered(letter, 20) for letter in "abcd"])
     async with opened(size=(40, 12)) as user:
@@ -122,7 +131,7 @@ def test_the_key_table_in_the_docs_is_the_one_that_the_inbox_shows():
     ]
 
 
-def test_the_readme_image_shows_code_and_needs_nothing_from_outside():
+def test_the_readme_image_shows_a_whole_run_and_needs_nothing_from_outside():
     image = (REPOSITORY / "docs" / "inbox.svg").read_text(encoding="utf-8")
-    assert "rates.py:41" in image
+    assert all(text in image for text in ("rates.py:41", "Correct", "$ grask todo"))
     assert re.findall(r"https?://[^\"]*|url\(|href", image) == ["http://www.w3.org/2000/svg"]

@@ -6,24 +6,40 @@ python -m tests.screenshots --all DIR    every state and size, dark, light and w
 
 import argparse
 import contextlib
+import itertools
+import json
 import os
 import shutil
+import subprocess
 import tempfile
 import time
 from pathlib import Path
 
+from rich.text import Text
+
+from grask_core.inbox.example import example_inbox
 from grask_core.setup.install import install
-from grask_core.storage import stops
+from grask_core.storage import questions, stops
 from grask_core.storage.database import database_path, open_database
-from tests.inbox.samples import a_reading_under_way, add_a_week, add_typical, answer_elsewhere
+from tests.inbox.samples import (
+    CODE,
+    EXPLANATION,
+    OPTIONS,
+    REASONS,
+    STEM,
+    a_reading_under_way,
+    add_a_week,
+    add_typical,
+    answer_elsewhere,
+)
 from tests.screenshots.svg import PALETTES, as_svg
-from tests.support.places import REPOSITORY
+from tests.support.places import COMMANDS, REPOSITORY
 from tests.support.questions import add_question
 from tests.support.terminal import INBOX, Tmux
 
-SIZES = [(40, 20), (46, 40), (80, 24), (120, 40)]
-README_SIZE = (80, 22)
-SETTLE_SECONDS = 0.7
+SIZES = [(40, 20), (46, 30), (80, 24), (120, 40)]
+README_SIZE = (80, 26)
+SETTLE_SECONDS = 1.4
 FENCED_STEM = """この関数は `list[int]` を返します。毎回、同じリストでしょうか。
 ```python
 def add(item, items=[]):
@@ -35,6 +51,10 @@ def add(item, items=[]):
 
 def fenced():
     add_question(FENCED_STEM, ["`[2]`", "`[1, 2]`", "`TypeError` になる"], topic="既定の引数")
+
+
+def long():
+    add_question(STEM, OPTIONS, 1, EXPLANATION * 3, code=CODE, reasons=json.dumps(REASONS))
 
 
 def pause():
@@ -54,23 +74,28 @@ STATES = {
     "highlight": (ASKED, ["j", "j"], "Enter picks"),
     "typing": (ASKED, ["git status"], "Typing ignored"),
     "other-layout": (ASKED, ["ф"], "Latin"),
-    "correct": (ASKED, ["b", "y"], "Noted"),
+    "correct": (ASKED, ["b", "y"], "Voted"),
     "incorrect": (ASKED, ["a"], "Incorrect"),
+    "long": ([install, long], ["a"], "Incorrect"),
+    "kept": (ASKED, ["b", "t"], "Kept"),
     "skipped": (ASKED, ["s"], "Skipped"),
     "copied": (ASKED, ["a", "p"], "Copied"),
     "reason": (ASKED, ["w", "the mailer never throws"], "never throws"),
     "rejected": (ASKED, ["/wrong\r"], "rejected"),
-    "disputing": (ASKED, ["a", "w"], "wrong with the key"),
+    "disputing": (ASKED, ["a", "w"], "right answer wrong"),
     "disputed": (ASKED, ["a", "/wrong\r"], "disputed"),
     "elsewhere": (ASKED, [answer_elsewhere], "somewhere"),
     "fenced": ([install, fenced], [], "pick"),
     "warned": ([add_typical, pause], [], "grask is not reading"),
     "help": (ASKED, ["?"], "A result"),
     "first-run": ([], [], "install"),
+    "ask-offer": ([], ["r"], "again"),
+    "asked": ([], ["r", "r"], "Asked"),
     "installed": ([], ["i"], "Installed"),
-    "at-rest": ([install, add_a_week], [], "Last readings"),
+    "at-rest": ([install, add_a_week], [], "Recent jobs"),
     "hook-removed": ([add_a_week], [], "grask is not reading"),
     "past": ([install, add_a_week], ["h"], "past answers"),
+    "expired": ([install, add_a_week, lambda: add_typical(days_old=7.1)], ["h", "j"], "expired"),
     "reading": ([install, a_reading_under_way], [], "Reading"),
     "corrupt": ([install, corrupt], [], "corrupt"),
 }
@@ -82,10 +107,11 @@ def scratch_home():
     with tempfile.TemporaryDirectory() as home:
         os.environ.clear()
         os.environ.update(HOME=home, LANG="C.UTF-8", PATH=search)
+        os.chdir(home)
         yield
 
 
-def jobs(state, env):
+def screens(state, env):
     prepare, steps, expected = STATES[state]
     with scratch_home(), contextlib.ExitStack() as lasting:
         for step in prepare:
@@ -103,11 +129,59 @@ def jobs(state, env):
                 yield (columns, rows), tmux.screen(styled=True)
 
 
+def shop():
+    """A repository with the example's lines in it, and the example's question about them."""
+    with example_inbox() as inbox:
+        stored = questions.find(inbox.database(), inbox.current().id)
+    written, folder = stored.question, Path.home() / "shop"
+    source = folder / written.code.path
+    source.parent.mkdir(parents=True)
+    source.write_text("\n" * (written.code.line - 1) + "\n".join(written.code.lines) + "\n")
+    subprocess.run(["git", "init", "-q", "-b", "live-rates", folder], check=True)
+    texts = written.stem, written.options, written.right_index, written.explanation
+    add_question(
+        *texts,
+        stored.topic,
+        cwd=str(folder),
+        code=written.code,
+        reasons=json.dumps(written.reasons),
+    )
+    with open_database() as db:
+        db.run("UPDATE sessions SET git_branch = 'live-rates'")
+    os.chdir(folder)
+
+
 def readme_image():
-    with scratch_home(), Tmux(INBOX, "--demo", size=README_SIZE) as tmux:
-        tmux.wait_for("q quit")
-        time.sleep(2 * SETTLE_SECONDS)
-        return as_svg(tmux.screen(styled=True), README_SIZE, PALETTES["dark"])
+    """One run, in three frames: the question, its result kept with `t`, and `grask todo`."""
+    script = f'"{INBOX}"; clear; echo "$ grask todo"; "{COMMANDS}/grask" todo; exec cat'
+    with scratch_home():
+        install()
+        shop()
+        with Tmux("/bin/sh", "-c", script, size=README_SIZE) as tmux:
+
+            def frame(text):
+                tmux.wait_for(text)
+                time.sleep(SETTLE_SECONDS)
+                return tmux.screen(styled=True)
+
+            question = frame("q quit")
+            tmux.press("b")
+            frame("Correct")
+            tmux.press("t")
+            result = frame("Kept")
+            tmux.press("q")
+            frames = [question, result, frame("$ grask todo")]
+    return as_svg([without_gaps(each) for each in frames], README_SIZE[0], PALETTES["dark"])
+
+
+def without_gaps(screen):
+    """Each run of empty rows becomes one, so that the picture is no taller than it need be."""
+    rows = itertools.groupby(
+        screen.splitlines(), lambda row: Text.from_ansi(row).plain.strip() == ""
+    )
+    return "\n".join(
+        "".join(map(str.strip, run)) if empty else "\n".join(run) for empty, run in rows
+    )
 
 
 def main():
@@ -120,13 +194,14 @@ def main():
     if args.all is None:
         (REPOSITORY / "docs" / "inbox.svg").write_text(readme_image(), encoding="utf-8")
         return
+    args.all = args.all.absolute()
     args.all.mkdir(parents=True, exist_ok=True)
     for state in args.states or STATES:
         for env, looks in (({}, PALETTES), ({"NO_COLOR": "1"}, {"plain": PALETTES["light"]})):
-            for size, screen in jobs(state, env):
+            for size, screen in screens(state, env):
                 for name, palette in looks.items():
                     path = args.all / f"{state}-{size[0]}x{size[1]}-{name}.svg"
-                    path.write_text(as_svg(screen, size, palette), encoding="utf-8")
+                    path.write_text(as_svg([screen], size[0], palette), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""A captured terminal screen as an SVG image that needs no font or other file."""
+"""Captured terminal screens as an SVG image that needs no font or other file."""
 
 import itertools
 from html import escape
@@ -33,19 +33,19 @@ PALETTES = {
 }
 
 
-def as_svg(captured, size, palette):
-    """`captured` is the output of `tmux capture-pane -e`."""
-    width, height = size[0] * CELL_WIDTH + 2 * PADDING, size[1] * CELL_HEIGHT + 2 * PADDING
-    shapes = [f'<rect width="{width}" height="{height}" rx="8" fill="{palette.background}"/>']
-    console = Console()
-    for row, line in enumerate(Text.from_ansi(captured).split()):
-        column = 0
-        for text, style, _ in line.render(console):
-            for kind, run in itertools.groupby(text, _kind):
-                run = "".join(run)
-                if run.strip() or (style and style.reverse):
-                    shapes.append(_shape(kind, run, column, row, style, palette))
-                column += cell_len(run)
+def as_svg(frames, columns, palette):
+    """Each frame is the output of `tmux capture-pane -e`. They are drawn one below another."""
+    width, height, shapes = columns * CELL_WIDTH + 2 * PADDING, -PADDING, []
+    for frame in frames:
+        lines = Text.from_ansi(frame).split()
+        tall = len(lines) * CELL_HEIGHT + 2 * PADDING
+        shapes += [
+            f'<g transform="translate(0 {height + PADDING})">',
+            f'<rect width="{width}" height="{tall}" rx="8" fill="{palette.background}"/>',
+            *_shapes(lines, palette),
+            "</g>",
+        ]
+        height += PADDING + tall
     return "\n".join(
         [
             f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
@@ -54,6 +54,18 @@ def as_svg(captured, size, palette):
             "</svg>\n",
         ]
     )
+
+
+def _shapes(lines, palette):
+    console = Console()
+    for row, line in enumerate(lines):
+        column = 0
+        for text, style, _ in line.render(console):
+            for kind, run in itertools.groupby(text, _kind):
+                run = "".join(run)
+                if run.strip() or (style and style.reverse):
+                    yield _shape(kind, run, column, row, style, palette)
+                column += cell_len(run)
 
 
 def _kind(character):

@@ -12,7 +12,7 @@ from grask_core.inbox.result import LETTERS, location
 from grask_core.text import blocks, code_spans, printable
 from grask_core.types import Code, ShownQuestion
 
-FOLD_MARK = "↪"
+FOLD_SIGN = "↪"
 
 # Japanese and Chinese break between any two characters, except before or after these.
 _CLOSERS = "、。，．・：；？！）」』】〉》〕ーっゃゅょッャュョ"
@@ -22,7 +22,7 @@ _WIDENERS = "\N{SOFT HYPHEN}\N{VARIATION SELECTOR-16}"
 
 
 class CodePart(NamedTuple):
-    """A row of a code block: what stands before it, and which stretch of which line it shows."""
+    """A row of a code block: its left margin, and which part of which line it shows."""
 
     gutter: str
     line: int
@@ -50,7 +50,7 @@ def code_rows(code: Code, columns: int) -> list[str]:
 
 
 def wrap(text: str, columns: int, lead: str = "") -> list[str]:
-    """Rows of at most `columns` cells, or the readable measure if that is less."""
+    """Rows of at most `columns` cells, and no wider than is easy to read."""
     room = min(columns, limits.MEASURE_COLUMNS) - cell_width(lead)
     return [row.rstrip() for row in hang(lead, list(fill(printable(text), room)))]
 
@@ -63,8 +63,8 @@ def fill(text: str, room: int) -> Iterator[str]:
     """Break prose between words. A word that is longer than a row is cut where the row ends."""
     for line in text.split("\n"):
         while (full := _fitting(line, room)) < len(line.rstrip()):
-            seams = range(full, _depth(line), -1)
-            end = next((at for at in seams if _may_break(line[at - 1], line[at])), full)
+            breaks = range(full, _depth(line), -1)
+            end = next((at for at in breaks if _may_break(line[at - 1], line[at])), full)
             yield line[:end].rstrip()
             line = line[end:].lstrip()
         yield line.rstrip()
@@ -80,7 +80,7 @@ def code_lines(code: Code) -> list[str]:
 def fold_code(
     lines: list[str], first: int | None, columns: int, rule: str = ""
 ) -> Iterator[CodePart]:
-    """A line that is too long goes on under a mark and no number, and loses no character."""
+    """A line that is too long continues on the next row, after an arrow and with no number."""
     margin = len(f"{first + len(lines) - 1} ") if first else 0
     for index, line in enumerate(lines):
         number = f"{first + index} " if first else ""
@@ -88,17 +88,17 @@ def fold_code(
         while True:
             end = start + _fitting(line[start:], columns - len(gutter))
             if end < len(line):
-                seams = range(end, (max(start, min(_depth(line), end)) * 2 + end) // 3, -1)
-                end = next((at for at in seams if _is_code_seam(line[at - 1], line[at])), end)
+                breaks = range(end, (max(start, min(_depth(line), end)) * 2 + end) // 3, -1)
+                end = next((at for at in breaks if _may_break_code(line[at - 1], line[at])), end)
             yield CodePart(gutter, index, start, end)
             if end == len(line):
                 break
             hanging = " " * min(_depth(line), columns // 4)
-            gutter, start = f"{' ' * margin}{rule}{hanging}{FOLD_MARK} ", end
+            gutter, start = f"{' ' * margin}{rule}{hanging}{FOLD_SIGN} ", end
 
 
 def pieces(text: str) -> Iterator[tuple[str, bool]]:
-    """For a surface with colour: prose in pieces, less the backticks, and whether each is code."""
+    """For a screen with colour: each piece of prose without backticks, and whether it is code."""
     lines = [(is_block, line) for is_block, block in blocks(text) for line in block]
     for number, (is_block, line) in enumerate(lines):
         yield "\n" if number else "", False
@@ -149,5 +149,5 @@ def _may_break(before: str, after: str) -> bool:
     return any(_cells(side) == 2 and not "가" <= side <= "힣" for side in (before, after))
 
 
-def _is_code_seam(before: str, after: str) -> bool:
+def _may_break_code(before: str, after: str) -> bool:
     return before in " ,([" and after not in " )]}"
