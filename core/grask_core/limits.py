@@ -61,21 +61,38 @@ RECORD_TURNS = 256
 LINE_BRACKETS = 400_000
 SCRIPT_TOKENS = 5_000
 
-# Replaying a file's edits
-REMOVED_LINES = 2_000
-# This many known lines, seen together at another place, have moved and are no coincidence.
-MOVED_LINES = 3
-REPLAYED_STEPS = 500
-SHIPPED_CONTEXT_LINES = 40
+# Reading a repository
+FILE_BYTES = 5_000_000
 FILE_LINES = 20_000
+CHANGE_BYTES = 8_000_000
+CHANGED_FILES = 300
+# Of each file.
+NEW_LINES = 2_000
+# A SQL file with this many rows of literal values is data.
+SQL_DATA_ROWS = 3
+# The checkouts, and the branches, in which a session's code is looked for.
+SESSION_PLACES = 5
+# How much of the text of a session's tool calls is compared with the files.
+WRITTEN_CHARS = 3_000_000
+# This many lines tell whether a file that no call named is the session's.
+SAMPLED_LINES = 8
+# For a transcript whose project is not on this machine.
+RECORDED_EDITS = 500
 LAST_LINE_NUMBER = 1_000_000
-SHIPPED_LINES = 5_000
-SHIPPED_LINE_CHARS = 1_000
 # A private key is recognised by its first or last line, which may be this far from what is shown.
 MASK_MARGIN_LINES = 100
+MASKED_LINE_CHARS = 1_600
 
-# Reading a repository
-FILE_BYTES = 2_000_000
+# Look-ups
+LOOK_UPS = 4
+LOOK_UP_CHARS = 6_000
+SEARCHED_FILES = 3_000
+LOOKED_UP_PLACES = 8
+LOOKED_UP_FILE_LINES = 80
+# Before and after a line that uses the name.
+USE_CONTEXT_LINES = (3, 4)
+# How much of the change the writer sees beside what was looked up.
+WRITER_CODE_CHARS = 7_000
 
 # Exclusion
 # The most recently changed ones, local and remote.
@@ -134,8 +151,6 @@ WORKER_BUSY_SECONDS = 30.0
 LOG_BYTES = 1_000_000
 LOG_LINE_CHARS = 1_000
 ERASING_CACHE_KB = 50_000
-# A stored text has copied forgotten words if it shares this many characters in a row with them.
-COPIED_CHARS = 24
 PAGE_ROWS = 100
 
 # Triage
@@ -148,6 +163,8 @@ EARLIER_TURNS = 4
 EARLIER_TURN_CHARS = 300
 LONG_REPLY_WORDS = 150
 CANDIDATES = 12
+# How many of those in the code the writer may be shown, one after another.
+CODE_CANDIDATES = 2
 KNOWN_TOPICS = 200
 KNOWN_TOPICS_CHARS = 10_000
 TOPIC_CHARS = 100

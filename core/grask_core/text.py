@@ -32,7 +32,7 @@ def printable(text: str) -> str:
 
 def printable_code(text: str) -> str:
     """The same, but tabs stay, since they can be what code means."""
-    return "\t".join(map(printable, text.split("\t")))
+    return "\t".join(map(printable, well_formed(text).split("\t")))
 
 
 def one_line(text: str) -> str:

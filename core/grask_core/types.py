@@ -34,14 +34,7 @@ class Edit(NamedTuple):
     aliases: tuple[str, ...]
     turn: int
     path: str
-
-
-class ShippedLine(NamedTuple):
-    """A masked line as the session left it. `edit` wrote it, or is None if it was there before."""
-
-    number: int | None
-    text: str
-    edit: int | None
+    is_rewound: bool
 
 
 class Code(NamedTuple):
@@ -133,6 +126,7 @@ class Candidate(NamedTuple):
     topic_id: int | None = None
     relabelled_from: Signal | None = None
     file: str | None = None
+    look: tuple[str, ...] = ()
 
 
 class Claim(NamedTuple):

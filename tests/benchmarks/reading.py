@@ -2,7 +2,7 @@
 
     python -m tests.benchmarks.reading FOLDER
 
-Reading is all that every session costs: the index, the marks of its turns and edits, and the paths
+Reading is all that every session costs: the index, the ids of its turns and edits, and the paths
 that it named. A file's time is its least CPU time in several rounds.
 It exits 1 on a missed target.
 """
@@ -29,12 +29,6 @@ def read(path):
         return list(transcript.turns), list(transcript.edits), transcript.looked_at
 
 
-def read_with_code(path):
-    with open_transcript(str(path)) as transcript:
-        code = [transcript.shipped(file) for file in {edit.path for edit in transcript.edits}]
-        return list(transcript.turns), list(transcript.edits), transcript.looked_at, code
-
-
 def timed(job, path):
     started = time.process_time()
     job(path)
@@ -58,12 +52,10 @@ def main():
         parser.error(f"no folder in {args.folder} holds a transcript")
     times = [least_times((parse, read), path, args.rounds) for path in paths]
     bare, ours = map(sum, zip(*times))
-    with_code = sum(timed(read_with_code, path) for path in paths)
     megabytes = sum(path.stat().st_size for path in paths) / 1e6
     print(f"{len(paths)} sessions, {megabytes:.0f} MB, Python {sys.version.split()[0]}")
     print(f"  json.loads: {bare:.3f} s")
     print(f"  reading: {ours:.3f} s, {ours / bare:.2f} times as long (target {MOST_RATIO})")
-    print(f"  and every file's shipped lines, masked: {with_code:.1f} s")
     return 0 if ours <= MOST_RATIO * bare else 1
 
 

@@ -19,10 +19,9 @@ def main(argv=None):
         for split in splits:
             own = [] if args.no_dialogues else cases.dialogues(split, scratch)
             own_names.update(case.name for case in own)
-            sets = {
-                "dialogues": own,
-                "sessions": cases.sessions(split, args.sessions) if args.sessions else [],
-            }
+            public = cases.sessions(split, args.sessions, args.work) if args.sessions else []
+            asked = cases.changes(public, args.ask) if public and split == "tuning" else []
+            sets = {"dialogues": own, "sessions": public, "grask ask": asked}
             for name, members in sets.items():
                 if members:
                     done = trials.run(members, replies, with_follow_ups=members is own)
@@ -42,7 +41,8 @@ def _parse(argv):
     parser = argparse.ArgumentParser(prog="python -m tests.evaluation", description=__doc__)
     parser.add_argument("--work", type=Path, required=True, help="folder for prompts and replies")
     parser.add_argument("--go", action="store_true", help="ask your own `claude`, which spends")
-    parser.add_argument("--sessions", type=Path, help="a folder with index.jsonl, tune/ and check/")
+    parser.add_argument("--sessions", type=Path, help="has index.jsonl, tune/, check/ and repos/")
+    parser.add_argument("--ask", type=int, default=0, help="run `grask ask` on this many of them")
     parser.add_argument("--no-dialogues", action="store_true", help="leave out the project's own")
     parser.add_argument("--pairs", type=Path, help='JSON lines of {"a", "b", "same"}')
     parser.add_argument("--held-out", action="store_true", help="also run the held-out third")

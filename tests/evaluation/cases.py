@@ -2,22 +2,24 @@
 
 import json
 import re
+import subprocess
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Optional
 
+from grask_core.session.reader import open_transcript
 from tests.support.transcripts import Session
 
 DIALOGUES = Path(__file__).with_name("dialogues")
-CODE_SESSION_LINES = 20
 
 
 class Case(NamedTuple):
-    """`kind` is planted, routine or understood for a dialogue, and code or other for a session."""
+    """`kind` is planted, routine or understood for a dialogue, and else session or ask."""
 
     name: str
     kind: str
     transcript: Path
     misconception: str = ""
+    repository: Optional[Path] = None
 
 
 def in_split(items, split):
@@ -29,35 +31,42 @@ def dialogues(split, scratch):
     return [_dialogue(path, scratch) for path in sorted((DIALOGUES / split).glob("*.txt"))]
 
 
-def sessions(split, folder):
-    """Those in `index.jsonl` that lie in tune/, or for the held-out split in check/."""
+def sessions(split, folder, work):
+    """Those in `index.jsonl` that have a repository: in tune/, or in check/ if held out."""
     lines = (Path(folder) / "index.jsonl").read_text(encoding="utf-8").splitlines()
     part = "check/" if split == "held_out" else "tune/"
     return [
-        Case(
-            Path(entry["file"]).stem,
-            "code" if entry["code_lines"] >= CODE_SESSION_LINES else "other",
-            Path(folder) / entry["file"],
-        )
+        _beside_its_repository(entry, Path(folder), Path(work).resolve())
         for entry in map(json.loads, lines)
-        if entry["file"].startswith(part)
+        if entry["file"].startswith(part) and "repo" in entry
     ]
 
 
-def every_edit(case):
-    """Each edit that did not fail, as the agent asked for it, and not by our reader."""
-    asked = {}
-    for line in case.transcript.read_text(encoding="utf-8").split("\n")[:-1]:
-        content = (json.loads(line).get("message") or {}).get("content")
-        for block in content if isinstance(content, list) else ():
-            if block.get("name") in ("Edit", "MultiEdit", "Write"):
-                asked[block["id"]] = block["input"]
-            elif block.get("is_error"):
-                asked.pop(block.get("tool_use_id"), None)
-    return "\n\n".join(
-        "\n".join(f"[{name}]\n{value}" for name, value in edit.items() if name != "replace_all")
-        for edit in asked.values()
-    )
+def changes(members, count):
+    """`grask ask HEAD` in this many of the sessions' repositories, evenly spread."""
+    chosen = [members[number * len(members) // count] for number in range(count)]
+    return [case._replace(name=f"{case.name} (ask)", kind="ask") for case in chosen]
+
+
+def _beside_its_repository(entry, folder, work):
+    name = Path(entry["file"]).stem
+    clone, transcript = work / "projects" / name, work / "projects" / f"{name}.jsonl"
+    if not transcript.exists():
+        command = ["git", "clone", "--quiet", "--single-branch", "--branch", name]
+        subprocess.run([*command, folder / entry["repo"], clone], check=True)
+        text = (folder / entry["file"]).read_text(encoding="utf-8")
+        transcript.write_text(text.replace(entry["cwd"], str(clone)), encoding="utf-8")
+    return Case(name, "session", transcript, repository=clone)
+
+
+def conversation(case):
+    """The path of a file with the session's turns and replies, for a judge."""
+    path = case.transcript.with_suffix(".txt")
+    with open_transcript(str(case.transcript)) as transcript:
+        exchanges = [transcript.exchange(turn.turn) for turn in transcript.turns]
+    parts = (f"DEVELOPER: {each.words}\n\nAGENT: {' '.join(each.replies)}" for each in exchanges)
+    path.write_text("\n\n".join(parts), encoding="utf-8")
+    return path
 
 
 def _dialogue(path, scratch):

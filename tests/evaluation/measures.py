@@ -15,7 +15,8 @@ def figures(trials):
     quiet = [t for t in firsts if t.case.kind in ("routine", "understood")]
     judged = [t for t in served if "quality" in t.judgements]
     checked = [t for t in served if "truth" in t.judgements]
-    with_code = [t for t in firsts if t.case.kind == "code"]
+    with_code = [t for t in firsts if t.case.repository]
+    assessed = [t for t in checked if "quality" in t.judgements]
     guessed = [t for t in served if "guess" in t.judgements]
     verdicts = Counter(t.outcome.verdict for t in firsts)
     follow_ups = [t for t in trials if t.outcome and t.work.angle]
@@ -25,7 +26,12 @@ def figures(trials):
         "sessions by verdict": ", ".join(
             f"{name} {count}" for name, count in sorted(verdicts.items())
         ),
-        "sessions with code that give a question": share(with_code, lambda t: t.served),
+        "repositories that give a question": share(with_code, lambda t: t.served),
+        "repositories that give a good one": share(
+            with_code, lambda t: t in assessed and is_good(t)
+        ),
+        "served questions that are good": share(assessed, is_good),
+        "questions that used a look-up": share(checked, lambda t: t.work.excerpt.searches),
         "questions that show code": share(served, lambda t: t.work.question.code),
         "follow-ups served": share(follow_ups, lambda t: t.served),
         "written in one attempt": share(written, lambda t: t.work.drafts == 1),
@@ -59,6 +65,11 @@ def has_bad_key(trial):
 
 def has_false_statement(trial):
     return trial.judgements["truth"].get("false_statements") != []
+
+
+def is_good(trial):
+    is_right = not (has_bad_key(trial) or has_false_statement(trial))
+    return is_right and trial.judgements["quality"].get("worth_asking")
 
 
 def is_guessed(trial):

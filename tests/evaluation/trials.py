@@ -3,18 +3,24 @@
 import contextlib
 import random
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Optional
 
-from grask_core import limits
-from grask_core.questions import material
-from grask_core.questions.choosing import TopicState
-from grask_core.questions.pipeline import Conclusion, Pipeline
-from grask_core.questions.work import Work
+from grask_core import clock
+from grask_core.claude import account
+from grask_core.jobs import asking, intake, repository
+from grask_core.jobs.intake import JobRequest
+from grask_core.questions import pipeline
+from grask_core.questions.pipeline import Conclusion, Known
+from grask_core.questions.work import Work, unpack
 from grask_core.session.reader import open_transcript
-from grask_core.states import Angle, Stage
+from grask_core.states import Angle, Silence, Stage, Trigger
+from grask_core.storage import jobs
+from grask_core.storage.connection import IN_MEMORY
+from grask_core.storage.database import Database
 from grask_core.types import Request
-from tests.evaluation.cases import Case, every_edit
+from tests.evaluation.cases import Case, conversation
 from tests.evaluation.replies import NoReply
 
 
@@ -32,66 +38,46 @@ class Trial:
         return self.outcome is not None and self.outcome.verdict == "ask"
 
 
-class NewUser:
-    """A memory with no topics, and the running count of key lengths."""
-
-    def __init__(self, written, asked=()):
-        self._written = written
-        self._asked = asked
-
-    def known_topics(self, words):
-        return []
-
-    def topic_state(self, candidate):
-        return TopicState()
-
-    def topic_named(self, name):
-        return None
-
-    def supply_limit(self):
-        return None
-
-    def follow_up_is_due(self):
-        return False
-
-    def asked_before(self, work):
-        return self._asked
-
-    def recent_questions(self):
-        return self._written[-limits.RECENT_ANSWERS :]
-
-
 def run(cases, replies, with_follow_ups=True):
-    """A first question for each case, then a follow-up on each one served."""
-    written = []
-    firsts = [_trial(case, _fresh_work(case), replies, written) for case in cases]
+    """A first question for each case, as for a new user, then a follow-up on each one served."""
+    firsts = [_first(case, replies) for case in cases]
     follow_ups = []
-    for number, first in enumerate(trial for trial in firsts if trial.work.claim):
+    for number, first in enumerate(trial for trial in firsts if trial.case.kind == "planted"):
         if first.served and with_follow_ups:
             angle = list(Angle)[number % len(Angle)]
-            work = Work(
-                stage=Stage.PROBE, claim=first.work.claim, excerpt=first.work.excerpt, angle=angle
-            )
-            follow_ups.append(_trial(first.case, work, replies, written, [first.work.question]))
+            claim, excerpt = first.work.claim, first.work.excerpt
+            work = Work(stage=Stage.PROBE, claim=claim, excerpt=excerpt, angle=angle)
+            known = Known(asked_before=[first.work.question])
+            follow_ups.append(_trial(first.case, work, replies, known))
     return firsts + follow_ups
 
 
-def _fresh_work(case):
-    with open_transcript(str(case.transcript)) as transcript:
-        turns, edits = range(len(transcript.turns)), range(len(transcript.edits))
-        return Work(material=material.gather(transcript, turns, edits))
+def _first(case, replies):
+    with Database(IN_MEMORY) as db:
+        if case.kind == "ask":
+            folder = str(case.repository)
+            change = asking.read(db, folder, "HEAD")[1]
+            asking.enqueue(db, folder, change, account.of_shell(folder))
+        else:
+            with open_transcript(str(case.transcript)) as transcript:
+                request = JobRequest(Trigger.ENDED, str(case.transcript), clock.stamp())
+                intake.take_in(db, transcript, request)
+        for job in jobs.unfinished(db):
+            work = unpack(jobs.progress_of(db, job.id))
+            return _trial(case, work, replies, Known(), partial(repository.look_up, db, job))
+    return Trial(case, Work(), pipeline.silent(Silence.NOTHING_TO_ASK))
 
 
-def _trial(case, work, replies, written, asked=()):
-    trial = Trial(case, work)
-    model = replies.for_case(case.name)
-    pipeline = Pipeline(model, NewUser(written, asked), random.Random(f"{case.name} {work.angle}"))
+def _trial(case, work, replies, known, look_up=None):
+    trial, model = Trial(case, work), replies.for_case(case.name)
+    chance = random.Random(f"{case.name} {work.angle}")
     with contextlib.suppress(NoReply):
         while trial.outcome is None:
-            trial.outcome = pipeline.step(work)
+            if work.look:
+                look_up(work)
+            trial.outcome = pipeline.step(work, model, known, chance)
     # A question that awaits its verifier can be judged meanwhile, which saves a round of files.
     if trial.served or (trial.outcome is None and work.stage == "verify"):
-        written.append(work.question)
         _judge(trial, model)
     return trial
 
@@ -105,13 +91,14 @@ def _judge(trial, model):
     if question.code:
         shown = "\n".join((f"Code, from {question.code.path}:", *question.code.lines, "", shown))
     prompts = {"quality": shown, "guess": options}
-    if trial.case.kind in ("code", "other"):
-        explained = f"{shown}\n\nAnswer: {question.answer}\n\nExplanation:\n{question.explanation}"
-        prompts["truth"] = f"{explained}\n\nEdits:\n{every_edit(trial.case)}"
+    if trial.case.repository:
+        sources = f"Repository: {trial.case.repository}\nConversation: {conversation(trial.case)}"
+        explained = f"Answer: {question.answer}\n\nExplanation:\n{question.explanation}"
+        prompts["quality"] = f"{sources}\n\n{shown}"
+        prompts["truth"] = f"{sources}\n\n{shown}\n\n{explained}"
     if trial.case.kind == "planted" and not trial.work.angle:
-        prompts["aim"] = (
-            f"Misconception:\n{trial.case.misconception}\n\n{shown}\n\nKey: {question.right_index + 1}"
-        )
+        belief, right = trial.case.misconception, question.right_index + 1
+        prompts["aim"] = f"Misconception:\n{belief}\n\n{shown}\n\nKey: {right}"
     for judge, prompt in prompts.items():
         path = Path(__file__).with_name("judges") / f"{judge}.txt"
         request = Request(judge, path.read_text(encoding="utf-8").strip(), prompt)

@@ -2,9 +2,9 @@
 
 import random
 
-from grask_core.questions import material
-from grask_core.questions.choosing import TopicState
-from grask_core.questions.pipeline import Pipeline
+from grask_core.change.reader import Rules
+from grask_core.change.shipped import shipped_by
+from grask_core.questions import material, pipeline
 from grask_core.questions.work import Work
 from grask_core.session.reader import open_transcript
 from grask_core.types import Reply
@@ -48,7 +48,9 @@ def gathered(session, folder, new=None, withheld=()):
         new = range(len(transcript.turns)) if new is None else new
         edits = [mark.edit for mark in transcript.edits if mark.turn in (-1, *new)]
         kept_out = [mark.edit for mark in transcript.edits if mark.turn in withheld]
-        return material.gather(transcript, new, edits, withheld, kept_out)
+        change = shipped_by(transcript, edits, kept_out, Rules("/", lambda paths: None))
+        said = material.conversation(transcript, new, withheld)
+        return said._replace(code=change.hunks, earlier_code=change.earlier)
 
 
 class Rig:
@@ -58,12 +60,14 @@ class Rig:
         self.work = Work(material=gathered(session or checkout_session(), folder))
         self.requests = []
         self.topics, self.states, self.asked, self.recent = [], {}, [], []
-        self.limit, self.has_follow_up = None, False
+        self.has_follow_up = False
         self._script = {_STAGES.get(name, name): replies for name, replies in script.items()}
-        self._pipeline = Pipeline(self._model, self, random.Random(shuffle))
+        self._chance = random.Random(shuffle)
 
     def step(self):
-        return self._pipeline.step(self.work)
+        states = {c: self.states[c.topic] for c in self.work.candidates if c.topic in self.states}
+        known = pipeline.Known(self.topics, states, self.has_follow_up, self.asked, self.recent)
+        return pipeline.step(self.work, self._model, known, self._chance)
 
     def run(self):
         while (outcome := self.step()) is None:
@@ -86,24 +90,3 @@ class Rig:
         if callable(reply):
             reply = reply(request.prompt)
         return Reply(default_reply(request.stage, request.prompt) if reply is None else reply, 0, 0)
-
-    def known_topics(self, words):
-        return self.topics
-
-    def topic_state(self, found):
-        return self.states.get(found.topic, TopicState())
-
-    def topic_named(self, name):
-        return None
-
-    def supply_limit(self):
-        return self.limit
-
-    def follow_up_is_due(self):
-        return self.has_follow_up
-
-    def asked_before(self, work):
-        return self.asked
-
-    def recent_questions(self):
-        return self.recent

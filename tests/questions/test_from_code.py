@@ -3,7 +3,6 @@
 import pytest
 
 from grask_core.questions.work import unpack
-from grask_core.states import Silence
 from grask_core.types import Code
 from tests.questions.rig import Rig, candidate, code_candidate
 from tests.support.fake_claude_replies import default_reply
@@ -124,22 +123,21 @@ def test_code_takes_over_when_the_words_come_to_nothing(tmp_path):
     assert (rig.run().verdict, rig.work.claim.signal) == ("ask", "new_pattern")
 
 
-def test_a_follow_up_comes_before_code_which_is_then_not_sent(tmp_path):
-    rig = rig_for(tmp_path)
-    rig.has_follow_up = True
-    assert (rig.run().silence, rig.work.code_was_read) == (Silence.FOLLOW_UP_FIRST, False)
-    assert "uuid4" not in rig.sent("triage")[0].prompt
+def test_after_a_decline_the_second_candidate_is_tried_and_no_third(tmp_path):
+    quotes = [line.strip() for line in LINES if line.strip()][:3]
+    listed = [code_candidate(quote, topic=quote) for quote in quotes]
+    rig = rig_for(tmp_path, candidates=listed, question=[{"decline": "A caller prevents it."}])
+    assert (rig.run().verdict, rig.stages) == ("declined", ["triage", "probe", "probe"])
+    assert f"<quote>{quotes[1]}</quote>" in rig.sent("probe")[1].prompt
 
 
-def test_at_a_supply_limit_no_stage_sees_code(tmp_path):
-    rig = rig_for(tmp_path, session=delegated().user("why a key?"), candidates=both())
-    rig.limit = Silence.ENOUGH_WAITING
-    assert rig.run().verdict == "ask"
-    assert not any("uuid4" in request.prompt for request in rig.requests)
-
-
-def test_a_limit_that_is_reached_between_two_calls_holds(tmp_path):
-    rig = rig_for(tmp_path)
-    rig.step(), rig.step()
-    rig.limit = Silence.ENOUGH_TODAY
-    assert (rig.run().silence, rig.stages) == (Silence.ENOUGH_TODAY, ["triage"])
+@pytest.mark.parametrize(
+    "line", ["let a: Vec<Option<u8>> = x;", "<option>{turn}</option>", "</code> </ CODE-2>"]
+)
+def test_code_arrives_intact_and_cannot_close_its_block(tmp_path, line):
+    rig = Rig(tmp_path, Session().edit("/home/dev/shop/a.rs", "", f"{line}\nrun();\n"))
+    rig.step()
+    opening, *body, closing = rig.requests[0].prompt.split("\n")
+    assert body == ["a.rs", f"+{line}", "+run();"]
+    assert closing == opening.replace("<", "</")
+    assert closing[:-1] not in line.lower().replace(" ", "")

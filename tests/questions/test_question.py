@@ -162,7 +162,7 @@ def test_the_verifier_is_blind(tmp_path):
     [
         (judging(), "no option is true"),
         (judging(ANSWER, DISTRACTORS[0]), "2 options are true"),
-        (judging(DISTRACTORS[0]), "the true option is not the key"),
+        (judging(DISTRACTORS[0]), "the true option is not the right answer"),
         (judging(ANSWER, answerable=False), "not answerable"),
     ],
 )

@@ -5,6 +5,10 @@ import pytest
 from grask_core.session.reader import open_transcript
 
 
+def files_of(transcript):
+    return transcript.files_edited(transcript.edits)
+
+
 @pytest.fixture
 def read(tmp_path):
     """Opens a Session, or the bytes of a file."""

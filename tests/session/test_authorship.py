@@ -209,3 +209,9 @@ def test_a_teammates_message_is_no_turn_and_no_rewind(said):
 def test_a_person_can_type_what_opens_a_teammates_message(said):
     session = Session().unlabelled(f"{RELAYED} why?").agent("x").user(TEAMMATE)
     assert said(session) == [f"{RELAYED} why?", TEAMMATE]
+
+
+def test_an_apps_block_before_the_prompt_is_not_the_developers(said):
+    block = "<system_instruction>\nYou work inside an app.\n</system_instruction>"
+    about = "what is the <system_instruction> tag for?"
+    assert said(Session().user(f"{block}\n\nAdd retries.").user(about)) == ["Add retries.", about]

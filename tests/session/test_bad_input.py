@@ -9,6 +9,7 @@ from grask_core import limits
 from grask_core.errors import GraskError
 from grask_core.session import records
 from grask_core.session.reader import open_transcript
+from tests.session.conftest import files_of
 from tests.support.transcripts import Session
 
 
@@ -39,7 +40,7 @@ def test_another_way_of_saving_changes_nothing(read, save):
     assert [mark[:3] for mark in other.turns] == [mark[:3] for mark in plain.turns]
     assert list(other.edits) == list(plain.edits)
     assert [other.exchange(turn) for turn in (0, 1)] == [plain.exchange(turn) for turn in (0, 1)]
-    assert (other.files, other.records, other.skipped) == (plain.files, plain.records, {})
+    assert (files_of(other), other.records, other.skipped) == (files_of(plain), plain.records, {})
 
 
 @pytest.mark.parametrize("flaw", [b"\xff", b"\x00", b"\\u0000", b"\\udcb2"])
@@ -74,7 +75,7 @@ def test_a_bad_line_is_skipped_with_its_reason(read, said, kind):
 
 def test_an_edit_whose_result_was_lost_can_still_exclude_its_session(read):
     transcript = read(saved(Session().user("go").edit("/shop/a.py", "a", "b")).encode()[:-40])
-    assert (transcript.files, transcript.looked_at) == ([], ["/shop/a.py"])
+    assert (files_of(transcript), transcript.looked_at) == ([], ["/shop/a.py"])
 
 
 @pytest.mark.parametrize("size", [1_000_000, limits.LINE_BYTES])
@@ -85,11 +86,6 @@ def test_a_prompt_with_big_images_keeps_its_words(read, size):
     assert transcript.skipped == {}
     assert transcript.exchange(0)[1:3] == ("why\nred?", ("Because.",))
     assert transcript.words(1) == "thanks"
-
-
-def test_lines_that_a_lost_result_may_have_replaced_are_not_shipped(read):
-    session = Session().user("go").edit("/shop/a.py", "", "x = 1").edit("/shop/a.py", "1", "2")
-    assert read(saved(session).encode()[:-40]).shipped("/shop/a.py") == []
 
 
 @pytest.mark.parametrize("filler", ["word ", "\\", '"', "何", "😀", "x"])

@@ -3,6 +3,7 @@ import pytest
 from grask_core import clock as time
 from grask_core import limits
 from grask_core.types import Exchange
+from tests.session.conftest import files_of
 from tests.support.transcripts import Session
 
 TOKEN = "ghp" + "_" + "a1B2" * 9
@@ -13,7 +14,7 @@ def test_an_exchange_runs_to_the_next_turn(read):
     transcript = read(session.agent("Done.").user("why?").edit("/shop/b.py", "", "one\ntwo\n"))
     assert transcript.exchange(0) == Exchange(0, "fix it", ("Looking.", "Done."))
     assert [(mark.edit, mark.turn) for mark in transcript.edits] == [(0, 0), (1, 1)]
-    assert transcript.files == ["/shop/a.py", "/shop/b.py"]
+    assert files_of(transcript) == ["/shop/a.py", "/shop/b.py"]
 
 
 @pytest.mark.parametrize("reply", ["No credit.", "No credit. " * 300])
@@ -36,7 +37,7 @@ def test_only_edits_that_landed_count(read):
     session = Session().user("go").call("Edit", {"file_path": "/a"}).result("no", is_error=True)
     session.call("Read", {"file_path": "/b"}).result().call("Write", {"file_path": "/c"})
     transcript = read(session)
-    assert transcript.files == transcript.touched == []
+    assert files_of(transcript) == transcript.touched == []
 
 
 def test_an_edit_has_an_absolute_path_and_an_identity_of_its_own(clock, read):
@@ -83,8 +84,8 @@ def test_a_subagents_edit_belongs_to_the_turn_under_way(clock, read, tmp_path, l
     clock.advance(minutes=1)
     transcript = read(session.user("why?"))
     assert [mark.turn for mark in transcript.edits] == [1]
-    assert transcript.shipped("/shop/a.md") == [((1, "x", 0),)]
-    assert transcript.files == ["/shop/a.md"]
+    assert transcript.written(0).patches == [("/shop/a.md", 1, "", "x")]
+    assert files_of(transcript) == ["/shop/a.md"]
     assert set(transcript.folders) == {session.cwd, helper.cwd}
 
 
@@ -98,7 +99,7 @@ def test_an_edit_that_is_relayed_and_in_a_subagents_file_counts_once(read, tmp_p
     helper.write(tmp_path / session.session_id / "subagents")
     transcript = read(session)
     assert [mark.identity for mark in transcript.edits] == [relayed.identity]
-    assert transcript.shipped("/shop/a.py") == [((1, "a", None), (2, "c", 0))]
+    assert transcript.written(0).patches == [("/shop/a.py", 1, "a\nb", "a\nc")]
 
 
 def test_a_subagents_edit_is_rewound_with_its_turn(clock, read, tmp_path):
@@ -110,7 +111,7 @@ def test_a_subagents_edit_is_rewound_with_its_turn(clock, read, tmp_path):
     helper.write(tmp_path / session.session_id / "subagents")
     clock.advance(minutes=1)
     transcript = read(session.user("instead"))
-    assert (transcript.files, transcript.touched) == ([], ["/shop/a.md"])
+    assert (files_of(transcript), transcript.touched) == ([], ["/shop/a.md"])
 
 
 def test_the_facts_of_a_session(clock, read):

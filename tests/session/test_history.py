@@ -6,6 +6,7 @@ import re
 import pytest
 
 from grask_core import clock as time
+from tests.session.conftest import files_of
 from tests.support.transcripts import Session
 
 
@@ -26,7 +27,7 @@ def test_a_rewind_drops_its_turns_replies_and_edits(read, said, reply):
     transcript = read(session.user("second").agent("two"))
     assert said(session) == ["first", "second"]
     assert transcript.exchange(0).replies == ("one",)
-    assert (transcript.files, transcript.touched) == ([], ["/shop/a.py"])
+    assert (files_of(transcript), transcript.touched) == ([], ["/shop/a.py"])
 
 
 def test_a_rewind_is_seen_through_bookkeeping_and_to_a_wordless_prompt(said):
@@ -90,7 +91,7 @@ def test_records_with_no_links_all_stand(said):
 def test_parallel_calls_are_no_rewind(read):
     session, start = started()
     session.edit("/shop/a.py", "", "x").leaf = start
-    assert read(session.edit("/shop/b.py", "", "y").user("next")).files == [
+    assert files_of(read(session.edit("/shop/b.py", "", "y").user("next"))) == [
         "/shop/a.py",
         "/shop/b.py",
     ]

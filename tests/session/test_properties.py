@@ -1,9 +1,11 @@
 import io
 import json
 
-from hypothesis import example, given, settings
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from grask_core.change.reader import Rules
+from grask_core.change.shipped import shipped_by
 from grask_core.session.reader import open_transcript
 from tests.support.transcripts import Session
 
@@ -105,56 +107,7 @@ def test_any_value_in_any_field_is_survived(random, values):
             exchange = transcript.exchange(mark.turn)
             assert exchange.turn == mark.turn
             assert b"\0" not in json.dumps(exchange, ensure_ascii=False).encode()
-        for edit in transcript.edits:
-            json.dumps(transcript.shipped(edit.path), ensure_ascii=False).encode()
+        edits = range(len(transcript.edits))
+        change = shipped_by(transcript, edits, (), Rules("/", lambda paths: None))
+        json.dumps(change.hunks, ensure_ascii=False).encode()
         assert all(path.startswith("/") for path in transcript.looked_at)
-
-
-CHANGES = st.lists(
-    st.tuples(
-        st.sampled_from(["whole", "patch", "bare", "outside", "read"]),
-        st.integers(0, 30),
-        st.integers(1, 3),
-        st.integers(1, 3),
-        st.booleans(),
-    ),
-    max_size=10,
-)
-
-
-@settings(max_examples=100)
-@given(CHANGES)
-@example([("patch", 4, 1, 1, False), ("bare", 0, 1, 1, False), ("bare", 0, 1, 2, False)])
-def test_shipped_lines_are_in_the_file_and_credited_to_their_edit(changes):
-    session, path = Session().user("go"), "/shop/a.py"
-    file = [(f"\told({number})", None) for number in range(40)]
-    edits, withheld = 0, []
-    for step, (kind, start, removed, added, is_withheld) in enumerate(changes):
-        start %= len(file)
-        old = "\n".join(text for text, _ in file[start : start + removed])
-        new = [f"\tnew({step}, {number})" for number in range(added)]
-        session.disk[path] = "".join(f"{text}\n" for text, _ in file)
-        if kind == "read":
-            session.read(path, start + 1, 4 * removed)
-            continue
-        file[start : start + removed] = [(t, None if kind == "outside" else edits) for t in new]
-        if kind == "outside":
-            session.shell(f"sed -i -f changes.sed {path}")
-            continue
-        result = session.edit(path, old, "\n".join(new)).records[-1]
-        if kind == "patch":
-            result["toolUseResult"]["originalFile"] = None
-        elif kind == "bare":
-            del result["toolUseResult"]
-        withheld += [edits] if is_withheld else []
-        edits += 1
-    with opened(encoded(session)) as transcript:
-        runs = transcript.shipped(path, withheld)
-    for run in runs:
-        start = file.index(run[0][1:])
-        assert [line[1:] for line in run] == file[start : start + len(run)]
-        assert run[0].number in (None, start + 1)
-        assert not any(line.edit in withheld for line in run)
-    if not any(kind in ("outside", "bare") for kind, *_ in changes):
-        shown = [line[1:] for run in runs for line in run if line.edit is not None]
-        assert shown == [line for line in file if line[1] not in (None, *withheld)]

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from grask_core.session.reader import open_transcript
+from tests.session.conftest import files_of
 from tests.support.places import PUBLIC_DATA, needs_public_data
 
 pytestmark = needs_public_data
@@ -20,7 +21,7 @@ def test_a_real_transcript_is_read_as_labelled(labels):
 
     assert [text for text in expected["must_include"] if not is_found(text)] == []
     assert [text for text in expected["must_exclude"] if is_found(text)] == []
-    assert set(transcript.files) == set(expected["files_edited"])
+    assert set(files_of(transcript)) == set(expected["files_edited"])
     assert transcript.skipped == {}
 
 

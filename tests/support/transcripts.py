@@ -21,7 +21,7 @@ def _timestamp(when):
     return when.isoformat(timespec="milliseconds")[:-6] + "Z"
 
 
-def _structured_patch(old, new):
+def structured_patch(old, new):
     before, after = (text.removesuffix("\n").split("\n") for text in (old, new))
     hunks = []
     for group in difflib.SequenceMatcher(None, before, after).get_grouped_opcodes():
@@ -114,12 +114,12 @@ class Session:
                 before += old if before[-1:] in ("", "\n") else f"\n{old}"
             self.disk[path] = before.replace(old, new, 1)
             outcome = {"filePath": path, "oldString": old, "newString": new, "originalFile": before}
-            outcome["structuredPatch"] = _structured_patch(before, self.disk[path])
+            outcome["structuredPatch"] = structured_patch(before, self.disk[path])
         else:
             self.call("Write", {"file_path": path, "content": new}, **fields)
             outcome = {"type": "create", "filePath": path, "content": new, "structuredPatch": []}
             if before := self.disk.get(path):
-                patch = _structured_patch(before, new)
+                patch = structured_patch(before, new)
                 outcome.update(type="update", originalFile=before, structuredPatch=patch)
             self.disk[path] = new
         return self.result(f"The file {path} has been updated.", toolUseResult=outcome, **fields)

@@ -90,6 +90,20 @@ def contents(top: str, names: Sequence[str]) -> list[bytes | None]:
     return [found.get(name) for name in names]
 
 
+def is_shallow(top: str) -> bool:
+    return lines(top, "rev-parse", "--is-shallow-repository") == ["true"]
+
+
+def changed_since(top: str, base: str | None, tip: str | None) -> list[str]:
+    """The files that may differ. No `base` means an empty project, and no `tip` means the disk."""
+    changed = [] if tip else list(uncommitted(top))
+    tip = tip or commit_named(top, "HEAD")
+    if tip and tip != base:
+        listing = ("diff-tree", base, tip) if base else ("ls-tree", tip)
+        changed += fields(top, listing[0], "-r", "-z", "--name-only", *listing[1:])
+    return list(dict.fromkeys(changed))
+
+
 def uncommitted(top: str) -> dict[str, str]:
     """Git's two status letters for each changed or new file that is not ignored."""
     # To compare a file with its commit, git would run the repository's filters on it.

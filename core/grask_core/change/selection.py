@@ -1,31 +1,15 @@
-"""The digest: the part of a session's shipped code that is likeliest to hold a question."""
+"""Choosing the parts of a change that are likeliest to give a question, within a size limit."""
 
 from __future__ import annotations
 
-import os
 import re
-from array import array
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from heapq import nsmallest
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from grask_core import limits
-from grask_core.privacy.masking.secrets import mask
-from grask_core.questions.evidence import Hunk
-from grask_core.session.reader import Transcript
-from grask_core.text import one_line
-from grask_core.types import ShippedLine
+from grask_core.change.hunks import Hunk, masked_part
+from grask_core.change.source_text import NOTEBOOK
 
-# Prose, data, lock files and generated files. Nothing in them is asked about, so none is sent.
-_NOT_CODE = re.compile(
-    r"\.(?:mdx?|markdown|rst|txt|adoc|org|csv|tsv|jsonl|log|svg|po|snap|map|lock|lockb|sum)$"
-    r"|[-.]lock\.\w+$|\.min\.\w+$|\.(?:pb|gen|generated|g)\.\w+$|_(?:pb2|generated)\.\w+$"
-    r"|(?:^|/)(?:node_modules|vendor|dist|_*generated_*|\.git|\.venv)/"
-    r"|(?:^|/)(?:license|changelog|readme|notice|authors)$",
-    re.IGNORECASE,
-)
-_GENERATED = re.compile(r"@generated|(?:auto-?|code )generated|do not edit", re.IGNORECASE)
 _TESTS = re.compile(
     r"(?:^|/)(?:_*(?:tests?|specs?|e2e|mocks?|fixtures|testdata)_*/|test_|conftest\.)"
     r"|[._-](?:test|spec|stories)s?\.\w+$|(?-i:[a-z]Tests?)\.\w+$",
@@ -39,7 +23,7 @@ _DECIDES = re.compile(
     r"|defer|await|throw|raise|yield)\b|&&|\|\||\?\?|[<>!=]=",
     re.IGNORECASE,
 )
-# Where code meets the world, and so where it does other than it reads.
+# Calls like these depend on things outside the code, so they most often surprise its reader.
 _HAS_EFFECTS = re.compile(
     r"regex|\bre\.|replace|split|slice|trim|parse|sort|order by|join|round|time|date|retr[yi]|cache"
     r"|lock|mutex|thread|signal|abort|cancel|close|exec|spawn|write|read|delete|remove|rename|path"
@@ -49,110 +33,115 @@ _HAS_EFFECTS = re.compile(
 _HEADING_CHARS = 30
 
 
+class Passage(NamedTuple):
+    """Consecutive lines that are not masked yet, most often a whole file.
+
+    `added` maps the position of each added line to the edit that wrote it, or the turn before that.
+    """
+
+    path: str
+    line: int | None
+    lines: Sequence[str]
+    added: dict[int, int]
+
+
 class _Piece(NamedTuple):
-    hunk: Hunk
-    is_test: bool
-    promise: float
+    """A part of the passage that has this number."""
+
+    passage: int
+    start: int
+    end: int
 
 
-def digest_of(
-    transcript: Transcript,
-    edits: Iterable[int],
-    withheld: Collection[int] = (),
-    room: int = limits.CODE_CHARS,
-) -> tuple[Hunk, ...]:
-    """What these edits left in the project, within `room`. The most promising file comes first."""
-    candidates = []
-    for path, name, wanted in _files(transcript, edits):
-        for run in transcript.shipped(path, withheld):
-            if run[0].number == 1 and any(_GENERATED.search(line.text) for line in run[:3]):
-                break
-            for piece in _pieces(run, wanted):
-                hunk = _hunk(transcript, name, piece, wanted)
-                candidates.append(_Piece(hunk, bool(_TESTS.search(name)), _promise(hunk)))
-    return _in_reading_order(_best(candidates, room), [each.hunk for each in candidates])
+def whole_file(path: str, lines: Sequence[str], added: dict[int, int]) -> Passage:
+    """A notebook's lines have no numbers that an editor would know."""
+    return Passage(path, None if path.lower().endswith(NOTEBOOK) else 1, lines, added)
 
 
-def _files(transcript: Transcript, edits: Iterable[int]) -> Iterator[tuple[str, str, set[int]]]:
-    """Each path, its name in the project and its edits. Of too many, those edited most are kept."""
-    by_path: dict[str, array[int]] = defaultdict(lambda: array("i"))
-    for edit in edits:
-        by_path[transcript.edits[edit].path].append(edit)
-
-    def rank(file: tuple[str, str]) -> tuple[bool, bool, int]:
-        path, name = file
-        return bool(_TESTS.search(name)), bool(_LOOKS_AND_DATA.search(name)), -len(by_path[path])
-
-    named = ((path, _name_in_project(transcript, path)) for path in by_path)
-    code = ((path, name) for path, name in named if name and not _NOT_CODE.search(name))
-    for path, name in nsmallest(limits.CODE_FILES, code, key=rank):
-        yield path, mask(one_line(name))[-limits.PATH_CHARS :], set(by_path[path])
+def is_test(path: str) -> bool:
+    return bool(_TESTS.search(path))
 
 
-def _name_in_project(transcript: Transcript, path: str) -> str:
-    """Empty for a scratch file, which is in no folder that the session worked in."""
-    for folder in transcript.folders:
-        if path.startswith(folder.rstrip(os.sep) + os.sep):
-            name = os.path.relpath(path, transcript.cwd)
-            is_scratch = name.startswith(os.pardir) and folder in limits.SCRATCH_FOLDERS
-            return "" if is_scratch else name
-    return ""
+def best_of(passages: Iterable[Passage], room: int = limits.CODE_CHARS) -> tuple[Hunk, ...]:
+    """The most promising file comes first. Tests get little room, as they mostly show intent."""
+
+    def rank(passage: Passage) -> tuple[bool, bool, int]:
+        path = passage.path
+        return is_test(path), bool(_LOOKS_AND_DATA.search(path)), -len(passage.added)
+
+    kept = sorted((each for each in passages if each.added), key=rank)[: limits.CODE_FILES]
+    pieces = {
+        piece: _hunk(passage, piece, passage.lines[piece.start : piece.end])
+        for number, passage in enumerate(kept)
+        for piece in _pieces(number, passage)
+    }
+    chosen, test_room = [], limits.TEST_CODE_CHARS
+    for piece in sorted(pieces, key=lambda p: (is_test(pieces[p].path), -_promise(pieces[p]))):
+        size, in_test = _size(pieces[piece]), is_test(pieces[piece].path)
+        if size <= (min(room, test_room) if in_test else room):
+            chosen.append(piece)
+            room -= size
+            test_room -= size * in_test
+    return tuple(
+        _hunk(kept[piece.passage], piece, masked_part(kept[piece.passage].lines, *piece[1:]))
+        for piece in _joined(chosen)
+    )
 
 
-def _pieces(run: Sequence[ShippedLine], edits: Collection[int]) -> Iterator[Sequence[ShippedLine]]:
-    """The written lines with the blocks around them, in pieces small enough to choose among."""
+def _pieces(number: int, passage: Passage) -> Iterator[_Piece]:
+    """The added lines with the blocks around them, in pieces small enough to choose among."""
+    lines = passage.lines
+    added = {place for place in sorted(passage.added)[: limits.NEW_LINES] if lines[place].strip()}
     spans: list[list[int]] = []
-    for place, line in enumerate(run):
-        if line.edit in edits and line.text.strip():
-            start, end = _around(run, place)
-            if spans and start <= spans[-1][1]:
-                spans[-1][1] = max(end, spans[-1][1])
-            else:
-                spans.append([start, end])
+    for place in sorted(added):
+        is_inside = place - 1 in added and place + 1 in added
+        start, end = (place, place + 1) if is_inside else _around(lines, place)
+        if spans and start <= spans[-1][1]:
+            spans[-1][1] = max(end, spans[-1][1])
+        else:
+            spans.append([start, end])
     for start, end in spans:
         while start < end:
-            cut = _cut(run, start, end)
-            piece = run[start:cut]
-            start = cut
+            cut = _cut(lines, start, end)
             # A line too long to read is minified or data, and cannot be shown in part.
-            if len(piece[0].text) > limits.CODE_LINE_CHARS:
-                continue
-            if any(line.edit in edits and line.text.strip() for line in piece):
-                yield piece
+            if len(lines[start]) <= limits.CODE_LINE_CHARS and added & set(range(start, cut)):
+                yield _Piece(number, start, cut)
+            start = cut
 
 
-def _around(run: Sequence[ShippedLine], place: int) -> tuple[int, int]:
+def _around(lines: Sequence[str], place: int) -> tuple[int, int]:
     """A few lines on each side, and as many more as reach the edges of its function."""
     least, most = limits.CONTEXT_LINES
     before = range(max(place - least, 0), max(place - most, 0) - 1, -1)
-    after = range(min(place + least, len(run) - 1), min(place + most, len(run) - 1) + 1)
-    start, end = (min(side, key=lambda at: _depth(run[at].text)) for side in (before, after))
+    after = range(min(place + least, len(lines) - 1), min(place + most, len(lines) - 1) + 1)
+    start, end = (min(side, key=lambda at: depth(lines[at])) for side in (before, after))
     return start, end + 1
 
 
-def _cut(run: Sequence[ShippedLine], start: int, end: int) -> int:
+def _cut(lines: Sequence[str], start: int, end: int) -> int:
     """Where the piece from `start` ends: if it must be cut, before the outermost block."""
     size = 0
     for place in range(start, end):
-        if len(run[place].text) > limits.CODE_LINE_CHARS:
+        if len(lines[place]) > limits.CODE_LINE_CHARS:
             return max(place, start + 1)
-        size += len(run[place].text) + 2
+        size += len(lines[place]) + 2
         if size > limits.HUNK_CHARS:
             later_cuts = range(place, start + (place - start) // 3, -1)
-            return min(
-                later_cuts, key=lambda at: (bool(run[at - 1].text.strip()), _depth(run[at].text))
-            )
+            return min(later_cuts, key=lambda at: (bool(lines[at - 1].strip()), depth(lines[at])))
     return end
 
 
-def _depth(line: str) -> float:
+def depth(line: str) -> float:
     return len(line) - len(line.lstrip()) if line.strip() else float("inf")
 
 
-def _hunk(transcript: Transcript, name: str, piece: Sequence[ShippedLine], edits: set[int]) -> Hunk:
-    written = [place for place, line in enumerate(piece) if line.edit in edits]
-    turn = transcript.edits[max(edits.intersection(line.edit for line in piece))].turn
-    return Hunk(name, piece[0].number, tuple(line.text for line in piece), tuple(written), turn)
+def _hunk(passage: Passage, piece: _Piece, lines: Sequence[str]) -> Hunk:
+    places = [place for place in range(piece.start, piece.end) if place in passage.added]
+    added = tuple(place - piece.start for place in places)
+    turn = max(passage.added[place] for place in places)
+    return Hunk(
+        passage.path, passage.line and passage.line + piece.start, tuple(lines), added, turn
+    )
 
 
 def _promise(hunk: Hunk) -> float:
@@ -171,27 +160,13 @@ def _size(hunk: Hunk) -> int:
     return len(hunk.path) + _HEADING_CHARS + sum(len(line) + 2 for line in hunk.lines)
 
 
-def _best(candidates: list[_Piece], room: int) -> list[Hunk]:
-    """Tests come last and get little room, since they matter mostly as a record of intent."""
-    chosen, test_room = [], limits.TEST_CODE_CHARS
-    for hunk, is_test, _ in sorted(candidates, key=lambda each: (each.is_test, -each.promise)):
-        if _size(hunk) <= (min(room, test_room) if is_test else room):
-            chosen.append(hunk)
-            room -= _size(hunk)
-            test_room -= _size(hunk) * is_test
-    return chosen
-
-
-def _in_reading_order(chosen: list[Hunk], in_file_order: list[Hunk]) -> tuple[Hunk, ...]:
-    """By file, with pieces that were cut apart joined again."""
-    files = list(dict.fromkeys(hunk.path for hunk in chosen))
-    joined: list[Hunk] = []
-    for hunk in sorted(chosen, key=lambda h: (files.index(h.path), in_file_order.index(h))):
-        last = joined[-1] if joined else None
-        if last and last.line and (last.path, last.line + len(last.lines)) == hunk[:2]:
-            added = (*last.added, *(len(last.lines) + place for place in hunk.added))
-            lines, turn = last.lines + hunk.lines, max(last.turn, hunk.turn)
-            joined[-1] = last._replace(lines=lines, added=added, turn=turn)
+def _joined(chosen: list[_Piece]) -> list[_Piece]:
+    """By passage, with pieces that were cut apart joined again."""
+    order = list(dict.fromkeys(piece.passage for piece in chosen))
+    joined: list[_Piece] = []
+    for piece in sorted(chosen, key=lambda piece: (order.index(piece.passage), piece.start)):
+        if joined and (joined[-1].passage, joined[-1].end) == (piece.passage, piece.start):
+            joined[-1] = joined[-1]._replace(end=piece.end)
         else:
-            joined.append(hunk)
-    return tuple(joined)
+            joined.append(piece)
+    return joined

@@ -20,9 +20,8 @@ from grask_core.text import counted, one_line
 
 _AGAIN = "the same command"
 _HOW_TO_ANSWER = "Answer with `grask-tui` or `grask`."
-# The skill looks for a line that starts like this.
 _QUESTION_WAITS = f"A question is waiting. {_HOW_TO_ANSWER}"
-_PROGRESS = {
+PROGRESS = {
     Stage.TRIAGE: "Looking for something worth asking...",
     Stage.SEED: "Taking a closer look...",
     Stage.PROBE: "Writing a question...",
@@ -33,10 +32,17 @@ _PROGRESS = {
 def now(db: Database, plan: Plan) -> None:
     for session_id, decision in plan.skipped.items():
         _say_not_read(db, session_id, decision.skip, decision.why_not)
+        for sentence in decision.change.left_out:
+            print(sentence)
     for session in plan.sessions:
-        print(f"Reading {label(session)}: {whats_new(session)}.", flush=True)
+        print(
+            f"Reading {label(session)}: {whats_new(session)}.",
+            *session.left_out,
+            sep="\n",
+            flush=True,
+        )
         with spending.calls_lock(db):
-            done = catch_up.read(db, session, lambda stage: print(_PROGRESS[stage], flush=True))
+            done = catch_up.read(db, session, lambda stage: print(PROGRESS[stage], flush=True))
         if isinstance(done, Skip):
             _say_not_read(db, session.session_id, done, intake.SKIPS[done])
             continue
@@ -56,7 +62,7 @@ def _say_not_read(db: Database, session_id: str, skip: Skip | None, why: str) ->
         print("Try one that wrote code: `claude --continue` resumes the latest.")
     if skip is Skip.OTHER_ACCOUNT:
         print("Run this in a terminal that is set up like that session.")
-    # An idle reading may have come first, and its question is the one that the user is after.
+    # It may have been read while idle, and that question is the one that the user is after.
     if skip is Skip.NOTHING_NEW and any(
         stored.question and stored.session_id == session_id for stored in questions.pending(db)
     ):
@@ -65,7 +71,7 @@ def _say_not_read(db: Database, session_id: str, skip: Skip | None, why: str) ->
 
 def past(db: Database, plan: Plan, enough: int | None) -> int:
     """Stop once `enough` questions wait. Returns how many sessions could not be read."""
-    _note_as_seen(db, list(plan.skipped))
+    _record_as_seen(db, list(plan.skipped))
     if not plan.sessions:
         return 0
     has_question = False
@@ -95,14 +101,14 @@ def past(db: Database, plan: Plan, enough: int | None) -> int:
 
 
 def _stop_early(db: Database, left: list[Planned], enough: int) -> None:
-    _note_as_seen(db, [session.session_id for session in left])
+    _record_as_seen(db, [session.session_id for session in left])
     print(
         f"Stopped with {counted(len(left), 'session')} left, since {enough} questions are waiting. "
         "Run this again once you have answered them, or add --all."
     )
 
 
-def _note_as_seen(db: Database, session_ids: list[str]) -> None:
+def _record_as_seen(db: Database, session_ids: list[str]) -> None:
     """The user has now been told of these, so no surface need warn that they went unseen."""
     with db.transaction():
         for session_id in session_ids:
@@ -120,7 +126,7 @@ def triage_only(db: Database, sessions: list[Planned]) -> int:
             try:
                 with spending.calls_lock(db), progress.line(number):
                     candidates, rejections = catch_up.triage_only(db, session)
-                    print(counted(len(candidates), "moment"))
+                    print(counted(len(candidates), "candidate"))
                     kept.update(candidate.signal for candidate in candidates)
                     kept["relabelled"] += sum(
                         bool(candidate.relabelled_from) for candidate in candidates
@@ -131,7 +137,7 @@ def triage_only(db: Database, sessions: list[Planned]) -> int:
                 spending.stop_if_blocked(failure.kind, _AGAIN)
     finally:
         # What was paid for is reported, however the run ended.
-        print("\nMoments kept")
+        print("\nCandidates kept")
         for signal in Signal:
             print(f"  {signal:<20} {kept[signal]}")
         print(f"Relabelled as asked_why: {kept['relabelled']}")
@@ -170,4 +176,7 @@ def label(session: Planned) -> str:
 
 def whats_new(session: Planned) -> str:
     counts = {"new turn": len(session.new_turns), "new edit": len(session.new_edits)}
-    return ", ".join(counted(n, noun) for noun, n in counts.items() if n) or "unfinished"
+    return (
+        ", ".join(counted(n, noun) for noun, n in counts.items() if n)
+        or "left unread or unfinished earlier"
+    )

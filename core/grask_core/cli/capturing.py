@@ -1,4 +1,4 @@
-"""`grask capture`: which sessions it would read, and at what cost. `readings` then reads them."""
+"""`grask capture`: which sessions it would read, and at what cost. `capture_runs` reads them."""
 
 from __future__ import annotations
 
@@ -22,7 +22,7 @@ from grask_core.text import counted, one_line
 _LEFT_OUT = {
     Skip.PAUSED: "ended during a pause",
     Skip.EXCLUDED: "excluded",
-    Skip.EMPTY: "nothing typed or edited",
+    Skip.EMPTY: "nothing typed or edited, or run by a script or through the SDK",
     Skip.NOTHING_NEW: "nothing new",
     Skip.OTHER_ACCOUNT: "another account or provider; run this in a shell set up for that one",
 }
@@ -38,7 +38,7 @@ def capture(parser: ArgumentParser, argv: list[str]) -> int:
     is_open_ended = args.recent and not (args.limit or args.all)
     enough = limits.WAITING_AFTER_CATCH_UP if is_open_ended else None
     with spending.open_for(args.go) as db:
-        # The go-ahead records a visit. A triage-only run stores none, unless it ends an absence.
+        # The go-ahead records that the user is back, which --triage-only does only if it must.
         if args.go and (stops.current(db) or not args.triage_only):
             spending.require_go_ahead(db)
         plan = catch_up.plan(db, files, trigger, excluded, args.limit, not args.triage_only)
@@ -73,7 +73,11 @@ def _parse(parser: ArgumentParser, argv: list[str]) -> Namespace:
         metavar="PATH",
         help="leave out this folder, or projects of this name; can be repeated",
     )
-    add("--triage-only", action="store_true", help="run stage 1, and store nothing")
+    add(
+        "--triage-only",
+        action="store_true",
+        help="make only the first call, and count what it finds",
+    )
     add("--go", action="store_true", help="spend; without it, only list")
     args = parser.parse_intermixed_args(argv)
     if bool(args.files) + (args.recent is not None) + args.now != 1:

@@ -1,4 +1,4 @@
-"""The readings that the user asks for: planning them, running them, and estimating their cost."""
+"""The sessions that the user asks to have read: planning, running, and estimating the cost."""
 
 from __future__ import annotations
 
@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from grask_core import clock, limits
+from grask_core.change.hunks import NO_CHANGE
 from grask_core.errors import GraskError, StorageError
 from grask_core.folders import Folders
-from grask_core.jobs import calls, intake, memory, runner
+from grask_core.jobs import calls, intake, known, runner
 from grask_core.jobs.calls import OnCall
 from grask_core.jobs.intake import Decision, JobRequest
 from grask_core.jobs.runner import Report
@@ -18,22 +19,24 @@ from grask_core.privacy import account_rules
 from grask_core.questions import triage
 from grask_core.questions.material import Material
 from grask_core.session.reader import Transcript, open_transcript
-from grask_core.states import JobKind, Skip, Trigger
+from grask_core.states import JobKind, JobState, Skip, Trigger
 from grask_core.storage import jobs
 from grask_core.storage.database import Database
 from grask_core.storage.events import SeenAccount
+from grask_core.storage.jobs import Job
 from grask_core.storage.turns import names_of
 from grask_core.types import Candidate
 
 
 class Planned(NamedTuple):
-    """A session to read. With nothing new, it is one whose capture was left unfinished."""
+    """A session to read. With nothing new, it is one whose job was left unfinished."""
 
     request: JobRequest
     session_id: str
     project: str | None
     new_turns: tuple[int, ...]
     new_edits: tuple[int, ...]
+    left_out: tuple[str, ...]
 
 
 class Plan(NamedTuple):
@@ -56,7 +59,7 @@ def plan(
     limit: int | None = None,
     resuming: bool = True,
 ) -> Plan:
-    """With `resuming`, a session whose capture was left unfinished is included."""
+    """With `resuming`, a session whose job was left unfinished is included."""
     found = Plan([], {}, [], [name for name in excluded if not os.path.isdir(name)])
     taken: set[str] = set()
     for path in dict.fromkeys(map(os.path.abspath, files)):
@@ -97,16 +100,23 @@ def _planned(
 ) -> tuple[Planned, Decision]:
     ended_at = transcript.last_activity if trigger is Trigger.CATCH_UP else None
     request = JobRequest(trigger, path, ended_at or clock.stamp())
-    skip, permitted, _ = intake.decide(db, transcript, request, excluded)
+    decision = intake.decide(db, transcript, request, excluded)
+    permitted = decision.permitted
     # A fork shares turns with its parent. `taken` names those that the plan reads already.
     turns = tuple(
         n for n in permitted.new_turns if taken.isdisjoint(names_of([transcript.turns[n]]))
     )
     edits = tuple(
-        n for n in permitted.new_edits if taken.isdisjoint(names_of([transcript.edits[n]]))
+        n
+        for n in permitted.new_edits
+        if decision.change.hunks and taken.isdisjoint(names_of([transcript.edits[n]]))
     )
-    session = Planned(request, transcript.session_id, transcript.cwd, turns, edits)
-    return session, Decision(skip or (None if turns or edits else Skip.NOTHING_NEW), permitted)
+    session = Planned(
+        request, transcript.session_id, transcript.cwd, turns, edits, decision.change.left_out
+    )
+    if decision.skip or turns or edits:
+        return session, decision
+    return session, decision._replace(skip=Skip.NOTHING_NEW, why_not=intake.SKIPS[Skip.NOTHING_NEW])
 
 
 def _exclusions_matching(transcript: Transcript, excluded: Sequence[str]) -> list[str]:
@@ -124,7 +134,7 @@ def _exclusions_matching(transcript: Transcript, excluded: Sequence[str]) -> lis
 
 
 def read(db: Database, session: Planned, on_call: OnCall | None = None) -> list[Report] | Skip:
-    """Take the session in, and run each of its captures and any follow-up that they bring."""
+    """Take the session in, and run each of its jobs."""
     account = account_rules.for_command(
         db, session.session_id, session.request.path, session.project
     )
@@ -137,27 +147,34 @@ def read(db: Database, session: Planned, on_call: OnCall | None = None) -> list[
     if skip and not (skip is Skip.NOTHING_NEW and waiting):
         return skip
     done: list[Report] = []
-    while waiting and not (done and done[-1].blocks_others):
-        job_id = waiting.pop(0)
-        done.append(runner.run(db, job_id, account, on_call))
-        waiting += jobs.in_place_of(db, job_id)
+    for job in waiting:
+        # Asking gives one question, so code that waits for room may go on waiting.
+        if not (job.state is JobState.UNREAD and any(report.gave_question for report in done)):
+            done.append(runner.run(db, job.id, account, on_call, request.trigger))
+            if done[-1].blocks_others:
+                break
     return done or Skip.NOTHING_NEW
 
 
-def _unfinished_of(db: Database, session_id: str) -> list[int]:
+def _unfinished_of(db: Database, session_id: str) -> list[Job]:
     return [
-        job.id
-        for job in jobs.unfinished(db)
+        job
+        for job in (*jobs.unfinished(db), *jobs.unread(db))
         if job.session_id == session_id and job.kind is JobKind.SESSION
     ]
 
 
 def _material(db: Database, session: Planned) -> Material:
     with open_transcript(session.request.path) as transcript:
-        skip, permitted, _ = intake.decide(db, transcript, session.request)
-        turns = [] if skip else [n for n in permitted.new_turns if n in session.new_turns]
-        edits = [] if skip else [n for n in permitted.new_edits if n in session.new_edits]
-        return intake.gather(transcript, permitted._replace(new_turns=turns, new_edits=edits))
+        decision = intake.decide(db, transcript, session.request)
+        turns = [n for n in decision.permitted.new_turns if n in session.new_turns]
+        planned = decision._replace(
+            permitted=decision.permitted._replace(new_turns=turns),
+            change=decision.change if session.new_edits else NO_CHANGE,
+        )
+        return (
+            None if decision.skip else intake.work_from(transcript, planned).material
+        ) or Material()
 
 
 def triage_only(db: Database, session: Planned) -> tuple[list[Candidate], list[str]]:
@@ -168,9 +185,9 @@ def triage_only(db: Database, session: Planned) -> tuple[list[Candidate], list[s
     )
     if account is None or not (material.shown or material.code):
         return [], []
-    known = memory.known_topics(db, account, material.text())
-    reply = calls.metered(db, account, None)(triage.request(material, known))
-    return triage.read_candidates(reply.data, material, known)
+    topics = known.known_topics(db, account, material.text())
+    reply = calls.metered(db, account, None)(triage.request(material, topics))
+    return triage.read_candidates(reply.data, material, topics)
 
 
 def first_estimate(

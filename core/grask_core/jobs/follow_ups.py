@@ -1,22 +1,27 @@
-"""Queueing a new question on a stored seed: a topic's follow-up, or a retry."""
+"""Queueing a new question on a stored claim: a topic's follow-up, or a retry."""
 
 from __future__ import annotations
+
+import json
 
 from grask_core import clock
 from grask_core.claude.account import Account
 from grask_core.privacy.account_rules import Sendable
 from grask_core.privacy.exclusions import Excluded
-from grask_core.questions.evidence import excerpt_from_json
+from grask_core.questions.evidence import excerpt_from
 from grask_core.questions.work import Work
-from grask_core.states import Angle, JobKind, Stage, Trigger
-from grask_core.storage import claims, jobs, schedule, stops, topics
+from grask_core.states import Angle, JobKind, Stage
+from grask_core.storage import claims, jobs, schedule, topics
 from grask_core.storage.database import Database
 from grask_core.storage.jobs import Job
 
 
 def due_for(db: Database, job: Job, account: Account) -> tuple[claims.StoredClaim, Angle] | None:
-    """The most overdue topic that may take this reading's place. A catch-up brings none."""
-    if job.kind is not JobKind.SESSION or job.trigger is Trigger.CATCH_UP:
+    """The most overdue topic that may take this job's place.
+
+    None takes the place of what the user asked for, or of code that has waited its turn already.
+    """
+    if job.kind is not JobKind.SESSION or job.is_asked_for or job.code_size:
         return None
     sendable, in_hand = Sendable(db, account), jobs.topics_in_hand(db)
     for topic in schedule.overdue(db):
@@ -31,13 +36,8 @@ def due_for(db: Database, job: Job, account: Account) -> tuple[claims.StoredClai
     return None
 
 
-def queue_in_place_of(db: Database, job: Job, account: Account) -> None:
-    if not stops.current(db) and (due := due_for(db, job, account)):
-        _enqueue(db, JobKind.FOLLOW_UP, *due, in_place_of=job.id)
-
-
 def retriable(db: Database) -> list[claims.StoredClaim]:
-    """Seeds with no question, one for each topic that is open to a new one."""
+    """Claims with no question, one for each topic that is open to a new one."""
     excluded, in_hand = Excluded(db), jobs.topics_in_hand(db)
     found = []
     for claim_id in claims.without_a_question(db):
@@ -55,7 +55,7 @@ def retriable(db: Database) -> list[claims.StoredClaim]:
 def queue_retry(db: Database, claim_id: int) -> int | None:
     with db.transaction():
         stored = next((stored for stored in retriable(db) if stored.id == claim_id), None)
-        return _enqueue(db, JobKind.RETRY, stored) if stored else None
+        return enqueue(db, JobKind.RETRY, stored) if stored else None
 
 
 def why_unwanted(db: Database, job: Job) -> str | None:
@@ -74,14 +74,14 @@ def why_unwanted(db: Database, job: Job) -> str | None:
     return None
 
 
-def _enqueue(
+def enqueue(
     db: Database,
     kind: JobKind,
     stored: claims.StoredClaim,
     angle: Angle | None = None,
     in_place_of: int | None = None,
 ) -> int:
-    excerpt = excerpt_from_json(stored.excerpt)
+    excerpt = excerpt_from(json.loads(stored.excerpt or "{}"))
     work = Work(stage=Stage.PROBE, claim=stored.claim, excerpt=excerpt, angle=angle)
     return jobs.enqueue(
         db,

@@ -2,19 +2,26 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from grask_core import clock, limits, log
-from grask_core.privacy import account_rules, permission
+from grask_core.change import shipped
+from grask_core.change.hunks import NO_CHANGE, Change
+from grask_core.change.reader import Rules
+from grask_core.jobs import repository
+from grask_core.privacy import account_rules, exclusions, permission
+from grask_core.privacy.exclusions import Excluded
 from grask_core.privacy.masking.secrets import mask
 from grask_core.privacy.permission import Permitted
 from grask_core.questions import material
-from grask_core.questions.material import Material
 from grask_core.questions.work import Work
 from grask_core.session.reader import Transcript
 from grask_core.states import JobKind, Skip, Stage, StopReason, Trigger, Verdict
-from grask_core.storage import jobs, last_seen, stops
+from grask_core.storage import jobs, last_seen, stops, turns
+from grask_core.storage.connection import batches
+from grask_core.storage.controls import LAST_FORGET
 from grask_core.storage.database import Database
 from grask_core.storage.events import SeenAccount
 from grask_core.text import well_formed
@@ -24,17 +31,21 @@ SKIPS = {
     Skip.PAUSED: "grask was paused",
     Skip.EXCLUDED: "it ran in, or used files from, an excluded folder",
     Skip.EMPTY: "no person typed or edited in it",
-    Skip.NOTHING_NEW: "it has no new turns or edits",
+    Skip.NOTHING_NEW: "it has no new turns or code",
     Skip.BACKING_OFF: "grask is backing off",
     Skip.ASKED_TODAY: "it has given a question today",
     Skip.OTHER_ACCOUNT: "it used another Claude account or provider",
 }
+_FROM_AN_APP = (
+    "it ran through the SDK, which does not say whether a person typed; "
+    "`grask capture --now --go` reads its code"
+)
 
 
 class JobRequest(NamedTuple):
     """An occasion to read a session. `at` is when it ended or went idle, or was asked for.
 
-    `route` is the one that a hook saw. `headless` is `claude -p`.
+    `account` and `main_checkout` are those that a hook saw. `headless` is `claude -p`.
     """
 
     trigger: Trigger
@@ -43,6 +54,7 @@ class JobRequest(NamedTuple):
     cwd: str | None = None
     account: SeenAccount | None = None
     headless: bool = False
+    main_checkout: str | None = None
 
     @property
     def is_from_a_hook(self) -> bool:
@@ -54,36 +66,71 @@ class JobRequest(NamedTuple):
 
 
 class Decision(NamedTuple):
-    """The session is read unless `skip` says why not. `capture_id` is set once it is queued."""
+    """The session is read unless `skip` says why not. `why_not` says it in words."""
 
     skip: Skip | None
     permitted: Permitted
-    job_id: int | None = None
-
-    @property
-    def why_not(self) -> str:
-        return self.permitted.doubt or (SKIPS[self.skip] if self.skip else "")
+    change: Change = NO_CHANGE
+    why_not: str = ""
 
 
 def decide(
     db: Database, transcript: Transcript, request: JobRequest, also_excluded: Sequence[str] = ()
 ) -> Decision:
-    """Every reason not to read a session now. It marks nothing as read."""
+    """Check every reason not to read the session now, then read its code. Nothing is recorded."""
+    permitted = check_permission(db, transcript, request, also_excluded)
+    if skip := _reason_to_skip(db, transcript, request, permitted):
+        return Decision(skip, permitted, why_not=why_not(db, transcript, skip, permitted))
+    change = read_code(db, transcript, permitted, request.main_checkout)
+    if permitted.new_turns or change.hunks:
+        return Decision(None, permitted, change)
+    # Edits that left no code stay unread, since the code may come back, as from a stash.
+    skip = Skip.NOTHING_NEW if transcript.turns or transcript.touched else Skip.EMPTY
+    return Decision(skip, permitted, change, SKIPS[skip])
+
+
+def check_permission(
+    db: Database, transcript: Transcript, request: JobRequest, also_excluded: Sequence[str] = ()
+) -> Permitted:
+    if request.trigger is Trigger.NOW and transcript.is_from_an_app:
+        # Such a transcript looks like a script's, but a person has just asked for it to be read.
+        transcript.is_scripted = False
     live = request.trigger is not Trigger.CATCH_UP
-    permitted = permission.screen(db, transcript, request.at, request.cwd, live, also_excluded)
+    return permission.screen(db, transcript, request.at, request.cwd, live, also_excluded)
+
+
+def read_code(
+    db: Database, transcript: Transcript, permitted: Permitted, main_checkout: str | None = None
+) -> Change:
+    rules = Rules(transcript.cwd or os.sep, Excluded(db).containing)
+    edits = permitted.new_edits, permitted.withheld_edits
+    return shipped.shipped_by(transcript, *edits, rules, main_checkout)
+
+
+def why_not(db: Database, transcript: Transcript, skip: Skip, permitted: Permitted) -> str:
+    if permitted.excluded_folder:
+        return exclusions.cause(db, permitted.excluded_folder)
+    if skip is Skip.EMPTY and transcript.is_scripted:
+        return _FROM_AN_APP if transcript.is_from_an_app else "a script ran it"
+    return permitted.doubt or SKIPS[skip]
+
+
+def _reason_to_skip(
+    db: Database, transcript: Transcript, request: JobRequest, permitted: Permitted
+) -> Skip | None:
     if request.headless and permitted.skip in (None, Skip.NOTHING_NEW):
-        return Decision(Skip.EMPTY, permitted)
+        return Skip.EMPTY
     if permitted.skip:
-        return Decision(permitted.skip, permitted)
+        return permitted.skip
     if not request.is_from_a_hook:
         account = account_rules.for_command(db, transcript.session_id, request.path, transcript.cwd)
-        return Decision(None if account else Skip.OTHER_ACCOUNT, permitted)
+        return None if account else Skip.OTHER_ACCOUNT
     # A pause that began after the session ended only delays its calls.
     if (stop := stops.current(db)) and stop.reason != StopReason.PAUSED:
-        return Decision(Skip.BACKING_OFF, permitted)
+        return Skip.BACKING_OFF
     if request.trigger is Trigger.IDLE and next_idle_job(db, transcript.session_id):
-        return Decision(Skip.ASKED_TODAY, permitted)
-    return Decision(None, permitted)
+        return Skip.ASKED_TODAY
+    return None
 
 
 def next_idle_job(db: Database, session_id: str) -> str | None:
@@ -94,43 +141,53 @@ def next_idle_job(db: Database, session_id: str) -> str | None:
 
 
 def take_in(db: Database, transcript: Transcript, request: JobRequest) -> Decision:
-    """Act on the decision: queue a capture, or record why there is none."""
+    """Act on the decision: queue a job, or record why there is none."""
     for reason, lines in transcript.skipped.items():
         log.write(f"session {transcript.session_id}: lines skipped, {reason}: {lines}")
     while True:
-        revision = db.revision()
+        before = _what_decides(db, transcript)
         decision = decide(db, transcript, request)
-        work = None if decision.skip else Work(material=gather(transcript, decision.permitted))
+        work = None if decision.skip else work_from(transcript, decision)
         with db.transaction():
-            # Gathering took time and no lock, so a second hook may have claimed these turns since.
-            if db.revision() != revision and decide(db, transcript, request) != decision:
+            # Deciding took time and no lock, so a second hook may have taken these turns since.
+            if _what_decides(db, transcript) != before:
                 continue
-            # A session that was only opened again has sent nothing by its new route.
-            is_unmoved = decision.skip is Skip.NOTHING_NEW
-            earlier = last_seen.account_of(db, transcript.session_id) if is_unmoved else None
+            # A session that was resumed with nothing new keeps the account recorded earlier.
+            is_unchanged = decision.skip is Skip.NOTHING_NEW
+            earlier = last_seen.account_of(db, transcript.session_id) if is_unchanged else None
             last_seen.record(db, transcript.session_id, earlier or request.account)
             if work is None:
                 _record_skip(db, transcript, request, decision)
-                return decision
-            return decision._replace(job_id=_enqueue(db, transcript, request, decision, work))
+            else:
+                _enqueue(db, transcript, request, decision, work)
+            return decision
 
 
-def gather(transcript: Transcript, permitted: Permitted) -> Material:
-    return material.gather(
-        transcript,
-        permitted.new_turns,
-        permitted.new_edits,
-        permitted.withheld_turns,
-        permitted.withheld_edits,
-        permitted.paused_at,
+def work_from(transcript: Transcript, decision: Decision) -> Work:
+    permitted, change = decision.permitted, decision.change
+    said = material.conversation(
+        transcript, permitted.new_turns, permitted.withheld_turns, permitted.paused_at
     )
+    return Work(
+        material=said._replace(code=change.hunks, earlier_code=change.earlier * bool(said.shown)),
+        origin=change.origin,
+        withheld_names=list(change.withheld_names),
+    )
+
+
+def _what_decides(db: Database, transcript: Transcript) -> object:
+    """What another process can change that the job would not check again before its first call."""
+    ids = turns.names_of([*transcript.turns, *transcript.edits])
+    known = [turns.known(db, batch) for batch in batches(ids)]
+    return known, stops.pauses(db), db.controls.setting(LAST_FORGET)
 
 
 def _enqueue(
     db: Database, transcript: Transcript, request: JobRequest, decision: Decision, work: Work
-) -> int:
-    permitted = decision.permitted
-    _mark(db, transcript, request, Verdict.CAPTURING)
+) -> None:
+    permitted, change = decision.permitted, decision.change
+    files = repository.paths_of(change.origin, (*change.hunks, *change.earlier))
+    _record_session(db, transcript, request, Verdict.CAPTURING)
     job_id = jobs.enqueue(
         db,
         session_id=transcript.session_id,
@@ -138,19 +195,21 @@ def _enqueue(
         trigger=request.trigger,
         stage=Stage.TRIAGE,
         progress=work.packed(),
-        paths=permitted.paths,
+        paths=list(dict.fromkeys([*permitted.paths, *files])),
         happened_at=request.at,
         context_from=permitted.context_from,
     )
+    permitted = permitted._replace(worked_in=list(dict.fromkeys([*permitted.worked_in, *files])))
     permission.assign(db, transcript, permitted, job_id)
-    return job_id
+    if not change.hunks:
+        turns.release_edits(db, job_id)
 
 
 def _record_skip(
     db: Database, transcript: Transcript, request: JobRequest, decision: Decision
 ) -> None:
-    skip, permitted, _ = decision
-    # Backing off, the daily limit and another account are passing reasons, and leave no mark.
+    skip, permitted = decision.skip, decision.permitted
+    # Backing off, the daily limit and another account are passing reasons, and are not recorded.
     if skip is permitted.skip:
         permission.record_skip(db, transcript, permitted, ended=request.is_over)
     # A session with nothing to read gets a row too: it shows that the hook works.
@@ -161,10 +220,12 @@ def _record_skip(
         and not jobs.has_session(db, transcript.session_id)
         and not db.controls.forgotten_at([transcript.session_id])
     ):
-        _mark(db, transcript, request, Verdict.SILENT)
+        _record_session(db, transcript, request, Verdict.SILENT)
 
 
-def _mark(db: Database, transcript: Transcript, request: JobRequest, verdict: Verdict) -> None:
+def _record_session(
+    db: Database, transcript: Transcript, request: JobRequest, verdict: Verdict
+) -> None:
     cwd = transcript.cwd or (request.cwd and well_formed(request.cwd))
     branch = transcript.git_branch and mask(transcript.git_branch)
     jobs.record_session(db, transcript.session_id, well_formed(request.path), cwd, branch, verdict)

@@ -14,15 +14,18 @@ from typing import BinaryIO
 
 from grask_core import clock, limits, log, paths
 from grask_core.claude import account as accounts
+from grask_core.claude.account import Account
 from grask_core.errors import GraskError, StorageError
-from grask_core.jobs import intake, queue, waiting
+from grask_core.jobs import intake, queue, runner, supply, waiting
 from grask_core.jobs.intake import Decision, JobRequest
+from grask_core.privacy.account_rules import Sendable
 from grask_core.session import finding
 from grask_core.session.reader import open_transcript, session_id_of
 from grask_core.states import Skip, Trigger
-from grask_core.storage import events, last_seen, stops
+from grask_core.storage import events, jobs, last_seen, stops
 from grask_core.storage.database import Database, open_database
 from grask_core.storage.events import Event
+from grask_core.storage.jobs import Job
 
 
 def main(event_path: str, event_lock: int, transcript: int = -1) -> bool:
@@ -64,11 +67,25 @@ def handle(
         if not stops.current(db):
             take_in_lost(db)
         with queue.calls_lock(db):
-            queue.drain(db, accounts.of_hook(event.project), since=_stamp(event))
+            account = accounts.of_hook(event.project)
+            waited = jobs.unread(db)
+            queue.drain(db, account, since=_stamp(event))
+            _read_what_waited(db, account, waited)
     if is_put_off:
         allowed = clock.parse(intake.next_idle_job(db, session_id_of(event.transcript_path)))
         events.add_to(event_lock, not_before=(allowed or clock.now()).timestamp())
     return not is_put_off
+
+
+def _read_what_waited(db: Database, account: Account, unread: list[Job]) -> None:
+    """Read the code that a limit held back, for as long as there is room."""
+    own = Sendable(db, account).is_on_account
+    for job in (job for job in unread if own(job.session_id)):
+        # A job that could not finish just now shows that calls are failing.
+        is_blocked = any(own(other.session_id) for other in jobs.unfinished(db))
+        if is_blocked or stops.current(db) or paths.is_uninstalled() or not supply.has_room(db):
+            return
+        runner.run(db, job.id, account)
 
 
 def _dismiss_late_stop(ended: Event, read_at: float) -> None:

@@ -1,9 +1,9 @@
-"""Choosing the one moment. A model picks arbitrarily among good ones, so code does it."""
+"""Choosing the one candidate. A model picks arbitrarily among good ones, so code does it."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Callable, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from grask_core.states import Signal
 from grask_core.types import Candidate
@@ -17,11 +17,11 @@ class TopicState(NamedTuple):
 
 
 def choose(
-    candidates: Sequence[Candidate], state_of: Callable[[Candidate], TopicState]
+    candidates: Sequence[Candidate], states: Mapping[Candidate, TopicState]
 ) -> tuple[Candidate | None, list[str]]:
-    """The best moment whose topic is open, and why each better one was passed over.
+    """The best candidate whose topic is open, and why each better one was passed over.
 
-    Of the developer's words the latest count most. Moments in the code keep triage's order.
+    Of the developer's words the latest count most. Candidates in the code keep triage's order.
     """
 
     def rank(entry: tuple[Candidate, TopicState]) -> tuple[int, bool, bool, int]:
@@ -36,7 +36,7 @@ def choose(
 
     passed_over: list[str] = []
     for candidate, state in sorted(
-        ((candidate, state_of(candidate)) for candidate in candidates), key=rank
+        ((candidate, states.get(candidate, TopicState())) for candidate in candidates), key=rank
     ):
         if state.closed_because is None:
             return candidate, passed_over

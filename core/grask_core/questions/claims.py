@@ -1,6 +1,6 @@
-"""Stage 2: the one claim that a question will test, or a decline.
+"""Stage 2 (`seed`): the one claim that a question will test, or a decline.
 
-A moment in the code needs no call here: triage has seen all the evidence, and has made the claim.
+A candidate in the code needs no call here, since triage has already made its claim.
 """
 
 from __future__ import annotations
@@ -14,7 +14,6 @@ from grask_core.questions.evidence import Excerpt, find_added_line
 from grask_core.questions.prompting import (
     excerpt_block,
     field,
-    group,
     inline,
     instructions,
     is_quoted_from,
@@ -27,20 +26,16 @@ from grask_core.types import Candidate, Claim, Request
 
 
 class NoClaim(NamedTuple):
-    """`verdict` is declined when the model found nothing, and error when its seed broke a rule."""
+    """`verdict` is declined when the model found nothing, and error when its claim broke a rule."""
 
     verdict: Verdict
     reason: str
 
 
 def request(candidate: Candidate, excerpt: Excerpt) -> Request:
-    flagged = group(
-        "moment",
-        inline("signal", candidate.signal),
-        inline("topic", candidate.topic),
-        inline("quote", candidate.quote),
-    )
-    return Request(Stage.SEED, instructions("seed"), f"{excerpt_block(excerpt)}\n{flagged}")
+    flagged = {"signal": candidate.signal, "topic": candidate.topic, "quote": candidate.quote}
+    parts = [excerpt_block(excerpt), *(inline(tag, text) for tag, text in flagged.items())]
+    return Request(Stage.SEED, instructions("seed"), "\n".join(parts))
 
 
 def from_code(candidate: Candidate, excerpt: Excerpt) -> Claim:
@@ -61,7 +56,7 @@ def from_code(candidate: Candidate, excerpt: Excerpt) -> Claim:
 def read_claim(
     reply: dict[str, Any], candidate: Candidate, typed: Sequence[str], excerpt: Excerpt
 ) -> tuple[Claim | NoClaim, list[str]]:
-    """The seed, and a reason for each quote dropped. `typed` is all that the developer wrote."""
+    """The claim, and a reason for each quote dropped. `typed` is all that the developer wrote."""
     if reply.get("decline"):
         return NoClaim(Verdict.DECLINED, field(reply["decline"]) or "no reason given"), []
     claimed = strings_in(reply.get("quotes"), quoted)[: limits.CLAIM_QUOTES]
@@ -72,12 +67,12 @@ def read_claim(
     )
     hypothesis = field(reply.get("hypothesis"))
     if not (said if candidate.signal.is_from_words else quotes):
-        return NoClaim(Verdict.ERROR, "the seed quotes nothing that the developer typed"), dropped
+        return NoClaim(Verdict.ERROR, "the claim quotes nothing that the developer typed"), dropped
     if language.word_count(hypothesis) < limits.HYPOTHESIS_WORDS:
         return NoClaim(Verdict.ERROR, "the hypothesis is too short to be a claim"), dropped
     files = {hunk.path for hunk in excerpt.hunks}
     refs = [
-        one_line(ref) for ref in strings_in(reply.get("refs"), field) if ref.split(":")[0] in files
+        one_line(ref) for ref in strings_in(reply.get("refs"), quoted) if ref.split(":")[0] in files
     ]
     claim = Claim(
         turn=candidate.turn,

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import json
-import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from grask_core.change.hunks import Hunk
 from grask_core.states import State
 from grask_core.types import Code
 
@@ -24,47 +24,25 @@ class Quote(NamedTuple):
     text: str
 
 
-class Hunk(NamedTuple):
-    """Consecutive lines as the session left them, with those around the ones that it wrote.
-
-    `line` is the number of the first, `added` holds the positions of the written ones, and `turn`
-    is the one that the latest of those followed.
-    """
-
-    path: str
-    line: int | None
-    lines: tuple[str, ...]
-    added: tuple[int, ...]
-    turn: int
-
-    @property
-    def text(self) -> str:
-        return "\n".join(self.lines)
-
-    def marked(self) -> str:
-        """Each line that the session wrote starts with +. The indent that all share is left out."""
-        added, lines = set(self.added), textwrap.dedent(self.text).split("\n")
-        signed = (("+" if place in added else " ") + line for place, line in enumerate(lines))
-        return "\n".join(map(str.rstrip, signed))
-
-    def part(self, start: int, end: int) -> Code:
-        return Code(self.path, self.line and self.line + start, self.lines[start:end])
-
-
 class Excerpt(NamedTuple):
-    """The evidence around one moment. It is stored with the seed, for follow-ups."""
+    """The evidence around one candidate. It is stored with the claim, for follow-ups.
+
+    `searches` says what was looked up, and how much of it is among the `hunks`.
+    """
 
     quotes: tuple[Quote, ...] = ()
     hunks: tuple[Hunk, ...] = ()
+    searches: str = ""
 
     def as_json(self) -> str:
-        quotes, hunks = ([each._asdict() for each in part] for part in self)
-        return json.dumps({"quotes": quotes, "hunks": hunks}, ensure_ascii=False)
+        quotes, hunks = ([each._asdict() for each in part] for part in (self.quotes, self.hunks))
+        fields = {"quotes": quotes, "hunks": hunks, "searches": self.searches}
+        return json.dumps(fields, ensure_ascii=False)
 
 
-def excerpt_from_json(stored: str | None) -> Excerpt:
-    parts = json.loads(stored or "{}")
-    return Excerpt(quotes_from(parts.get("quotes", ())), hunks_from(parts.get("hunks", ())))
+def excerpt_from(stored: dict[str, Any]) -> Excerpt:
+    quotes, hunks = quotes_from(stored.get("quotes", ())), hunks_from(stored.get("hunks", ()))
+    return Excerpt(quotes, hunks, stored.get("searches", ""))
 
 
 def quotes_from(stored: Iterable[dict[str, Any]]) -> tuple[Quote, ...]:
@@ -81,7 +59,7 @@ def hunks_from(stored: Iterable[dict[str, Any]]) -> tuple[Hunk, ...]:
 def find_added_line(hunks: Iterable[Hunk], quote: str) -> tuple[Hunk, int] | None:
     """Where the session wrote this line, or a line of which it is a part."""
     hunks = list(hunks)
-    for wanted in _readings(quote.splitlines()):
+    for wanted in _versions(quote.splitlines()):
         if not any(map(str.isalnum, "".join(wanted))):
             return None
         for hunk, start, end in _occurrences(hunks, wanted):
@@ -96,13 +74,13 @@ def find_added_line(hunks: Iterable[Hunk], quote: str) -> tuple[Hunk, int] | Non
 def find_shipped_lines(hunks: Iterable[Hunk], copied: Sequence[str]) -> Code | None:
     """The shipped lines that a model copied. They come back as the session wrote them."""
     hunks = list(hunks)
-    for wanted in _readings(copied):
+    for wanted in _versions(copied):
         for hunk, start, end in _occurrences(hunks, wanted):
             return hunk.part(start, end)
     return None
 
 
-def _readings(copied: Sequence[str]) -> Iterator[list[str]]:
+def _versions(copied: Sequence[str]) -> Iterator[list[str]]:
     """A copy as it stands, then without the + that marks a written line in a prompt."""
     for lines in (copied, [line.lstrip().removeprefix("+") for line in copied]):
         yield [line for line in map(_squeezed, lines) if line]

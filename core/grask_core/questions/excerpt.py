@@ -1,4 +1,4 @@
-"""Choosing the evidence around one moment: what the later stages see, and what the seed keeps."""
+"""Choosing the evidence around one candidate: what the later stages see, and what is stored."""
 
 from __future__ import annotations
 
@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from grask_core import limits
-from grask_core.questions.evidence import Excerpt, Hunk, Quote, Speaker
+from grask_core.change.hunks import Hunk
+from grask_core.questions.evidence import Excerpt, Quote, Speaker, find_added_line
 from grask_core.questions.material import Material
 from grask_core.questions.prompting import is_quoted_from
 from grask_core.text import GAP, clip
@@ -23,14 +24,17 @@ def excerpt_around(material: Material, candidate: Candidate) -> Excerpt:
 
 
 def _around_code(material: Material, candidate: Candidate) -> Excerpt:
-    """The whole digest, since a caller may prevent the fault, and the request that led to it."""
+    """The candidate's own lines, as much of the rest as fits, and the request that led to them."""
     words = material.said(Speaker.DEVELOPER)
     asked = [turn for turn in words if turn <= candidate.turn][-1:] or list(words)[:1]
     quotes = [
         _quote(material, turn, Speaker.DEVELOPER, limits.NEARBY_WORDS_CHARS) for turn in asked
     ]
-    hunks = sorted(material.code, key=lambda hunk: hunk.path != candidate.file)
-    return Excerpt(tuple(quotes), tuple(hunks))
+    in_file = [hunk for hunk in material.code if hunk.path == candidate.file]
+    own = [found[0]] if (found := find_added_line(in_file, candidate.quote)) else []
+    rest = (hunk for hunk in dict.fromkeys([*in_file, *material.code]) if hunk not in own)
+    room = limits.WRITER_CODE_CHARS - sum(len(hunk.text) for hunk in own)
+    return Excerpt(tuple(quotes), (*own, *_fitting(rest, room)))
 
 
 def _around_words(material: Material, candidate: Candidate) -> Excerpt:
@@ -59,7 +63,7 @@ def _by_importance(material: Material, candidate: Candidate, terms: set[str]) ->
     words = material.said(Speaker.DEVELOPER)
     first, last = candidate.turn - limits.EXCHANGES_BEFORE, candidate.turn + limits.EXCHANGES_AFTER
     nearby = [turn for turn in words if first <= turn <= last and turn != candidate.turn]
-    # The seed stage declines when the developer later gets it right, so it needs their later words.
+    # Stage 2 declines when the developer later gets it right, so it needs their later words.
     later = sorted((t for t in words if t > last), key=lambda t: -len(terms & _terms(words[t])))
 
     own = _quote(material, candidate.turn, Speaker.DEVELOPER, limits.CANDIDATE_WORDS_CHARS)

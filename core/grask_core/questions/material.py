@@ -1,18 +1,17 @@
-"""The bounded, masked part of a session that the stages work from.
+"""The bounded, masked code and conversation that the stages work from.
 
-It is taken once, when the session is read, so a capture can finish after the transcript is gone.
+It is taken when the session is read, so that a job can finish after the transcript is gone.
 """
 
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from itertools import chain, compress, count
 from typing import NamedTuple
 
 from grask_core import limits
-from grask_core.change.selection import digest_of
+from grask_core.change.hunks import Hunk
 from grask_core.questions import language
-from grask_core.questions.evidence import Hunk, Quote, Speaker
+from grask_core.questions.evidence import Quote, Speaker
 from grask_core.session.reader import Transcript
 from grask_core.text import clip
 
@@ -22,13 +21,13 @@ _TAG_CHARS = 24
 class Material(NamedTuple):
     """`shown` are the new turns that triage may flag; `earlier` are ones read before, as context.
 
-    `digest` is the new code. `earlier_code` was read before, and may illustrate a question on the
-    developer's words.
+    `code` is what the change added. `earlier_code` was read before, and may illustrate a question
+    on the developer's words.
     """
 
-    shown: tuple[int, ...]
-    earlier: tuple[int, ...]
-    quotes: tuple[Quote, ...]
+    shown: tuple[int, ...] = ()
+    earlier: tuple[int, ...] = ()
+    quotes: tuple[Quote, ...] = ()
     code: tuple[Hunk, ...] = ()
     earlier_code: tuple[Hunk, ...] = ()
 
@@ -42,12 +41,10 @@ class Material(NamedTuple):
         return " ".join([*(words[turn] for turn in self.shown), *(h.text for h in self.code)])
 
 
-def gather(
+def conversation(
     transcript: Transcript,
     new_turns: Sequence[int],
-    new_edits: Collection[int],
     withheld_turns: Collection[int] = (),
-    withheld_edits: Collection[int] = (),
     paused_at: Sequence[str] = (),
 ) -> Material:
     shown = _choose_turns(transcript, new_turns)
@@ -66,17 +63,7 @@ def gather(
                     limits.TRIAGE_TURN_CHARS[1] if turn in shown else limits.NEARBY_REPLIES_CHARS
                 )
             quotes += _exchange(transcript, turn, limit, paused_at)
-    is_read = bytearray([bool(shown)]) * len(transcript.edits)
-    for edit in chain(new_edits, withheld_edits):
-        is_read[edit] = False
-    read = compress(count(), is_read)
-    return Material(
-        tuple(shown),
-        tuple(earlier),
-        tuple(quotes),
-        digest_of(transcript, new_edits, withheld_edits),
-        digest_of(transcript, read, withheld_edits, limits.WORDS_CODE_CHARS),
-    )
+    return Material(tuple(shown), tuple(earlier), tuple(quotes))
 
 
 def fair_share(lengths: Sequence[int], budget: int) -> int:
@@ -114,10 +101,7 @@ def _stretches(turns: Sequence[int], most: int) -> list[Sequence[int]]:
 def _exchange(
     transcript: Transcript, turn: int, limit: int, paused_at: Sequence[str]
 ) -> list[Quote]:
-    # Once a pause has begun, the agent may be answering a paste or a command, which is no turn.
-    typed_at = transcript.turns[turn].typed_at or ""
-    until = min((start for start in paused_at if start > typed_at), default=None)
-    exchange = transcript.exchange(turn, limit, until)
+    exchange = transcript.exchange(turn, limit, paused_at)
     cap = fair_share([len(reply) for reply in exchange.replies], limits.CANDIDATE_REPLIES_CHARS)
     replies = "\n\n".join(clip(reply, cap) for reply in exchange.replies)
     return [Quote(turn, Speaker.DEVELOPER, exchange.words), Quote(turn, Speaker.AGENT, replies)]

@@ -2,24 +2,18 @@
 
 from __future__ import annotations
 
+import itertools
 import os
-import re
 import unicodedata
 from typing import Callable
 
 from grask_core import limits
+from grask_core.change.hunks import Hunk
 from grask_core.privacy.masking.secrets import mask_reply
-from grask_core.questions.evidence import Excerpt, Hunk
+from grask_core.questions.evidence import Excerpt
 from grask_core.text import fold, printable
 
-_TAGS = (
-    "agent|asked|code|decision|developer|earlier|edit|hypothesis|moment|option|question|quote|rejected"
-    "|session|signal|topics|topic|turn"
-)
-_TAG_AHEAD = rf"(?=\s{{0,8}}/?\s{{0,8}}(?:{_TAGS})\b)"
-_OUR_TAG = re.compile("<" + _TAG_AHEAD, re.IGNORECASE)
-_DISARMED_TAG = re.compile("‹" + _TAG_AHEAD, re.IGNORECASE)
-_PLAIN_PUNCTUATION = str.maketrans("‘’“”‹", "''\"\"<")
+_PLAIN_PUNCTUATION = str.maketrans("‘’“”", "''\"\"")
 
 
 def instructions(*names: str) -> str:
@@ -32,33 +26,32 @@ def instructions(*names: str) -> str:
 
 
 def inline(tag: str, text: str, number: int | None = None) -> str:
-    """Wrap data in a tag. Nothing in the data can open or close one of ours."""
+    """Wrap data in a tag, unchanged. If the data could close the tag, the tag gets another name."""
+    unspaced = "".join(text.lower().split())
+    names = itertools.chain([tag], (f"{tag}-{count}" for count in itertools.count(2)))
+    name = next(name for name in names if f"</{name}" not in unspaced)
     attribute = "" if number is None else f' n="{number}"'
-    return f"<{tag}{attribute}>{_OUR_TAG.sub('‹', text)}</{tag}>"
+    return f"<{name}{attribute}>{text}</{name}>"
 
 
 def block(tag: str, text: str, number: int | None = None) -> str:
     return inline(tag, f"\n{text}\n", number)
 
 
-def group(tag: str, *wrapped: str) -> str:
-    """Wrap parts that `inline` or `block` has already made safe."""
-    return "\n".join((f"<{tag}>", *wrapped, f"</{tag}>"))
-
-
 def code_block(hunk: Hunk) -> str:
-    return block("code", f"{hunk.path}\n{hunk.marked()}")
+    return block("code" if hunk.added else "found", f"{hunk.path}\n{hunk.marked()}")
 
 
 def excerpt_block(excerpt: Excerpt) -> str:
     said = (block(quote.speaker, quote.text, quote.turn) for quote in excerpt.quotes)
-    return group("session", *said, *map(code_block, excerpt.hunks))
+    searches = [block("searches", excerpt.searches)] * bool(excerpt.searches)
+    return "\n".join([*said, *map(code_block, excerpt.hunks), *searches])
 
 
 def copied(value: object) -> str:
     """Code that a reply copied from the prompt, as a string or a list of lines, for looking up."""
     lines = value if isinstance(value, list) else [value]
-    return _DISARMED_TAG.sub("<", "\n".join(line for line in lines if isinstance(line, str)))
+    return "\n".join(line for line in lines if isinstance(line, str))
 
 
 def quoted(value: object) -> str:
@@ -68,14 +61,14 @@ def quoted(value: object) -> str:
     """
     if not isinstance(value, str):
         return ""
-    return printable(_DISARMED_TAG.sub("<", value)).strip()[: limits.FIELD_CHARS]
+    return printable(value).strip()[: limits.FIELD_CHARS]
 
 
 def field(value: object, limit: int = limits.FIELD_CHARS) -> str:
     """A reply's string, fit to be stored and shown; empty if it is no string."""
     if not isinstance(value, str):
         return ""
-    return mask_reply(printable(_DISARMED_TAG.sub("<", value))).strip()[:limit]
+    return mask_reply(printable(value)).strip()[:limit]
 
 
 def strings_in(value: object, read: Callable[[object], str]) -> list[str]:

@@ -1,4 +1,4 @@
-"""Stage 1: list the moments in the words and in the code, and hold each to its evidence."""
+"""Stage 1: list the candidates in the words and the code, and check each quote."""
 
 from __future__ import annotations
 
@@ -19,6 +19,7 @@ from grask_core.questions.prompting import (
     instructions,
     is_quoted_from,
     quoted,
+    strings_in,
 )
 from grask_core.states import Failure, Signal, Stage
 from grask_core.text import clip, one_line
@@ -28,7 +29,7 @@ KnownTopics = Sequence[tuple[int, str]]
 
 
 class _Unfounded(Exception):
-    """Its argument says why a moment is dropped."""
+    """Its argument says why a candidate is dropped."""
 
 
 def request(material: Material, known_topics: KnownTopics = ()) -> Request:
@@ -52,7 +53,7 @@ def request(material: Material, known_topics: KnownTopics = ()) -> Request:
 def read_candidates(
     reply: dict[str, Any], material: Material, known_topics: KnownTopics = ()
 ) -> tuple[list[Candidate], list[str]]:
-    """The moments that stand, and a reason for each that does not."""
+    """The candidates that are kept, and a reason for each that is not."""
     proposed = reply.get("moments")
     if not isinstance(proposed, list):
         raise CallFailed(Failure.BAD_REPLY, "the reply has no list of moments")
@@ -62,13 +63,13 @@ def read_candidates(
             candidates.append(_as_candidate(item, material, dict(known_topics)))
         except _Unfounded as fault:
             rejections.append(str(fault))
-    rejections += ["too many moments"] * len(proposed[limits.CANDIDATES :])
+    rejections += ["too many candidates"] * len(proposed[limits.CANDIDATES :])
     return candidates, rejections
 
 
 def _as_candidate(item: object, material: Material, known_topics: dict[int, str]) -> Candidate:
     if not isinstance(item, dict):
-        raise _Unfounded("a moment is malformed")
+        raise _Unfounded("a candidate is malformed")
     try:
         signal = Signal(field(item.get("signal")))
     except ValueError:
@@ -81,6 +82,7 @@ def _as_candidate(item: object, material: Material, known_topics: dict[int, str]
         topic=one_line(field(item.get("topic"), limits.TOPIC_CHARS)),
         shows=field(item.get("shows")),
         topic_id=topic_id if topic_id in known_topics else None,
+        look=tuple(map(one_line, strings_in(item.get("look"), quoted)))[: limits.LOOK_UPS],
     )
     if not candidate.topic:
         raise _Unfounded("no topic")

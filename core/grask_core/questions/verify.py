@@ -1,4 +1,4 @@
-"""Stage 4: a blind check. The request holds what the developer will see, and no key."""
+"""Stage 4: a blind check. The request holds what the developer will see, and no answer."""
 
 from __future__ import annotations
 
@@ -20,7 +20,7 @@ def request(stem: str, options: Sequence[str], code: Code | None) -> Request:
 
 
 def read_judgement(reply: dict[str, Any], question: Question) -> Question | str:
-    """The probe with the verifier's reasons, or why it is discarded. A key is never moved."""
+    """The question with the verifier's reasons, or why it is discarded."""
     entries = reply.get("options")
     judged = (
         [entry for entry in entries if isinstance(entry, dict)] if isinstance(entries, list) else []
@@ -39,7 +39,7 @@ def read_judgement(reply: dict[str, Any], question: Question) -> Question | str:
     if len(correct) > 1:
         return f"{len(correct)} options are true: {said}"
     if correct != [question.right_index]:
-        return f"the true option is not the key: {said}"
+        return f"the true option is not the right answer: {said}"
     # The verifier saw numbers and the user sees letters, so a reason that cites one would mislead.
     return question._replace(reasons=tuple("" if gates.names_an_option(r) else r for r in reasons))
 

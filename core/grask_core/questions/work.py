@@ -1,4 +1,4 @@
-"""A capture's progress: all that a later worker needs to carry on without paying twice."""
+"""A job's progress: all that a later worker needs to carry on without paying twice."""
 
 from __future__ import annotations
 
@@ -7,21 +7,27 @@ import zlib
 from dataclasses import dataclass, field
 from typing import Any
 
-from grask_core.questions.evidence import Excerpt, hunks_from, quotes_from
+from grask_core.questions.evidence import Excerpt, excerpt_from, hunks_from, quotes_from
 from grask_core.questions.material import Material
 from grask_core.states import Angle, Signal, Stage
-from grask_core.types import Candidate, Claim, Code, Question
+from grask_core.types import Candidate, Claim, Code, Origin, Question
 
 
 @dataclass
 class Work:
-    """`stage` is the next call to make. `moment` is None until one of `moments` is chosen."""
+    """`stage` is the next call to make. `candidate` is None until one of `candidates` is chosen.
+
+    `tried` are the positions of candidates that came to nothing. `look` are the names still to be
+    looked up, in the files at `origin` that have none of `withheld_names`.
+    """
 
     stage: Stage = Stage.TRIAGE
     material: Material | None = None
-    code_was_read: bool = False
+    origin: Origin | None = None
+    withheld_names: list[str] = field(default_factory=list)
     candidates: list[Candidate] = field(default_factory=list)
-    words_declined: bool = False
+    tried: list[int] = field(default_factory=list)
+    look: list[str] = field(default_factory=list)
     candidate: Candidate | None = None
     excerpt: Excerpt = field(default_factory=Excerpt)
     claim: Claim | None = None
@@ -54,7 +60,9 @@ def unpack(stored: bytes) -> Work:
             hunks_from(material["earlier_code"]),
         )
     if excerpt := saved.get("excerpt"):
-        work.excerpt = Excerpt(quotes_from(excerpt["quotes"]), hunks_from(excerpt["hunks"]))
+        work.excerpt = excerpt_from(excerpt)
+    if origin := saved.get("origin"):
+        work.origin = Origin(**origin)
     if candidate := saved.get("candidate"):
         work.candidate = _candidate(candidate)
     if claim := saved.get("claim"):
@@ -75,7 +83,7 @@ def _named(value: Any) -> Any:
 
 
 def _candidate(saved: dict[str, Any]) -> Candidate:
-    return Candidate(**{**saved, "signal": Signal(saved["signal"])})
+    return Candidate(**{**_with_tuples(saved), "signal": Signal(saved["signal"])})
 
 
 def _with_tuples(saved: dict[str, Any]) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Stage 3: write the question."""
+"""Stage 3 (`probe`): write the question."""
 
 from __future__ import annotations
 

@@ -34,7 +34,7 @@ _OWN_PICKER = "grask"
 _LOCAL_TAGS = ("<command-name>", "<local-command-", "<bash-")
 _INSERTION = re.compile(
     r"<(?:pasted_content(?P<id> id=[^<>]{1,80})"
-    r"|(?P<tag>system-reminder|ide_opened_file|ide_selection|ide_diagnostics))>"
+    r"|(?P<tag>system-reminder|system[_-]instruction|ide_opened_file|ide_selection|ide_diagnostics))>"
 )
 _PLACEHOLDER = re.compile(r"\[(?:Image|Pasted text)(?: #\d+|: )[^\[\]]*\]")
 _TASK_JSON = re.compile(r'\{[^{}]{0,400}"task_id"\s*:')
@@ -99,6 +99,11 @@ def is_from_a_person(record: Record) -> bool:
 def is_headless(record: Record) -> bool:
     scripted = record.get("promptSource") == "sdk" or string(record.get("entrypoint"))[:3] == "sdk"
     return scripted and _origin(record) != "human"
+
+
+def is_from_an_app(record: Record) -> bool:
+    """An app built on the SDK does not say whether a person or a script wrote its prompts."""
+    return string(record.get("entrypoint")) in ("sdk-ts", "sdk-py")
 
 
 def is_from_a_teammate(record: Record) -> bool:
@@ -186,7 +191,7 @@ def _own_words(text: str, record: Record) -> str:
 
 
 def _without_insertions(text: str) -> str:
-    """Cut out marked pastes, reminders and IDE context, keeping what was typed around them."""
+    """Cut out marked pastes and what an app or the IDE added. What was typed around them stays."""
     kept = []
     never_closed = set()
     copied = at = 0

@@ -11,8 +11,6 @@ from __future__ import annotations
 from array import array
 from enum import IntEnum
 
-from grask_core.session.positions import repeated
-
 # In place of a parent's id, for a record that follows the one written just before it.
 _PREVIOUS = 0
 
@@ -62,7 +60,7 @@ class Branches:
         self._parents[-1] = self._ids[sibling - 1]
         self._may_fork = True
 
-    def note_replay(self, node: int) -> None:
+    def record_replay(self, node: int) -> None:
         """A prompt written again under a new uuid does not replace the one that it repeats."""
         self._may_fork = True
         if self._kinds[node] == PROMPT:
@@ -91,7 +89,6 @@ class Branches:
 
     def _anchors(self, repeats: bytearray) -> array[int]:
         """Each node's nearest ancestor that is not passive. Marks repeated uuids in `repeats`."""
-        looked_up = repeated(self._ids).union(self._parents)
         first_with: dict[int, int] = {self._ids[0]: 0}
         first_to_miss: dict[int, int] = {}
         anchors = array("i", [0]) * len(self._ids)
@@ -103,6 +100,5 @@ class Branches:
                 parent = first_to_miss.setdefault(wanted, node) - 1
             parent = first_with.get(self._ids[parent], parent)
             anchors[node] = anchors[parent] if self._kinds[parent] == PASSIVE else parent
-            if uuid in looked_up:
-                repeats[node] = first_with.setdefault(uuid, node) != node
+            repeats[node] = first_with.setdefault(uuid, node) != node
         return anchors

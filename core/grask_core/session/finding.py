@@ -38,11 +38,15 @@ def latest_in(folder: str) -> str | None:
         folders.append(os.path.dirname(folders[-1]))
     for place in folders[:1] if folders[-1] == os.sep else folders:
         for path in filed:
-            if _folder_name(os.path.basename(os.path.dirname(path))) == _folder_name(place):
+            if filed_under(os.path.basename(os.path.dirname(path))) == filed_under(place):
                 with contextlib.suppress(GraskError), open_transcript(path) as transcript:
                     has_work = transcript.turns or transcript.edits
                     is_here = os.path.realpath(transcript.cwd or place) == place
-                    if has_work and is_here and not transcript.is_scripted:
+                    if (
+                        has_work
+                        and is_here
+                        and (transcript.is_from_an_app or not transcript.is_scripted)
+                    ):
                         return path
     return None
 
@@ -56,8 +60,10 @@ def located(path: str) -> str:
     return max(filter(os.path.isfile, glob.glob(pattern)), key=_changed_at, default=path)
 
 
-def _folder_name(project: str) -> str:
-    return re.sub("[^A-Za-z0-9]", "-", project)[:_FOLDER_NAME_CHARS]
+def filed_under(project: str) -> str:
+    """Claude Code counts in UTF-16 units, so an emoji becomes two dashes."""
+    dashed = re.sub("[^A-Za-z0-9]", lambda odd: "--" if odd[0] > "\uffff" else "-", project)
+    return dashed[:_FOLDER_NAME_CHARS]
 
 
 def _changed_at(path: str) -> float:

@@ -1,15 +1,15 @@
-"""One pass over a file, which notes where each turn and reply is and what was done to files."""
+"""One pass over a file, which finds where each turn, reply and tool call is."""
 
 from __future__ import annotations
 
-from array import array
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from typing import BinaryIO, NamedTuple
 
 from grask_core import limits
 from grask_core.session import authorship, records
 from grask_core.session.branches import PASSIVE, PROMPT, WORK, Branches, Kind
-from grask_core.session.positions import CANCELLED, Marks, Name, Replies, Turns, repeated
+from grask_core.session.positions import CANCELLED, Name, ReplyPosition, TurnPosition
 from grask_core.session.queued import Queue
 from grask_core.session.records import NO_TIME, Record, blocks, content, mapping, seconds, string
 from grask_core.session.tools import ToolLog
@@ -30,11 +30,14 @@ class Index:
 
     def __init__(self, stream: BinaryIO, skipped: Counter[str], log: str | None = None) -> None:
         self.records = 0
+        self.is_from_an_app = False
         self.folders: dict[str, None] = {}
-        self.git_branch = ""
+        self.git_branches: dict[str, None] = {}
         self.session_ids: set[str] = set()
         self.first = self.newest = NO_TIME
-        self.turns, self.replies, self.tools = Turns(), Replies(), ToolLog(log)
+        self.turns: list[TurnPosition] = []
+        self.replies: list[ReplyPosition] = []
+        self.tools = ToolLog(log)
         self._branches = Branches()
         self._queue = Queue(self.turns)
         self._last_prompt = Name("")
@@ -42,10 +45,7 @@ class Index:
         self._root_was_answered = self._is_headless = False
         self._saw_script = self._saw_person = False
         self._saw_message = self._saw_foreign_message = self._saw_bookkeeping = False
-        skipped_before = sum(skipped.values())
         self._read(stream, skipped)
-        if sum(skipped.values()) > skipped_before:
-            self.tools.doubt_unanswered()
 
     @property
     def is_scripted(self) -> bool:
@@ -55,35 +55,32 @@ class Index:
     def is_claude_codes(self) -> bool:
         return self._saw_message or (self._saw_bookkeeping and not self._saw_foreign_message)
 
-    def standing(self) -> tuple[array[int], array[int], bytearray]:
-        """The marks of the turns and of the replies that count, and the nodes that do not."""
-        turns = array("i", (i for i, node in enumerate(self.turns.nodes) if node != CANCELLED))
-        replies = array("i", range(len(self.replies.nodes)))
-        firsts = self._without_replays(self.turns, turns) if self.turns.may_repeat else turns
+    def live(self) -> tuple[list[int], list[ReplyPosition], bytearray]:
+        """The numbers of the turns that count, the replies that do, and the nodes that do not."""
+        turns = [number for number, turn in enumerate(self.turns) if turn.node != CANCELLED]
+        firsts = self._without_replays(self.turns, turns)
+        replies: Iterable[int] = range(len(self.replies))
         if len(firsts) < len(turns):
             replies = self._without_replays(self.replies, replies)
         dropped = self._branches.dropped()
         return (
-            array("i", (mark for mark in firsts if not dropped[self.turns.nodes[mark]])),
-            array("i", (mark for mark in replies if not dropped[self.replies.nodes[mark]])),
+            [number for number in firsts if not dropped[self.turns[number].node]],
+            [self.replies[number] for number in replies if not dropped[self.replies[number].node]],
             dropped,
         )
 
-    def _without_replays(self, marks: Marks, candidates: array[int]) -> array[int]:
+    def _without_replays(
+        self, positions: Sequence[TurnPosition | ReplyPosition], numbers: Iterable[int]
+    ) -> list[int]:
         """A resumed session can write old records again. Only the first copy counts."""
-        repeats, seen, kept = repeated(marks.keys), set(), array("i")
-        for mark in candidates:
-            key = marks.keys[mark]
-            if key in seen:
-                self._branches.note_replay(marks.nodes[mark])
-                continue
-            kept.append(mark)
-            if key in repeats:
-                seen.add(key)
-        return kept
+        firsts: dict[int, int] = {}
+        for number in numbers:
+            if firsts.setdefault(positions[number].copy_id, number) != number:
+                self._branches.record_replay(positions[number].node)
+        return list(firsts.values())
 
     def _read(self, stream: BinaryIO, skipped: Counter[str]) -> None:
-        folder = session_id = None
+        folder = session_id = branch = None
         for offset, record in records.read(stream, skipped):
             self.records += 1
             get = record.get
@@ -95,14 +92,14 @@ class Index:
             if get("sessionId", session_id) != session_id:
                 session_id = record["sessionId"]
                 self.session_ids.add(string(session_id))
-            if not self.git_branch:
-                self.git_branch = string(get("gitBranch"))
+            if get("gitBranch", branch) != branch and (branch := string(record["gitBranch"])):
+                self.git_branches[branch] = None
             time = seconds(record["timestamp"]) if "timestamp" in record else NO_TIME
             if time > self.newest:
                 self.first = self.first or time
                 self.newest = time
             if not self._saw_message:
-                self._note_format(record)
+                self._check_format(record)
             kind = get("type")
             if get("isSidechain"):
                 self.tools.delegated(record, (offset, self._branches.last, time))
@@ -117,7 +114,7 @@ class Index:
             # Let go of a large record before the next is parsed.
             del record, get
 
-    def _note_format(self, record: Record) -> None:
+    def _check_format(self, record: Record) -> None:
         """Other agents' logs have typed records too, but not these ids or this kind of message."""
         if record.get("type") in ("user", "assistant"):
             self._saw_message = content(record) is not None
@@ -137,8 +134,8 @@ class Index:
                 return
         length = len(authorship.agent_reply(record))
         if length and authorship.is_from_the_agent(record):
-            key = hash((time or offset, string(record["message"].get("id")), length))
-            self.replies.add(offset, node, key, length)
+            copy_id = hash((time or offset, string(record["message"].get("id")), length))
+            self.replies.append(ReplyPosition(offset, node, copy_id, length))
 
     def _user(self, record: Record, offset: int, time: float) -> None:
         body = content(record)
@@ -151,19 +148,24 @@ class Index:
         if authorship.is_plain_output(record, body):
             return
         for part, words in enumerate(authorship.developer_turns(record)[: limits.RECORD_TURNS]):
-            self.turns.add(offset, node, part, time, Name.of(record, offset), words)
+            self.turns.append(
+                TurnPosition.of(offset, node, part, time, Name.of(record, offset), words)
+            )
 
     def _prompt(self, record: Record, body: object, offset: int, time: float) -> None:
         words = authorship.prompt_words(record, body) if authorship.is_from_a_person(record) else ""
         kind, parent = _kind_of_prompt(record, words), record.get("parentUuid")
         node = self._branches.add(record.get("uuid"), parent, kind)
-        self.tools.prompt(body, (offset, node, time))
+        self.tools.prompt(body)
         if words:
-            self.turns.add(offset, node, 0, time, Name.of(record, offset), words)
+            self.turns.append(
+                TurnPosition.of(offset, node, 0, time, Name.of(record, offset), words)
+            )
             if parent is None and "parentUuid" in record:
-                self._note_root(record, node)
+                self._add_root(record, node)
         is_headless = authorship.is_headless(record)
         self._saw_script |= is_headless or record.get("turnOrigin") in ("sdk", "scheduled")
+        self.is_from_an_app |= authorship.is_from_an_app(record)
         self._saw_person |= bool(words) or authorship.is_handed_over_plan(record)
         wakes_the_agent = kind is PROMPT or authorship.is_from_a_teammate(record)
         if wakes_the_agent or is_headless:
@@ -171,13 +173,13 @@ class Index:
         if wakes_the_agent:
             self._queue.prompt(record, words, node)
 
-    def _note_root(self, record: Record, node: int) -> None:
+    def _add_root(self, record: Record, node: int) -> None:
         """Rewinding to the first prompt leaves two with no parent, but so does a broken chain.
 
         The later must say that it is the first, or else replace a single answered prompt.
         """
         root, session_id = self._root, record.get("sessionId")
-        here = _Root(node, len(self.turns.nodes), session_id)
+        here = _Root(node, len(self.turns), session_id)
         if root and root.session_id == session_id:
             is_first = mapping(record.get("turnPosition")).get("promptIndex") == 1
             if is_first or (self._root_was_answered and here.turns == root.turns + 1):
@@ -192,7 +194,7 @@ class Index:
         node = self._branches.add(record.get("uuid"), record.get("parentUuid"), kind)
         if is_queued:
             self._queue.attachment(record, offset, node, time, self._last_prompt)
-        self.tools.attachment(attachment, (offset, node, time))
+        self.tools.named.add_attachment(attachment, self.tools.folder)
 
     def _bookkeeping(self, kind: object, record: Record, offset: int, time: float) -> None:
         branches = self._branches

@@ -1,22 +1,16 @@
-"""Where a transcript's turns and replies are, and what identifies a turn.
-
-They are kept as columns of numbers, with no text, so that a huge transcript fits in memory.
-"""
+"""Where a transcript's turns and replies are, and what identifies a turn. No text is kept."""
 
 from __future__ import annotations
 
-from array import array
-from collections.abc import Iterable
 from hashlib import blake2b
-from itertools import islice
 from typing import NamedTuple
 
-from grask_core.session.records import NO_TIME, Record, mapping, string
+from grask_core.session.records import Record, mapping, string
 
 CANCELLED = -1
 # Enough text to tell two messages of one millisecond apart, without hashing all of a huge one.
 _SAMPLE_CHARS = 200
-_DIGEST_BYTES = 8
+_HASH_BYTES = 8
 
 
 class Name(NamedTuple):
@@ -61,78 +55,46 @@ class Name(NamedTuple):
         return Name(*(name and f"{name}|{count}" for name in self))
 
 
-class Marks:
-    """`keys` are equal for a record and its replay. `nodes` place each mark among the branches."""
+class ReplyPosition(NamedTuple):
+    """`node` places it among the branches. `copy_id` is equal for a record and its replay."""
 
-    def __init__(self) -> None:
-        self.offsets = array("q")
-        self.nodes = array("i")
-        self.keys = array("q")
-
-
-class Replies(Marks):
-    def __init__(self) -> None:
-        super().__init__()
-        self.lengths = array("i")
-
-    def add(self, offset: int, node: int, key: int, length: int) -> None:
-        self.offsets.append(offset)
-        self.nodes.append(node)
-        self.keys.append(key)
-        self.lengths.append(length)
+    offset: int
+    node: int
+    copy_id: int
+    length: int
 
 
-class Turns(Marks):
-    """`parts` number the turns within one record. `may_repeat` says that time once ran back."""
+class TurnPosition(NamedTuple):
+    """`part` numbers the turns within one record. `ids` are the turn's own, then its other ids.
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.parts = bytearray()
-        self.times = array("d")
-        # The words of a queued message are in an earlier record than the one that delivered it.
-        self.sources = array("q")
-        self.may_repeat = False
-        self._digests = bytearray()
-        self._newest = NO_TIME
+    `source` is the offset of its words, which for a queued message are in an earlier record.
+    """
 
-    def add(self, offset: int, node: int, part: int, time: float, name: Name, words: str) -> int:
+    offset: int
+    node: int
+    copy_id: int
+    source: int
+    part: int
+    time: float
+    ids: bytes
+
+    @classmethod
+    def of(
+        cls, offset: int, node: int, part: int, time: float, name: Name, words: str
+    ) -> TurnPosition:
         words = sample(words)
-        self.offsets.append(offset)
-        self.sources.append(offset)
-        self.nodes.append(node)
-        self.keys.append(hash((time or name.own, part, words)))
-        self.parts.append(part)
-        self.times.append(time)
-        for one in name:
-            self._digests += hashed(f"{one}|{part}|{words}") if one else bytes(_DIGEST_BYTES)
-        if time > self._newest:
-            self._newest = time
-        elif not part:
-            self.may_repeat = True
-        return len(self.parts) - 1
+        ids = b"".join([hashed(f"{one}|{part}|{words}") for one in name if one])
+        return cls(offset, node, hash((time or name.own, part, words)), offset, part, time, ids)
 
-    def cancel(self, mark: int) -> None:
-        self.nodes[mark] = CANCELLED
-
-    def identities(self, mark: int) -> list[str]:
-        """The turn's own identity, and then its aliases."""
-        size = len(Name._fields) * _DIGEST_BYTES
-        starts = range(mark * size, (mark + 1) * size, _DIGEST_BYTES)
-        found = (self._digests[start : start + _DIGEST_BYTES] for start in starts)
-        return [one.hex() for one in found if any(one)]
+    def every_id(self) -> list[str]:
+        return self.ids.hex(" ", _HASH_BYTES).split()
 
 
 def hashed(text: str) -> bytes:
-    return blake2b(text.encode("utf-8", "replace"), digest_size=_DIGEST_BYTES).digest()
+    return blake2b(text.encode("utf-8", "replace"), digest_size=_HASH_BYTES).digest()
 
 
 def sample(text: str) -> str:
     if len(text) <= 2 * _SAMPLE_CHARS:
         return text
     return text[:_SAMPLE_CHARS] + text[-_SAMPLE_CHARS:]
-
-
-def repeated(keys: Iterable[int]) -> set[int]:
-    """The keys that occur more than once. Sorting takes half the memory of a set of them all."""
-    ordered = sorted(keys)
-    return {key for key, following in zip(ordered, islice(ordered, 1, None)) if key == following}

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from grask_core import limits
 from grask_core.session import authorship
-from grask_core.session.positions import Name, Turns, sample
+from grask_core.session.positions import CANCELLED, Name, TurnPosition, sample
 from grask_core.session.records import Record, mapping, string
 
 _REMEMBERED_MESSAGES = 10_000
@@ -27,13 +27,13 @@ class _Message(NamedTuple):
 class _Removal(NamedTuple):
     """A turn made from a `remove`. It is `guessed` if the record did not say which message left."""
 
-    mark: int
+    turn: int
     node: int
     guessed: bool
 
 
 class Queue:
-    def __init__(self, turns: Turns) -> None:
+    def __init__(self, turns: list[TurnPosition]) -> None:
         self._turns = turns
         self._waiting: list[_Message] = []
         self._dequeued: list[str] = []
@@ -76,9 +76,11 @@ class Queue:
         # The attachment replaces the removal, and alone says whether a person sent the message.
         removal = self._removed.pop((words, count), None)
         if removal:
-            self._turns.cancel(removal.mark)
+            self._cancel(removal)
         if authorship.developer_turns(record):
-            self._turns.add(offset, node, 0, time, after.queued(count, time), words)
+            self._turns.append(
+                TurnPosition.of(offset, node, 0, time, after.queued(count, time), words)
+            )
 
     def prompt(self, record: Record, words: str, node: int) -> None:
         """A prompt record ends the turn into which messages could be absorbed."""
@@ -87,7 +89,7 @@ class Queue:
             removal = self._removed.get((words, self._removals[words]))
             queued = string(record.get("promptSource")) == "queued"
             if removal and (removal.guessed or queued or removal.node == node - 1):
-                self._turns.cancel(removal.mark)
+                self._cancel(removal)
         if not self._dequeued and words:
             # The agent was idle, so whatever still waits was lost when the session last ended.
             self._waiting = []
@@ -112,7 +114,7 @@ class Queue:
     def _undo_guess(self, words: str) -> None:
         removal = self._removed.get((words, self._removals[words]))
         if removal and removal.guessed:
-            self._turns.cancel(removal.mark)
+            self._cancel(removal)
 
     def _deliver(
         self, message: _Message, offset: int, node: int, after: Name, guessed: bool
@@ -122,6 +124,9 @@ class Queue:
         count = self._removals[words]
         if count > self._attachments[words]:
             name = after.queued(count, message.time)
-            mark = self._turns.add(offset, node, 0, message.time, name, words)
-            self._turns.sources[mark] = message.offset
-            self._removed[words, count] = _Removal(mark, node, guessed)
+            turn = TurnPosition.of(offset, node, 0, message.time, name, words)
+            self._removed[words, count] = _Removal(len(self._turns), node, guessed)
+            self._turns.append(turn._replace(source=message.offset))
+
+    def _cancel(self, removal: _Removal) -> None:
+        self._turns[removal.turn] = self._turns[removal.turn]._replace(node=CANCELLED)

@@ -17,7 +17,7 @@ _TOKEN = re.compile(
     r"""[ \t]*(?:
       (?P<plain>(?=\S)[^\n;&|()`<>'"\\\#]+(?:[ \t]|(?=[\n;&|)])))
     | (?P<end>&&|\|\||[\n;|()`]|&(?!>))
-    | <<-?[ \t]*(?P<quote>['"\\]?)(?P<delimiter>[\w.-]+)['"]?
+    | <<-?[ \t]*['"\\]?(?P<delimiter>[\w.-]+)['"]?
     | [0-9]?>&[0-9] | 2>/dev/null
     | (?P<redirect>[0-9&]?>[>&|]?|<+)
     | \#[^\n]* | \\\n
@@ -27,23 +27,16 @@ _TOKEN = re.compile(
 )
 _QUOTED = re.compile(r"""'([^']*)'|"([^"\\]*(?:\\.[^"\\]*)*)"|\\(.)""", re.DOTALL)
 _HOME = re.compile(r"(?:~|\$HOME|\$\{HOME\})(?=/|$)")
-_EXPANDED = re.compile(r"[$`\\]")
 _KEYWORDS = {"if", "then", "else", "do", "{", "!"}
 
 
 class Command(NamedTuple):
-    """`redirections` has the operator for each file.
-
-    `is_literal` says that the shell passes the heredoc on as it stands, and `is_conditional` that
-    the script can succeed without running this command.
-    """
+    """`redirections` are the files that it reads or writes with `<` and `>`."""
 
     folder: str
     words: list[str]
-    redirections: dict[str, str]
-    heredoc: str = ""
-    is_literal: bool = False
-    is_conditional: bool = False
+    redirections: list[str]
+    heredoc: str
 
 
 def resolve(folder: str, path: str) -> str:
@@ -59,10 +52,9 @@ def commands(script: str, folder: str) -> list[Command]:
     found: list[Command] = []
     outer_folders: list[str] = []
     words: list[str] = []
-    redirections: dict[str, str] = {}
-    heredoc = redirect = ending = ""
-    is_literal = False
-    at = after_heredocs = open_ifs = 0
+    redirections: list[str] = []
+    heredoc = redirect = ""
+    at = after_heredocs = 0
     script += "\n"
     for _ in range(limits.SCRIPT_TOKENS):
         token = _TOKEN.match(script, at)
@@ -72,22 +64,17 @@ def commands(script: str, folder: str) -> list[Command]:
         if kind == "plain" or kind == "word":
             more = token[kind].split() if kind == "plain" else [_unquoted(token[kind])]
             if redirect:
-                redirections[more.pop(0)] = redirect
+                redirections.append(more.pop(0))
                 redirect = ""
             words += more
         elif kind == "end":
             while words and words[0] in _KEYWORDS:
-                open_ifs += words.pop(0) == "if"
+                words.pop(0)
             if words or redirections:
-                is_conditional = ending == "||" or open_ifs > 0
-                found.append(
-                    Command(folder, words, redirections, heredoc, is_literal, is_conditional)
-                )
+                found.append(Command(folder, words, redirections, heredoc))
             if words and words[0] in ("cd", "pushd"):
                 folder = resolve(folder, words[-1] if words[1:] else "~")
-            elif words == ["fi"]:
-                open_ifs -= 1
-            words, redirections, heredoc, redirect, ending = [], {}, "", "", token[kind]
+            words, redirections, heredoc, redirect, ending = [], [], "", "", token[kind]
             if ending == "(":
                 outer_folders.append(folder)
             elif ending == ")" and outer_folders:
@@ -99,9 +86,8 @@ def commands(script: str, folder: str) -> list[Command]:
         elif kind == "delimiter":
             start = after_heredocs or script.find("\n", at) + 1
             heredoc, after_heredocs = _heredoc(script, start, token[kind], "<<-" in token[0])
-            is_literal = bool(token["quote"]) or not _EXPANDED.search(heredoc)
     # The rest of a huge script is passed on as text, in which paths can still be found.
-    return [*found, Command(folder, [], {}, " ".join([*words, script[at:]]))]
+    return [*found, Command(folder, [], [], " ".join([*words, script[at:]]))]
 
 
 def _unquoted(word: str) -> str:

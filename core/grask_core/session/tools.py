@@ -1,4 +1,4 @@
-"""What the agent's tools did to files: each call is paired with its result, and gives steps."""
+"""The agent's tool calls: which paths they named, and which of them may have written to a file."""
 
 from __future__ import annotations
 
@@ -7,12 +7,16 @@ from typing import NamedTuple
 
 from grask_core.session import looked_at, shell
 from grask_core.session.positions import hashed
-from grask_core.session.records import Record, blocks, content, mapping, string, texts
-from grask_core.session.shell_changes import Change, Effect, changes
+from grask_core.session.records import Record, blocks, content, mapping, sequence, string, texts
 
 _TEXT_ARGUMENTS = (*looked_at.WRITTEN_TEXT, "command")
-_WRITING = (Effect.EDITS, Effect.WRITES, Effect.APPENDS)
 _EDIT_TOOLS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
+# Any other tool may write, an MCP server's included.
+_NEVER_WRITING = {
+    *("Read", "Grep", "Glob", "LS", "LSP", "WebFetch", "WebSearch", "ToolSearch", "Skill"),
+    *("Task", "Agent", "TodoWrite", "TaskCreate", "TaskUpdate", "SendMessage"),
+    *("AskUserQuestion", "EnterPlanMode", "ExitPlanMode"),
+}
 # In place of a call's id, for a command that the developer typed.
 _TYPED = "!"
 
@@ -20,40 +24,37 @@ _TYPED = "!"
 Place = tuple[int, int, float]
 
 
-class Step(NamedTuple):
-    """One event in a file's history, without its text.
+class ToolCall(NamedTuple):
+    """A call that ran and may have written something. `path` is empty unless an edit tool gave it.
 
     `call` and `result` are offsets in `log`, which is a subagent's file or None for the transcript.
-    `block` is the call's place in its record, and `part` the change's place in a shell command.
-    `key` is the same in every copy of a step.
+    `block` is the call's place in its record. `id` is the same in every copy of the call.
     """
 
-    effect: Effect
     path: str
-    key: bytes
+    id: bytes
     log: str | None
     block: int
-    part: int
     call: int | None
     result: int
     node: int
     time: float
 
-    @property
-    def is_edit(self) -> bool:
-        return self.effect in _WRITING
-
 
 class ToolLog:
-    """`folder` is the session's current one. `as_written` has the relative paths given to edits."""
+    """`folder` is the session's current one. `as_written` has the relative paths given to edits.
+
+    `changed` are the files that a call is recorded to have changed.
+    """
 
     def __init__(self, log: str | None) -> None:
         self.folder = "/"
-        self.steps: list[Step] = []
+        self.writing: list[ToolCall] = []
+        self.changed: dict[str, None] = {}
         self.as_written: dict[str, str] = {}
         self.named = looked_at.Paths()
         self._log = log
-        self._unanswered: dict[str, list[Step]] = {}
+        self._unanswered: dict[str, ToolCall] = {}
         self._ran_in: dict[str, set[str]] = {}
 
     def calls(self, calls: list[Record], place: Place, folder: str = "") -> None:
@@ -73,96 +74,72 @@ class ToolLog:
             self.calls(blocks(body, "tool_use"), place, string(record.get("cwd")))
             self.results(blocks(body, "tool_result"), record, place)
         elif "attachment" in record:
-            self.attachment(mapping(record["attachment"]), place)
+            self.named.add_attachment(mapping(record["attachment"]), self.folder)
 
-    def attachment(self, attachment: Record, place: Place) -> None:
-        self.named.add_attachment(attachment, self.folder)
-        if attachment.get("type") == "edited_text_file":
-            self._add(Effect.SHOWS, attachment.get("filename"), place)
-
-    def prompt(self, body: object, place: Place) -> None:
+    def prompt(self, body: object) -> None:
         for text in texts(body):
             self.named.add_prompt(text, self.folder)
             if text.startswith("<bash-input>"):
                 script = text.removeprefix("<bash-input>").removesuffix("</bash-input>")
-                for change in self._script(script, self.folder, _TYPED):
-                    self._add(Effect.CHANGES, change.path, place)
+                self._script(script, self.folder, _TYPED)
             elif text.startswith("<bash-stdout>"):
                 output = text.removeprefix("<bash-stdout>")
                 self.named.add_output(output, self._ran_in.pop(_TYPED, ()))
 
-    def doubt_unanswered(self) -> None:
-        """The result of any call still unanswered may have been on a line that was skipped."""
-        lost = [step for steps in self._unanswered.values() for step in steps]
-        self.steps += [step._replace(effect=Effect.CHANGES) for step in lost]
-        self.steps.sort(key=lambda step: step.result)
-
     def _call(self, call: Record, block: int, folder: str, place: Place) -> None:
-        arguments = mapping(call.get("input"))
+        name, arguments = string(call.get("name")), mapping(call.get("input"))
         call_id, script = string(call.get("id")), string(arguments.get("command"))
         self.named.add_fields(arguments, folder, skip="command" if script else "")
-        if call.get("name") in _EDIT_TOOLS:
-            path = string(arguments.get("file_path")) or string(arguments.get("notebook_path"))
-            found = [Change(Effect.EDITS, shell.resolve(folder, path))] if path else []
-            if found and not path.startswith("/"):
-                self.as_written[found[0].path] = path
+        path = ""
+        if name in _EDIT_TOOLS:
+            given = string(arguments.get("file_path")) or string(arguments.get("notebook_path"))
+            path = given and sys.intern(shell.resolve(folder, given))
+            if not given.startswith("/"):
+                self.as_written[path] = given
         elif script:
-            found = self._script(script, folder, call_id)
-        else:
-            # What a Read prints is one file's own text.
-            if "file_path" not in arguments:
-                self._ran_in[call_id] = {folder}
-            return
-        if found and call.get("name") in (*_EDIT_TOOLS, "Bash"):
-            # Some gateways number calls from 0 in every session, so the text is part of the key.
-            written = hashed("|".join([string(arguments.get(key)) for key in _TEXT_ARGUMENTS]))
-            self._unanswered[call_id] = steps = []
-            for part, (effect, path, _) in enumerate(found):
-                key, path = hashed(f"{call_id}|{part}|{path}|{written.hex()}"), sys.intern(path)
-                steps.append(Step(effect, path, key, self._log, block, part, place[0], *place))
+            self._script(script, folder, call_id)
+        # What a Read prints is one file's own text, and names no other.
+        elif "file_path" not in arguments:
+            self._ran_in[call_id] = {folder}
+        if name not in _NEVER_WRITING:
+            # Some gateways number calls from 0 in every session, so the text is part of the id.
+            # Users' databases hold these ids, so changing one would send its edit again.
+            written = "|".join([string(arguments.get(key)) for key in _TEXT_ARGUMENTS])
+            text_id = hashed(written if path or script else repr(arguments)).hex()
+            own_id = hashed(f"{call_id}|0|{path}|{text_id}")
+            self._unanswered[call_id] = ToolCall(path, own_id, self._log, block, place[0], *place)
 
-    def _script(self, script: str, folder: str, call_id: str) -> list[Change]:
+    def _script(self, script: str, folder: str, call_id: str) -> None:
         commands = shell.commands(script, folder)
         self._ran_in[call_id] = {command.folder for command in commands}
         self.named.add_commands(commands)
-        return changes(commands)
 
     def _result(self, result: Record, outcome: Record, place: Place) -> None:
         call_id = string(result.get("tool_use_id"))
         if folders := self._ran_in.pop(call_id, None):
             self.named.add_output("\n".join(texts(result.get("content"))), folders)
-        steps = self._unanswered.pop(call_id, [])
+        call = self._unanswered.pop(call_id, None)
         if result.get("is_error"):
-            # A script that failed may have got part of the way. One that was refused never ran.
-            ran = "".join(texts(result.get("content"))[:1]).startswith("Exit code")
-            steps = [step._replace(effect=Effect.CHANGES) for step in steps if ran]
-        elif not steps and "structuredPatch" in outcome:
-            self._add(Effect.EDITS, outcome.get("filePath"), place, call_id)
-        elif outcome.get("type") == "text":
-            self._add(Effect.SHOWS, mapping(outcome.get("file")).get("filePath"), place, call_id)
-        offset, node, time = place
-        for step in steps:
-            self.steps.append(step._replace(result=offset, node=node, time=time))
+            # A script that writes a file and then fails its tests has still written the file.
+            if not "".join(texts(result.get("content"))[:1]).startswith("Exit code"):
+                return
+        elif not call and "structuredPatch" in outcome and string(outcome.get("filePath")):
+            path = shell.resolve(self.folder, outcome["filePath"])
+            own_id = hashed(f"{call_id or place[2]}|{path}")
+            call = ToolCall(path, own_id, self._log, 0, None, *place)
+        if call:
+            self.writing.append(ToolCall(*call[:-3], *place))
+            for file in (call.path, *(string(each.get("filePath")) for each in diffs(outcome))):
+                if file:
+                    self.changed[shell.resolve(self.folder, file)] = None
 
-    def _add(self, effect: Effect, path: object, place: Place, call_id: str = "") -> None:
-        """A step that has no call on record. Without an id, its time tells it from others."""
-        if type(path) is str and path:
-            path = sys.intern(shell.resolve(self.folder, path))
-            key = hashed(f"{call_id or place[2]}|{path}")
-            self.steps.append(Step(effect, path, key, self._log, 0, 0, None, *place))
+
+def diffs(outcome: Record) -> list[Record]:
+    """Each file that Claude Code saw a shell command change, with its `hunks`."""
+    return list(map(mapping, sequence(mapping(outcome.get("bashEditDiff")).get("files"))))
 
 
 def relayed(record: Record) -> Record:
     """The record itself, or the subagent's record that a progress record carries."""
     data = record.get("data")
     return mapping(data.get("message")) if type(data) is dict else record
-
-
-def details(step: Step, call: Record, result: Record) -> tuple[Record, Record]:
-    """A step's arguments and outcome, from the records at its offsets. Either may be empty."""
-    calls = blocks(content(relayed(call)), "tool_use")
-    arguments = calls[step.block].get("input") if step.block < len(calls) else None
-    result = relayed(result)
-    is_shared = len(blocks(content(result), "tool_result")) > 1
-    outcome = None if is_shared else result.get("toolUseResult", result.get("attachment"))
-    return mapping(arguments), mapping(outcome)

@@ -1,4 +1,4 @@
-"""Reading back seeds and their questions, for follow-ups and retries."""
+"""Reading back claims and their questions, for follow-ups and retries."""
 
 from __future__ import annotations
 
@@ -42,7 +42,7 @@ def load(db: Database, claim_id: int) -> StoredClaim | None:
 
 
 def without_a_question(db: Database) -> list[int]:
-    """Recent seeds whose question was discarded or never written, and that have tries left."""
+    """Recent claims whose question was discarded or never written, and that have tries left."""
     return db.column(
         """SELECT id FROM seeds s WHERE created_at >= ?
            AND NOT EXISTS (SELECT 1 FROM probes p WHERE p.seed_id = s.id)
@@ -56,14 +56,14 @@ def without_a_question(db: Database) -> list[int]:
 
 
 def was_refused(db: Database, stored: StoredClaim) -> bool:
-    """A model that has refused a seed's text would be paid to refuse it again."""
+    """A model that has refused a claim's text would be paid to refuse it again."""
     refusal = """SELECT 1 FROM captures c JOIN calls l ON l.capture_id = c.id
                  WHERE c.session_id = ? AND c.seed_id = ? AND l.failure = ?"""
     return db.row(refusal, stored.session_id, stored.id, Failure.REFUSED) is not None
 
 
 def questions_on(db: Database, topic_id: int | None) -> list[tuple[str, Question]]:
-    """Each question on the topic with its session, newest first. A disputed key teaches nothing."""
+    """Each question on the topic with its session, newest first. Disputed ones are left out."""
     rows = db.rows(
         """SELECT o.session_id, p.id FROM occurrences o JOIN probes p USING (seed_id)
            WHERE o.topic_id = ? AND p.id NOT IN (SELECT probe_id FROM disputes)
@@ -85,3 +85,18 @@ def recent_questions(db: Database) -> list[Question]:
 def _question(db: Database, question_id: int) -> Question | None:
     stored = questions.find(db, question_id)
     return stored.question if stored else None
+
+
+def lines_asked_about(db: Database, project: str) -> set[tuple[str, str]]:
+    """The path and text of each line of the project that a question has shown or been aimed at."""
+    found: set[tuple[str, str]] = set()
+    for quotes, refs, question_id in db.rows(
+        """SELECT s.quotes, s.refs, p.id FROM seeds s LEFT JOIN probes p ON p.seed_id = s.id
+           WHERE s.project = ?""",
+        project,
+    ):
+        paths = (ref.rpartition(":")[0] or ref for ref in questions.strings(refs))
+        found.update(zip(paths, questions.strings(quotes)))
+        if question_id and (asked := _question(db, question_id)) and asked.code:
+            found.update((asked.code.path, line) for line in asked.code.lines)
+    return found

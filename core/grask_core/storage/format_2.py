@@ -112,7 +112,6 @@ def _work(saved: dict[str, Any]) -> dict[str, Any]:
         **{name: saved[name] for name in kept},
         "stage": "seed" if saved["stage"] == "select" else saved["stage"],
         "material": saved["material"] and _material(*saved["material"]),
-        "code_was_read": True,
         "moments": [dict(zip(_CANDIDATE, candidate)) for candidate in saved["moments"]],
         "moment": saved["moment"] and dict(zip(_CANDIDATE, saved["moment"])),
         "excerpt": _excerpt(saved["excerpt"]),

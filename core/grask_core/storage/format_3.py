@@ -25,8 +25,13 @@ def take_over(db: Connection) -> None:
     _make_optional(db, "calls", "estimated")
     for job_id, progress in db.rows("SELECT id, progress FROM captures WHERE progress IS NOT NULL"):
         # Progress that is damaged stays so, and its job ends as an error when it is next run.
-        with contextlib.suppress(zlib.error, ValueError, TypeError):
+        with contextlib.suppress(zlib.error, ValueError, TypeError, LookupError, AttributeError):
             saved = json.loads(zlib.decompress(progress), object_hook=_renamed)
+            saved.pop("code_was_read", None)
+            if saved.pop("words_declined", False):
+                saved["tried"] = [
+                    n for n, each in enumerate(saved["candidates"]) if not each["file"]
+                ]
             db.update("captures", job_id, progress=zlib.compress(json.dumps(saved).encode(), 1))
 
 

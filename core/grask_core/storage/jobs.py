@@ -1,4 +1,4 @@
-"""The work queue: one row for each capture, from queued through running or deferred to finished."""
+"""The work queue: one row for each job, from queued through running or deferred to finished."""
 
 from __future__ import annotations
 
@@ -17,12 +17,15 @@ from grask_core.storage.database import Database
 from grask_core.storage.questions import strings
 
 _OPEN = "FROM captures INDEXED BY captures_open WHERE state <> 'finished'"
+# An edit's id is one character longer.
+_TURN_ID_CHARS = 16
 
 
 class Job(NamedTuple):
     """`faults` counts those of its `attempts` in which the request or its reply was at fault.
 
-    An unfinished capture has a `probe_id` only if it is to check a question that is stored already.
+    An unfinished job has a `question_id` only if it is to check a question that is stored already.
+    `code_size` is set once its code has had to wait for room.
     """
 
     id: int
@@ -40,6 +43,7 @@ class Job(NamedTuple):
     happened_at: str
     created_at: str
     updated_at: str
+    code_size: int | None
 
     @property
     def is_asked_for(self) -> bool:
@@ -51,14 +55,14 @@ class Job(NamedTuple):
 
 
 class Underway(NamedTuple):
-    """How many captures a live worker has in hand, and why each of the others is waiting."""
+    """How many jobs a live worker has in hand, and why each of the others is waiting."""
 
     running: int
     waiting_for: tuple[Failure, ...]
 
 
 class JobGone(Exception):
-    """The capture was forgotten while a worker was running it."""
+    """The job was forgotten while a worker was running it."""
 
 
 def record_session(
@@ -93,9 +97,9 @@ def enqueue(
     trigger: Trigger | None = None,
     in_place_of: int | None = None,
 ) -> int:
-    """`context_from` are the captures that read this session's earlier turns.
+    """`context_from` are the jobs that read this session's earlier turns.
 
-    A follow-up is `in_place_of` the reading that gave no question of its own.
+    A follow-up is `in_place_of` the job that gave no question of its own.
     """
     now = clock.stamp()
     return db.insert(
@@ -120,7 +124,52 @@ def enqueue(
 
 
 def unfinished(db: Database) -> list[Job]:
-    return [_job(row) for row in db.rows(f"SELECT {_COLUMNS} {_OPEN} ORDER BY id")]
+    """Those that are queued, running or deferred."""
+    query = f"SELECT {_COLUMNS} {_OPEN} AND state <> ? ORDER BY id"
+    return [_job(row) for row in db.rows(query, JobState.UNREAD)]
+
+
+def unread(db: Database) -> list[Job]:
+    """Those whose code waits for room, the most substantial first."""
+    query = f"SELECT {_COLUMNS} {_OPEN} AND state = ? ORDER BY code_size DESC, id DESC"
+    return [_job(row) for row in db.rows(query, JobState.UNREAD)]
+
+
+def leave_unread(db: Database, job: Job, progress: bytes, code_size: int) -> None:
+    with db.transaction():
+        require_open(db, job.id)
+        changes = {"progress": progress, "code_size": code_size, "waiting_for": None}
+        db.update("captures", job.id, state=JobState.UNREAD, **changes)
+        set_session_verdict(db, job, Verdict.UNREAD)
+
+
+def split_off(db: Database, job: Job, with_turns: bool) -> Job:
+    """A copy of the job, which takes over its edits and, `with_turns`, its turns too."""
+    require_open(db, job.id)
+    row = dict(db.rows("SELECT * FROM captures WHERE id = ?", job.id)[0])
+    read_before = json.dumps([*json.loads(row["context_from"] or "[]"), row.pop("id")])
+    copy_id = db.insert("captures", **{**row, "context_from": read_before})
+    db.run(
+        "UPDATE turns SET capture_id = ? WHERE capture_id = ? AND (? OR length(identity) > ?)",
+        *(copy_id, job.id, with_turns, _TURN_ID_CHARS),
+    )
+    return job._replace(id=copy_id)
+
+
+def add_paths(db: Database, job: Job, paths: Sequence[str]) -> Job:
+    """Excluding any of these files later will stop the job, and its follow-ups."""
+    job = job._replace(paths=tuple(dict.fromkeys([*job.paths, *paths])))
+    db.update("captures", job.id, paths=json.dumps(job.paths))
+    return job
+
+
+def question_of(db: Database, job_id: int) -> int | None:
+    found: int | None = db.value("SELECT probe_id FROM captures WHERE id = ?", job_id)
+    return found
+
+
+def folder_of(db: Database, job: Job) -> str:
+    return str(db.value("SELECT cwd FROM sessions WHERE session_id = ?", job.session_id) or os.sep)
 
 
 def underway(db: Database) -> Underway:
@@ -128,34 +177,36 @@ def underway(db: Database) -> Underway:
         return Underway(0, ())
     home = os.path.dirname(db.path)
     workers = os.path.join(home, LOCKS, WORKERS)
-    # A session moves from its note to a row, so looking in that order cannot miss it.
-    noted = events.tally(home)
+    # A session moves from its event to a row, so looking in that order cannot miss it.
+    spooled = events.tally(home)
     had_worker = files.is_locked(workers)
     current = [job for job in unfinished(db) if not job.is_overdue]
     waiting_for = [c.waiting_for or Failure.INTERRUPTED for c in current if _is_deferred(c)]
     active = len(current) - len(waiting_for)
     # A worker can start or leave while the rows are read, so it is looked for on both sides.
-    if not (noted.attended or had_worker or files.is_locked(workers)):
+    if not (spooled.attended or had_worker or files.is_locked(workers)):
         waiting_for, active = [*waiting_for, *[Failure.INTERRUPTED] * active], 0
-    return Underway(noted.attended + active, (*waiting_for, *[Failure.UNSTORED] * noted.unattended))
+    return Underway(
+        spooled.attended + active, (*waiting_for, *[Failure.UNSTORED] * spooled.unattended)
+    )
 
 
 def _is_deferred(job: Job) -> bool:
     return job.state is JobState.DEFERRED
 
 
-def begin(db: Database, job_id: int) -> Job:
-    """Mark a capture as running.
+def begin(db: Database, job_id: int, trigger: Trigger | None = None) -> Job:
+    """Mark a job as running. `trigger` is given when the user asks for one that was waiting.
 
-    The caller holds the lock on calls, so a capture that is marked as running already has lost its
+    The caller holds the lock on calls, so a job that is marked as running already has lost its
     worker. That uses up an attempt.
     """
     with db.transaction():
         require_open(db, job_id)
         db.run(
             """UPDATE captures SET attempts = attempts + (state = 'running'), state = 'running',
-               updated_at = ? WHERE id = ?""",
-            *(clock.stamp(), job_id),
+               updated_at = ?, trigger = coalesce(?, trigger) WHERE id = ?""",
+            *(clock.stamp(), trigger, job_id),
         )
         job = _job(db.rows(f"SELECT {_COLUMNS} FROM captures WHERE id = ?", job_id)[0])
         set_session_verdict(db, job, Verdict.CAPTURING)
@@ -209,26 +260,21 @@ def code_questions_today(db: Database) -> int:
 
 
 def last_idle_question(db: Database, session_id: str) -> str | None:
-    """When an idle reading of the session last gave a question, or began one that may yet come."""
+    """When an idle job of the session last gave a question, or began one that may yet come."""
     found: str | None = db.value(
         """SELECT max(CASE WHEN c.state = 'finished' THEN c.updated_at ELSE c.created_at END)
-           FROM captures reading CROSS JOIN captures c
-           ON c.id = reading.id OR (c.id > reading.id AND c.in_place_of = reading.id)
-           WHERE reading.session_id = ? AND reading.trigger = ? AND reading.updated_at >= ?
-           AND (c.probe_id IS NOT NULL OR c.state <> 'finished')""",
+           FROM captures idle CROSS JOIN captures c
+           ON c.id = idle.id OR (c.id > idle.id AND c.in_place_of = idle.id)
+           WHERE idle.session_id = ? AND idle.trigger = ? AND idle.updated_at >= ?
+           AND (c.probe_id IS NOT NULL OR c.state NOT IN ('finished', 'unread'))""",
         *(session_id, Trigger.IDLE, clock.ago(days=limits.QUESTION_DAYS)),
     )
     return found
 
 
-def in_place_of(db: Database, job_id: int) -> list[int]:
-    """The follow-up that is queued in this reading's place, if one is."""
-    return db.column(f"SELECT id {_OPEN} AND in_place_of = ?", job_id)
-
-
-def topics_in_hand(db: Database) -> set[str]:
-    """The folded names of topics that an unfinished capture is writing a question about."""
-    return set(db.column(f"SELECT topic {_OPEN} AND topic IS NOT NULL"))
+def topics_in_hand(db: Database, besides: int = 0) -> set[str]:
+    """The folded names of topics that an unfinished job is writing a question about."""
+    return set(db.column(f"SELECT topic {_OPEN} AND topic IS NOT NULL AND id <> ?", besides))
 
 
 def is_latest_of_session(db: Database, job: Job) -> bool:
@@ -252,7 +298,7 @@ def paths_of_session(db: Database, session_id: str) -> list[str]:
     for stored in recorded:
         found += strings(stored)
     if cwd and not recorded:
-        # All that grask 0.1 kept of the edits is each seed's `file:line` references.
+        # All that grask 0.1 kept of the edits is each claim's `file:line` references.
         for stored in db.column("SELECT refs FROM seeds WHERE session_id = ?", session_id):
             found += [os.path.join(cwd, ref.split(":")[0]) for ref in strings(stored)]
     return list(dict.fromkeys(found))

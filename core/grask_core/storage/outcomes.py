@@ -1,4 +1,4 @@
-"""Finishing a capture: its verdict, seed, question and topics, in one transaction."""
+"""Finishing a job: its verdict, claim, question and topics, in one transaction."""
 
 from __future__ import annotations
 
@@ -11,11 +11,11 @@ from grask_core.states import Angle, JobKind, JobState, Silence, Stage, Verdict
 from grask_core.storage import jobs, spend, topics
 from grask_core.storage.database import Database
 from grask_core.storage.jobs import Job
-from grask_core.types import Candidate, Claim, Question
+from grask_core.types import Candidate, Claim, Origin, Question
 
 
 class Findings(NamedTuple):
-    """`seed` is a new one: a follow-up or a retry already has its seed stored."""
+    """`claim` is a new one: a follow-up or a retry already has its claim stored."""
 
     verdict: Verdict
     detail: str | None = None
@@ -27,6 +27,7 @@ class Findings(NamedTuple):
     excerpt: str = ""
     question: Question | None = None
     angle: Angle | None = None
+    origin: Origin | None = None
 
 
 def finish(db: Database, job: Job, found: Findings) -> None:
@@ -35,7 +36,7 @@ def finish(db: Database, job: Job, found: Findings) -> None:
         bill = spend.bill_of(db, job.id)
         claim_id, question_id, discarded = job.claim_id, None, 0.0
         if found.claim:
-            claim_id = _add_claim(db, job, found.claim, found.excerpt, bill)
+            claim_id = _add_claim(db, job, found, bill)
         else:
             discarded += bill.usd(Stage.SEED)
         if found.question and job.question_id:
@@ -67,7 +68,9 @@ def finish(db: Database, job: Job, found: Findings) -> None:
         )
 
 
-def _add_claim(db: Database, job: Job, claim: Claim, excerpt: str, bill: spend.Bill) -> int:
+def _add_claim(db: Database, job: Job, found: Findings, bill: spend.Bill) -> int:
+    claim = found.claim
+    assert claim
     return db.insert(
         "seeds",
         session_id=job.session_id,
@@ -80,10 +83,11 @@ def _add_claim(db: Database, job: Job, claim: Claim, excerpt: str, bill: spend.B
         hypothesis=claim.hypothesis,
         cost_usd=bill.usd(Stage.SEED),
         duration_ms=bill.ms(Stage.SEED),
-        # The seven days in which a seed can be retried run from its capture.
+        # The seven days in which a claim can be retried run from its job.
         created_at=job.created_at,
-        excerpt=excerpt,
+        excerpt=found.excerpt,
         happened_at=job.happened_at,
+        **(found.origin._asdict() if found.origin else {}),
     )
 
 
@@ -109,7 +113,7 @@ def _add_question(
 
 
 def _add_occurrences(db: Database, job: Job, found: Findings, claim_id: int | None) -> None:
-    """Moments of one session on one topic count once, and the chosen one carries the seed."""
+    """Candidates of one session on one topic count once, and the chosen one carries the claim."""
     for candidate in sorted(
         dict.fromkeys(found.candidates), key=lambda candidate: candidate != found.chosen
     ):

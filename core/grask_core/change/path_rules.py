@@ -1,0 +1,71 @@
+"""Patterns that keep files closed: Claude Code's `Read` rules, and `.gitignore` without git."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from grask_core.claude import settings
+from grask_core.folders import lineage
+
+_WILDCARD = re.compile(r"\*\*/|\*\*|[*?]|\[!?[\w.-]+\]|\\?.", re.DOTALL)
+_WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+
+
+def denied(folders: Iterable[str]) -> list[re.Pattern[str]]:
+    """For the absolute paths that Claude Code may not read when it is started in these folders.
+
+    A relative rule is taken to hold at any depth, since it starts from wherever a session is.
+    """
+    folders, patterns = list(dict.fromkeys(folders)), []
+    for rule in _deny_rules(folders):
+        if found := re.fullmatch(r"Read(?:\((.*)\))?", rule.strip(), re.DOTALL):
+            glob = found[1] or "*"
+            if glob.startswith(("//", "~/")):
+                absolute = os.path.expanduser(glob.removeprefix("/"))
+                patterns += [_pattern("", each) for each in (absolute, os.path.realpath(absolute))]
+            else:
+                anywhere = "**/" + re.sub(r"^(?:\.{0,2}/)+", "", glob)
+                patterns += [_pattern(folder, anywhere) for folder in folders]
+    return patterns
+
+
+def ignored_in(folder: str) -> list[re.Pattern[str]]:
+    """For the paths that a `.gitignore` in or above this folder names. Exceptions are not taken."""
+    patterns = []
+    for place in lineage(folder):
+        for line in map(str.strip, _text(os.path.join(place, ".gitignore")).splitlines()):
+            if line and not line.startswith(("#", "!")):
+                patterns.append(_pattern(place, line if "/" in line[:-1] else f"**/{line}"))
+    return patterns
+
+
+def _deny_rules(folders: list[str]) -> Iterator[str]:
+    layers = [settings.session_options().given]
+    for path in {path for folder in folders for path in settings.files_in_effect(folder)}:
+        with suppress(ValueError, RecursionError):
+            layers.append(json.loads(_text(path)))
+    for layer in layers:
+        if isinstance(layer, dict):
+            rules = settings.section(layer, "permissions").get("deny")
+            yield from map(str, rules if isinstance(rules, list) else ())
+
+
+def _pattern(folder: str, glob: str) -> re.Pattern[str]:
+    def translated(part: re.Match[str]) -> str:
+        if part[0].startswith("[") and part[0].endswith("]"):
+            return "[^/]"
+        return _WILDCARDS.get(part[0]) or re.escape(part[0][-1])
+
+    body = _WILDCARD.sub(translated, glob.strip("/"))
+    return re.compile(f"{re.escape(folder.rstrip('/'))}/{body}(?:/|$)", re.IGNORECASE)
+
+
+def _text(path: str) -> str:
+    if os.path.isfile(path):
+        with suppress(OSError), open(path, encoding="utf-8-sig", errors="replace") as file:
+            return file.read()
+    return ""

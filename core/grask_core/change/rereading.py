@@ -1,0 +1,34 @@
+"""Finding a change's code again, since the files can change while a job waits."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from grask_core.change import selection
+from grask_core.change.comparing import places_now
+from grask_core.change.hunks import Hunk
+from grask_core.change.reader import Reader, Rules, readers_of
+from grask_core.change.selection import Passage
+from grask_core.types import Origin
+
+
+def find_again(
+    origin: Origin, rules: Rules, hunks: Sequence[Hunk]
+) -> tuple[Reader | None, list[Passage]]:
+    """The place that has most of the added lines today, and the files there that have them."""
+    readers = readers_of(origin, rules, filter(None, [origin.branch]))
+    found = {reader: _still_there(reader, hunks) for reader in readers}
+    best = max(found, key=lambda each: sum(len(file.added) for file in found[each]), default=None)
+    return best, found[best] if best else []
+
+
+def _still_there(reader: Reader, hunks: Sequence[Hunk]) -> list[Passage]:
+    passages = []
+    for path, lines in reader.read(hunk.path for hunk in hunks).items():
+        added = {}
+        for hunk in (hunk for hunk in hunks if hunk.path == path):
+            now = places_now(hunk.lines, lines)
+            added.update({now[place]: hunk.turn for place in hunk.added if place in now})
+        if any(any(map(str.isalnum, lines[place])) for place in added):
+            passages.append(selection.whole_file(path, lines, added))
+    return passages

@@ -1,0 +1,155 @@
+"""The change that the user names for `grask ask`: a path, a commit, a range or this branch."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection
+from typing import NamedTuple
+
+from grask_core import limits
+from grask_core.change import git, kinds, selection
+from grask_core.change.comparing import new_lines, places_now, tokens_of
+from grask_core.change.git import GitFailed
+from grask_core.change.hunks import Change
+from grask_core.change.reader import Reader, Rules, described, origin_of
+from grask_core.errors import GraskError
+from grask_core.text import counted, one_line
+from grask_core.types import Origin
+
+_USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
+
+
+class Target(NamedTuple):
+    """What `paths` gained from `base` to `tip`. No base means nothing, and no tip the disk."""
+
+    origin: Origin
+    description: str
+    paths: list[str]
+    base: str | None
+    tip: str | None = None
+
+
+def repository_at(folder: str) -> Origin:
+    if origin := origin_of(folder):
+        return origin
+    raise GraskError(f"{folder} is not in a git repository. Run `grask ask` inside one.")
+
+
+def find(origin: Origin, given: str | None) -> Target:
+    """A relative path starts from the current folder."""
+    try:
+        origin = origin._replace(branch=git.current_branch(origin.checkout))
+        if given is None:
+            branch = _this_branch(origin)
+            head = git.commit_named(origin.checkout, "HEAD")
+            if branch.paths or head is None:
+                return branch
+            return _commit(origin, head, "the last commit, as this branch has no other changes")
+        commits = _commits(origin, given)
+        if commits and os.path.lexists(given):
+            raise GraskError(f"{given} is both a path and a commit. Write ./{given} or {given}^0.")
+        return commits or _path(origin, given)
+    except GitFailed as failure:
+        raise GraskError(f"{origin.checkout} could not be read, because {failure}.") from None
+
+
+def read(target: Target, rules: Rules, asked: Collection[tuple[str, str]]) -> Change:
+    """The added lines that are still there. `asked` are paths and lines that had their question."""
+    try:
+        today = _reader_for(target, rules)
+        sources = [path for path in target.paths if not kinds.why_not_by_name(today.top, path)]
+        today.permitted(set(target.paths[: limits.CHANGED_FILES]).difference(sources))
+        paths = sorted(sources, key=selection.is_test)[: limits.CHANGED_FILES]
+        files = today.read(paths)
+        then = today.read_at(target.tip, paths) if target.tip else files
+        added = new_lines(today.read_at(target.base, paths), then)
+    except GitFailed as failure:
+        raise GraskError(f"The change could not be read, because {failure}.") from None
+    passages, shown = [], {(path, tokens_of(line)) for path, line in asked}
+    for path, lines in added.items():
+        now = places_now(then[path], files.get(path, [])) if target.tip else None
+        live = [line for line in lines if now is None or line.place in now]
+        fresh = [line for line in live if not line.tokens or (path, line.tokens) not in shown]
+        if any(line.tokens for line in fresh):
+            places = [now[line.place] if now else line.place for line in fresh]
+            passages.append(selection.whole_file(path, files[path], dict.fromkeys(places, -1)))
+        elif lines:
+            was_asked = any(line.tokens for line in live)
+            why = "asked about already" if was_asked else "changed again or deleted since"
+            today.left_out.setdefault(path, why)
+    hunks = selection.best_of(passages)
+    left_out = described(dict(sorted(today.left_out.items())))
+    if beyond := len(passages) - len({hunk.path for hunk in hunks}) + len(sources) - len(paths):
+        left_out.append(
+            f"Left out {counted(beyond, 'file')} that did not fit. Name one to read it."
+        )
+    return Change(hunks, origin=today.origin, left_out=tuple(left_out))
+
+
+def _this_branch(origin: Origin) -> Target:
+    top = origin.checkout
+    base, description = git.commit_named(top, "HEAD"), "your uncommitted changes"
+    remote = git.lines(top, "symbolic-ref", "-q", "--short", "refs/remotes/origin/HEAD", ok=(0, 1))
+    for name in [*(each.partition("/")[2] for each in remote), *_USUAL_DEFAULTS] if base else ():
+        twins = [f"refs/remotes/origin/{name}", *[f"refs/heads/{name}"] * (name != origin.branch)]
+        tips = list(filter(None, (git.commit_named(top, twin) for twin in twins)))
+        fork = git.lines(top, "merge-base", "HEAD", *tips, ok=(0, 1)) if tips else []
+        if fork and fork[0] != base:
+            left = f"origin/{name}" if name == origin.branch else name
+            base, description = fork[0], f"this branch since it left {left}, with {description}"
+        if fork or name == origin.branch:
+            break
+    return Target(origin, description, git.changed_since(top, base, None), base)
+
+
+def _commits(origin: Origin, given: str) -> Target | None:
+    top = origin.checkout
+    if commit := git.commit_named(top, given.removesuffix("^!")):
+        return _commit(origin, commit, f"the commit {one_line(given)}")
+    start, dots, end = given.partition("..." if "..." in given else "..")
+    if not dots or not (start or end):
+        return None
+    base, tip = (git.commit_named(top, name or "HEAD") for name in (start, end))
+    if not (base and tip):
+        return None
+    fork = next(iter(git.lines(top, "merge-base", base, tip, ok=(0, 1))), base)
+    paths = git.changed_since(top, fork, tip)
+    return Target(origin, f"the commits {one_line(given)}", paths, fork, tip)
+
+
+def _commit(origin: Origin, commit: str, description: str) -> Target:
+    base = git.commit_named(origin.checkout, f"{commit}^")
+    if base is None and git.is_shallow(origin.checkout):
+        description += " (this shallow clone lacks its parent, so every line counts as new)"
+    return Target(
+        origin, description, git.changed_since(origin.checkout, base, commit), base, commit
+    )
+
+
+def _path(origin: Origin, given: str) -> Target:
+    if not os.path.lexists(given):
+        raise GraskError(f"{given!r} is not a path, a commit or a range in {origin.checkout}.")
+    place = os.path.realpath(given)
+    if origin_of(place) != origin._replace(branch=None):
+        raise GraskError(
+            f"{given} is outside {origin.checkout}. Run `grask ask` in its repository."
+        )
+    name = os.path.relpath(place, origin.checkout)
+
+    def within(paths: list[str]) -> list[str]:
+        return [path for path in paths if name == "." or f"{path}/".startswith(f"{name}/")]
+
+    branch, shown = _this_branch(origin), one_line(given)
+    if changed := within(branch.paths):
+        return branch._replace(description=f"the changes to {shown}", paths=changed)
+    paths = within(git.fields(origin.checkout, "ls-files", "-z")) or [name]
+    return Target(origin, f"all of {shown}, as this branch has not changed it", paths, None)
+
+
+def _reader_for(target: Target, rules: Rules) -> Reader:
+    """The disk or, for commits that are not checked out, the newest branch that has them."""
+    top, tip = target.origin.checkout, target.tip
+    if tip and git.lines(top, "rev-list", "-n1", "--ignore-missing", tip, "^HEAD"):
+        for name, commit in git.branch_tips(top, f"--contains={tip}").items():
+            return Reader(target.origin._replace(branch=name), rules, commit)
+    return Reader(target.origin, rules)
