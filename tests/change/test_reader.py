@@ -92,6 +92,15 @@ def test_a_closed_file_is_not_looked_up(shop, loop, closing):
     assert "lib/keys.py: not available" in loop.model.sent
 
 
+def test_no_look_up_leads_out_of_the_project(shop, loop):
+    outside = shop.top.parent / "other" / "keys.py"
+    outside.parent.mkdir()
+    outside.write_text(PRIVATE)
+    looking_up(loop, str(outside), "../other/keys.py", "lib/../../other/keys.py")
+    assert loop.end(shop.write(shop.session(), "pay.py", NEW)) == ["triage", "probe", "verify"]
+    assert "halvorsen" not in loop.model.sent
+
+
 def test_a_look_up_gives_the_writer_definitions_and_uses_masked_in_no_extra_call(shop, loop):
     caller = 'def checkout(order):\n    password = "Tr0ub4dor&3xyz"\n    return send(order)\n'
     shop.save({"lib/keys.py": PRIVATE + "\n\ndef unrelated():\n    pass\n", "api.py": caller})

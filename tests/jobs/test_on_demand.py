@@ -52,10 +52,10 @@ def test_it_says_why_there_is_no_question(loop, here):
     session = quiet(cwd=here)
     loop.write(session)
     assert "No question: nothing worth asking." in now(loop).out
-    assert "no new turns or edits" in now(loop).out
+    assert "no new turns or code" in now(loop).out
     loop.write(session.user("Go on."))
     loop.grask("exclude", here)
-    assert "excluded folder" in now(loop).out
+    assert "you excluded" in now(loop).out
     loop.grask("pause")
     assert "paused" in now(loop).err
     assert loop.model.stages == ["triage"]

@@ -95,14 +95,14 @@ def test_new_turns_are_read_while_the_first_capture_is_deferred(loop, clock):
 
 
 def test_turns_claimed_by_a_rival_during_reading_are_not_claimed_again(loop, monkeypatch):
-    session, gather = asking(), material.gather
+    session, gather = asking(), material.conversation
 
     def while_a_rival_finishes(*arguments):
-        monkeypatch.setattr(material, "gather", gather)
+        monkeypatch.setattr(material, "conversation", gather)
         loop.end(session.fork())
         return gather(*arguments)
 
-    monkeypatch.setattr(material, "gather", while_a_rival_finishes)
+    monkeypatch.setattr(material, "conversation", while_a_rival_finishes)
     assert loop.end(session) == ALL_STAGES
     assert count("captures") == 1
 

@@ -43,7 +43,7 @@ WAYS_IN = {
 
 
 @pytest.mark.parametrize("way", WAYS_IN)
-def test_no_route_reads_an_excluded_project(loop, project, tmp_path, exclude, way):
+def test_no_command_reads_an_excluded_project(loop, project, tmp_path, exclude, way):
     session = WAYS_IN[way](project, tmp_path)
     exclude(project)
     path = loop.write(session)
@@ -55,7 +55,7 @@ def test_no_route_reads_an_excluded_project(loop, project, tmp_path, exclude, wa
     assert loop.model.requests == []
     assert count("sessions") == 0
     assert b"Halvorsen" not in on_disk(loop)
-    assert "excluded folder" in loop.log()
+    assert "not read: " in loop.log() and "exclude" in loop.log()
 
 
 def test_the_parent_and_a_sibling_with_the_same_prefix_are_still_read(loop, project, exclude):
@@ -130,7 +130,7 @@ def test_undo_lets_catch_up_read_a_dropped_capture_that_no_model_saw(loop, stage
     loop.end(asking())
     loop.model.reply(stage)
     loop.grask("exclude", "/home/dev/shop")
-    assert "its folder is now excluded" in loop.grask("retry", "--go").out
+    assert "its folder is excluded" in loop.grask("retry", "--go").out
     assert "0 sessions to read" in loop.grask("capture", "--recent", 1, "--go").out
     loop.grask("exclude", "--undo", "/home/dev/shop")
     loop.grask("capture", "--recent", 1, "--go")
@@ -155,10 +155,10 @@ def test_no_follow_up_and_no_topic_name_comes_from_an_excluded_project(
     assert "halvorsen" not in loop.model.sent.lower()
 
 
-def test_a_seed_from_an_excluded_project_is_not_retried(loop, project, exclude):
+def test_a_claim_from_an_excluded_project_is_not_retried(loop, project, exclude):
     loop.model.reply("probe", {})
     called = loop.end(asking(PRIVATE, project))
-    assert "has a seed" in loop.grask("retry").out
+    assert "no usable question was written" in loop.grask("retry").out
     exclude(project)
     assert loop.grask("retry", "--go").out == "Nothing to retry.\n"
     assert loop.model.stages == called

@@ -51,6 +51,8 @@ def shipping(name="payment", cwd="/home/dev/shop", session=None):
     """A session that only gives a task, and whose code gives a question on the topic `name`."""
     code = f"def send(order):\n    {name} = fresh_key()\n    post(order, {name})\n"
     session = (session or Session(cwd)).user(f"Add retries for {name}.")
+    if Path(session.cwd).is_dir():
+        Path(session.cwd, f"{name}.py").write_text(code)
     return session.edit(f"{session.cwd}/{name}.py", "", code).agent("Done.")
 
 

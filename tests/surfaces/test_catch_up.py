@@ -55,7 +55,7 @@ def test_go_reads_each_session_once(user, week):
     assert "0 sessions to read" in user.grask(*RECENT, "--go").out
     assert user.end(week[0]) == []
     assert len(user.model.stages) == 12
-    assert user.serve()["context"] == "from 2026-12-27 · client"
+    assert user.serve()["context"] == "from 2026-12-27 · client · main"
 
 
 def test_days_and_limit_narrow_it(user, week):

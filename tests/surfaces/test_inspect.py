@@ -7,7 +7,7 @@ def test_it_shows_what_would_be_sent_and_stores_nothing(user):
     session = Session().user(f"Why does {TOKEN} fail?").edit("/home/dev/shop/a.py", "", "x = 1")
     path = user.write(session.agent("It has expired.").user("Thanks."))
     found = user.json("inspect", path, "--json")
-    assert list(found) == ["session_id", "turns", "files", "code"]
+    assert list(found) == ["session_id", "turns", "files", "code", "left_out", "not_sent"]
     assert (found["session_id"], found["files"]) == (session.session_id, ["/home/dev/shop/a.py"])
     assert found["turns"][1:] == [{"index": 1, "text": "Thanks."}]
     text = user.grask("inspect", path).out

@@ -87,7 +87,7 @@ def _nearest_first(listing: list[str], first: list[str]) -> Iterator[str]:
 
 
 def _file_named(name: str, *listings: list[str]) -> str | None:
-    """Only a file that git lists can be named, so no name leads out of the project."""
+    """The file that `name` stands for, or None if it looks like an identifier."""
     name = name.removeprefix("./")
     is_like_a_path = "." in name or "/" in name or name.endswith("file")
     paths = chain(*listings) if is_like_a_path else ()

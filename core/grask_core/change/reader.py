@@ -87,7 +87,9 @@ class Reader:
         kept = []
         for path in dict.fromkeys(paths):
             names = [os.path.join(place, path) for place in self.origin[:2]]
-            if why := kinds.why_not_by_name(self.top, path):
+            if {"", ".", ".."}.intersection(path.split("/")):
+                self.left_out[path] = "not a path within the project"
+            elif why := kinds.why_not_by_name(self.top, path):
                 self.left_out[path] = why
             elif any(rule.match(name) for rule in self._denied for name in names):
                 self.left_out[path] = _DENIED

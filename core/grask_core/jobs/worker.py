@@ -1,6 +1,6 @@
-"""The detached process that takes a note's session in, and then runs what is queued.
+"""The detached process that reads the session that an event names, and then runs what is queued.
 
-Nobody watches it, so every failure is logged. A note is deleted only once it has been dealt with.
+Nobody watches it, so every failure is logged. An event is deleted only once it has been dealt with.
 """
 
 from __future__ import annotations
@@ -29,7 +29,7 @@ from grask_core.storage.jobs import Job
 
 
 def main(event_path: str, event_lock: int, transcript: int = -1) -> bool:
-    """`held` and `transcript` are descriptors from the hook. False means: wait, and come again."""
+    """`event_lock` and `transcript` are descriptors from the hook. False means: come again."""
     if paths.is_uninstalled():
         # Opening the database would make it again after a purge.
         events.release(event_path, event_lock)
@@ -89,14 +89,14 @@ def _read_what_waited(db: Database, account: Account, unread: list[Job]) -> None
 
 
 def _dismiss_late_stop(ended: Event, read_at: float) -> None:
-    """Stop is asynchronous, so its note can land after the end, with nothing left to wait for."""
+    """Stop is asynchronous, so its event can land after the end, with nothing left to wait for."""
     late = events.open_sessions(paths.data_dir()).get(session_id_of(ended.transcript_path))
     if late and waiting.last_write(ended.transcript_path) <= read_at:
         events.discard(late)
 
 
 def take_in_lost(db: Database, only_unsendable: bool = False) -> None:
-    """Deal with the notes of ended sessions whose worker died, or could not store them.
+    """Deal with the events of ended sessions whose worker died, or could not store them.
 
     With `only_unsendable`, it takes only those that ended in a pause or too long ago.
     """
@@ -141,7 +141,9 @@ def _take_in(db: Database, event: Event, kept_open: BinaryIO | None = None) -> D
     try:
         with open_transcript(path, kept_open) as transcript:
             transcript.require_records()
-            request = JobRequest(trigger, path, at, event.cwd, event.account, event.headless)
+            request = JobRequest(
+                trigger, path, at, event.cwd, event.account, event.headless, event.main_checkout
+            )
             decision = intake.take_in(db, transcript, request)
     except StorageError:
         raise

@@ -53,7 +53,8 @@ def recovery_phrases(text: str, lowered: str) -> Iterator[Span]:
     for phrase in _PHRASE.finditer(text) if _MANY_WORDS.search(text) else ():
         words = phrase[0].split()
         # A list in alphabetical order is a vocabulary, such as a language's keywords.
-        if words != sorted(set(words)):
+        # Random words seldom repeat, so a few words over and over are no phrase either.
+        if words != sorted(set(words)) and len(set(words)) >= 9:
             yield phrase.span()
     searched = 0
     for wallet in _WALLET.finditer(lowered):
