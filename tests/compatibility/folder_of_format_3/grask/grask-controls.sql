@@ -1,0 +1,37 @@
+BEGIN TRANSACTION;
+CREATE TABLE controls (
+                       kind TEXT NOT NULL, key TEXT NOT NULL, value TEXT, changed INTEGER NOT NULL,
+                       PRIMARY KEY (kind, key)) WITHOUT ROWID;
+INSERT INTO "controls" VALUES('excluded_mark','4b5bac745124c60c','e8d5eab08fa51ecd56ff3e744004ef76',1798610990772475635);
+INSERT INTO "controls" VALUES('excluded_mark','caed1359997ca7c8','e8d5eab08fa51ecd56ff3e744004ef76',1798610990772475395);
+INSERT INTO "controls" VALUES('excluded_mark','d48e63e5c6c97b86','e8d5eab08fa51ecd56ff3e744004ef76',1798610990772474393);
+INSERT INTO "controls" VALUES('excluded_mark','e187c136b0f0189e4','e8d5eab08fa51ecd56ff3e744004ef76',1798610990772507044);
+INSERT INTO "controls" VALUES('exclusion','/home/dev/client','yes',1798610990718280183);
+INSERT INTO "controls" VALUES('forgotten','0df365ca17669584aa89f3caa4b225bd','2026-12-24T09:01:24+00:00',1798610991012125140);
+INSERT INTO "controls" VALUES('pause','2026-12-24T09:00:17+00:00','2026-12-24T09:00:32+00:00',1798610990854626508);
+INSERT INTO "controls" VALUES('route','073419946742b4e379cccab9278418d9','8d214864e9d55326 an API key',1798610991890714628);
+INSERT INTO "controls" VALUES('route','0df365ca17669584aa89f3caa4b225bd','8d214864e9d55326 an API key',1798610990882922708);
+INSERT INTO "controls" VALUES('route','0f588fc1425e93af9cbc0d262f87995a','8d214864e9d55326 an API key',1798610992052710178);
+INSERT INTO "controls" VALUES('route','1c33629a937098eaef1dc6e2ce9a6348','8d214864e9d55326 an API key',1798610991250639230);
+INSERT INTO "controls" VALUES('route','284d1e8c4918248233df17642bbb940c','8d214864e9d55326 an API key',1798610991087650461);
+INSERT INTO "controls" VALUES('route','5694d08a2e53ffcae0c3103e5ad6f607','8d214864e9d55326 an API key',1798610991693898836);
+INSERT INTO "controls" VALUES('route','8fdb32ddbb0c798822b914a583072e97','8d214864e9d55326 an API key',1798610991578019214);
+INSERT INTO "controls" VALUES('route','a3fbe4fb2c5ed96c963f03fbd34bce35','8d214864e9d55326 an API key',1798610991773540633);
+INSERT INTO "controls" VALUES('route','a7a9dc5bcf71adb2edc202814060a5ab','8d214864e9d55326 an API key',1798610990826157065);
+INSERT INTO "controls" VALUES('route','adbf45596cc1861ada1abefeb1419d63','8d214864e9d55326 an API key',1798610991822256207);
+INSERT INTO "controls" VALUES('route','bbe1b31ca5c831acd0f0f2d7852ad85c','8d214864e9d55326 an API key',1798610991987072056);
+INSERT INTO "controls" VALUES('route','cfa5ad96f5be4fc290f591b8afd95755','8d214864e9d55326 an API key',1798610990758373496);
+INSERT INTO "controls" VALUES('route','ed87b96031b34ce1daad810cd4bfae61','8d214864e9d55326 an API key',1798610991412941264);
+INSERT INTO "controls" VALUES('setting','daily_budget_usd','2.5',1798610990688693057);
+INSERT INTO "controls" VALUES('setting','last_forget','1798610991029815335',1798610991029822940);
+INSERT INTO "controls" VALUES('setting','last_question_id','6',1798610991741981225);
+INSERT INTO "controls" VALUES('withheld_mark','159b7d8cced37b17','yes',0);
+INSERT INTO "controls" VALUES('withheld_mark','2826e531a61140c1','forgotten',1798610990982757004);
+INSERT INTO "controls" VALUES('withheld_mark','7aee5ac2c5b40686','forgotten',1798610990982757475);
+INSERT INTO "controls" VALUES('withheld_mark','879a27ecbdd282cc','yes',0);
+INSERT INTO "controls" VALUES('withheld_mark','c6fb0443cbe4fdd7','yes',0);
+INSERT INTO "controls" VALUES('withheld_mark','cd50e0c3af8d7142','forgotten',1798610990982757705);
+INSERT INTO "controls" VALUES('withheld_mark','e3d8502f9f4a96367','forgotten',1798610990982757856);
+INSERT INTO "controls" VALUES('withheld_mark','ecd470cf5eeb2c1db','yes',0);
+COMMIT;
+PRAGMA user_version = 0;
