@@ -100,6 +100,29 @@ BRANCHES_SEARCHED = 200
 GIT_SECONDS = 20
 # How far below an excluded folder its repositories are looked for.
 REPOSITORY_DEPTH = 2
+# How many of the files that a shell pattern matches are checked.
+PATTERN_MATCHES = 1_000
+# A disk's times can be rounded, or come from another machine's clock.
+COARSE_CLOCK_SECONDS = 60
+
+# Finding a moved folder
+# How many of the folders that have had one path are remembered.
+FOLDERS_PER_PATH = 20
+# It is looked for where this many of the latest sessions ran.
+SESSIONS_SEARCHED = 200
+# How much of the end of git's reflog identifies a checkout.
+REFLOG_BYTES = 200
+
+# Masking
+# Masking one secret can uncover the edge of its neighbour.
+MASK_PASSES = 8
+# Each secret that is looked for again costs one more search of the text.
+MASK_REPEATED_VALUES = 64
+MASK_ARGUMENTS = 7
+# How far back a shell variable's definition is looked for.
+MASK_DEFINITION_CHARS = 4_000
+# How far after a word for a wallet its recovery phrase is looked for.
+MASK_PHRASE_CHARS = 1_000
 
 # An open session
 IDLE_SECONDS = 1_800

@@ -127,10 +127,11 @@ def test_an_event_keeps_its_folder_and_repository_and_no_reply(real, tmp_path, n
         real.hook(json.dumps(payload, ensure_ascii=False).encode())
         return real.events()[0]
 
+    real.data.mkdir(parents=True, exist_ok=True)
+    (real.data / "grask.db").write_text("With no database, the event stays in its folder.")
     stop = fire("Stop")
     wait_until(lambda: events.read(str(stop)).account)
     shutil.rmtree(worktree)
-    (real.data / "grask.db").write_text("With no database, the event stays in its folder.")
     end = fire("SessionEnd")
     real.wait()
     event = events.read(str(end))

@@ -6,8 +6,9 @@ from contextlib import closing
 
 import pytest
 
-from grask_core import folders, paths
+from grask_core import files, folders, paths
 from grask_core.errors import CallFailed
+from grask_core.jobs import waiting
 from grask_core.privacy.projects import current_path
 from grask_core.storage import moves
 from grask_core.storage.database import open_database
@@ -160,3 +161,14 @@ def test_a_waiting_job_is_dropped_once_the_new_name_is_excluded(loop, project, m
     loop.grask("exclude", move())
     loop.grask("retry", "--go")
     assert loop.model.stages == called
+
+
+def test_a_first_session_that_is_still_open_is_not_sent_once_the_new_name_is_excluded(
+    loop, project, move
+):
+    event = loop.leave_event(asking(PRIVATE, project), idle=True)
+    with open(event, "ab") as event_lock:
+        files.lock(event_lock.fileno())
+        waiting.begin(event, event_lock.fileno())
+    loop.grask("exclude", move())
+    assert loop.run_worker(event) == []

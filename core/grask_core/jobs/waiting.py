@@ -1,6 +1,7 @@
 """From the hook's event until its session is due to be read.
 
-Nothing here opens a transcript or the database, since it runs after every reply.
+This runs after every reply, so it opens no transcript. What only `begin` needs is imported there,
+which keeps the waiting process small.
 """
 
 from __future__ import annotations
@@ -24,6 +25,7 @@ def begin(event_path: str, event_lock: int) -> bool:
     """Add the session's account and repository to its event. Returns whether it has ended."""
     from grask_core import log
     from grask_core.claude import account
+    from grask_core.privacy import projects
 
     event = events.read(event_path)
     if event is None:
@@ -45,6 +47,8 @@ def begin(event_path: str, event_lock: int) -> bool:
     except OSError as error:
         # This session does not depend on either, and the next hook tries them again.
         log.write(f"worker: could not look after other sessions: {error.strerror}")
+    if event.is_idle and not paths.is_uninstalled():
+        projects.remember(filter(None, (event.project, event.cwd)))
     return not event.is_idle
 
 

@@ -12,7 +12,7 @@ from contextlib import suppress
 from fnmatch import fnmatchcase
 from itertools import islice, product
 
-from grask_core import clock
+from grask_core import clock, limits
 from grask_core.errors import StorageError
 from grask_core.folders import Checkout, Disk, Folders, lineage, small_file, working_folder
 from grask_core.privacy import projects
@@ -23,7 +23,6 @@ from grask_core.text import one_line, well_formed
 
 IGNORE_FILE = ".graskignore"
 _PATTERN = re.compile(r"\w.*[*?\[]")
-_PATTERN_MATCHES = 1_000
 
 
 def listing(db: Database) -> list[str]:
@@ -106,7 +105,7 @@ def _expanded(paths: Iterable[str]) -> Iterator[str]:
     for path in paths:
         yield path
         if "*" in os.path.dirname(path) and path.isprintable():
-            yield from map(os.path.dirname, islice(glob.iglob(path), _PATTERN_MATCHES))
+            yield from map(os.path.dirname, islice(glob.iglob(path), limits.PATTERN_MATCHES))
 
 
 class Excluded(Folders):

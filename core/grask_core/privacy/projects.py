@@ -3,14 +3,21 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 
-from grask_core.folders import lineage, subfolders, working_folder
-from grask_core.storage.database import Database
+from grask_core import limits
+from grask_core.errors import StorageError
+from grask_core.folders import Folders, lineage, subfolders, working_folder
+from grask_core.storage.database import Database, open_database
 from grask_core.storage.moves import Moves
 
-# A moved project is looked for where this many of the latest sessions ran.
-SESSIONS_SEARCHED = 200
+
+def remember(folders: Iterable[str]) -> None:
+    """An open session's folder may be renamed, and then excluded, before the session is read."""
+    # A database that cannot be used is reported when the session is read.
+    with suppress(StorageError), open_database(limits.WORKER_BUSY_SECONDS) as db:
+        Moves(db.controls).remember(Folders(()).around(folders))
 
 
 def current_path(db: Database, folder: str) -> str:
@@ -23,7 +30,7 @@ def moves(db: Database, near: Collection[str] = ()) -> Moves:
 
     def likely() -> Iterator[str]:
         latest = "SELECT cwd FROM sessions ORDER BY rowid DESC LIMIT ?"
-        for folder in {working_folder(), *near, *db.column(latest, SESSIONS_SEARCHED)}:
+        for folder in {working_folder(), *near, *db.column(latest, limits.SESSIONS_SEARCHED)}:
             yield from lineage(folder) if folder else ()
         for folder in near:
             yield from subfolders(folder)

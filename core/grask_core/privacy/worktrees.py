@@ -17,8 +17,6 @@ from grask_core.storage.database import Database
 
 # If only this much of a path exists, its session ran on another machine.
 _ROOTS = ("/", "/home", "/Users")
-# A disk's times can be rounded, or come from another machine's clock.
-_COARSE_CLOCK_SECONDS = 60
 
 
 class Worktrees:
@@ -51,11 +49,11 @@ class Worktrees:
         `began` is when its session began. The folder still existed then.
         """
         gone = list(takewhile(lambda each: not os.path.exists(each), lineage(folder)))
-        standing = os.path.dirname(gone[-1]) if gone else os.sep
-        if standing in _ROOTS:
+        existing = os.path.dirname(gone[-1]) if gone else os.sep
+        if existing in _ROOTS:
             return
-        repositories = self._within(standing, depth=1)
-        around = next(self._disk.checkouts(standing), None)
+        repositories = self._within(existing, depth=1)
+        around = next(self._disk.checkouts(existing), None)
         top = os.path.join(around.top, "") if around else os.sep
         repositories.update(each for each in self._excluded if each.startswith(top))
         if seen := self._once_in(folder):
@@ -89,7 +87,10 @@ def _may_have_lost_one(repository: str, since: str | None) -> bool:
     # Git deletes `.git/worktrees` with the last worktree, so fall back to the time of `.git`.
     listed_in = next(filter(os.path.exists, lineage(os.path.join(repository, "worktrees"))))
     start = clock.parse(since)
-    return start is None or os.path.getmtime(listed_in) > start.timestamp() - _COARSE_CLOCK_SECONDS
+    return (
+        start is None
+        or os.path.getmtime(listed_in) > start.timestamp() - limits.COARSE_CLOCK_SECONDS
+    )
 
 
 def _name(repository: str) -> str:

@@ -14,14 +14,10 @@ from contextlib import suppress
 from functools import cache, cached_property
 from typing import NamedTuple
 
-from grask_core import clock
+from grask_core import clock, limits
 from grask_core.errors import StorageError
 from grask_core.folders import Identity, identity, lineage, subfolders
 from grask_core.storage.controls import Controls, Kind, hashed
-
-# How many of the folders that have had one path are remembered.
-FOLDERS_PER_PATH = 20
-_REFLOG_BYTES = 200
 
 
 class Seen(NamedTuple):
@@ -64,7 +60,7 @@ class Moves:
             if history and history[-1].identity[:2] == found[:2]:
                 seen = seen._replace(since=history.pop().since)
             history.append(seen)
-            changed[hashed(place)] = json.dumps(history[-FOLDERS_PER_PATH:])
+            changed[hashed(place)] = json.dumps(history[-limits.FOLDERS_PER_PATH :])
         # This only serves later decisions, and must not fail the present one.
         with suppress(StorageError):
             self._controls.put_each(Kind.FOLDER, changed.items())
@@ -133,6 +129,6 @@ def _reflog(folder: str, size: int | None = None) -> tuple[int, str]:
     """The size of git's log of a checkout's commits, and a hash of how it ended at that size."""
     with suppress(OSError), open(os.path.join(folder, ".git", "logs", "HEAD"), "rb") as file:
         size = file.seek(0, os.SEEK_END) if size is None else size
-        start = file.seek(max(0, size - _REFLOG_BYTES))
+        start = file.seek(max(0, size - limits.REFLOG_BYTES))
         return size, hashed(file.read(size - start).hex())
     return 0, hashed("")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
+from grask_core import limits
 from grask_core.privacy.masking.shapes import (
     Span,
     is_dollar_literal,
@@ -88,8 +89,6 @@ _INTRODUCED = re.compile(r"(?:^[+-]?\s*|(?:\b(?:with|using|and|mit|con|avec)|[,/
 _EXPRESSION = re.compile(r"[!&*@:]{0,2}[A-Za-z_$][\w$]*(?:(?:\??\.|::|->)\w+|!?[(\[<{])+|[(\[{-]")
 _LOOKUP = re.compile(r"(?:process|os|self|settings|config|env|secrets|var)\.|[A-Za-z_.]+[(\[]\D*$")
 _TYPE = re.compile(r"\w*(?:Str|String|Bytes|Type|Kind|Field|Array|edPassword)|Secret|Pattern")
-# How far back to look for the place where a shell variable was set.
-_DEFINITION_REACH = 4000
 
 
 class _Name(NamedTuple):
@@ -150,7 +149,7 @@ def _checked(text: str, span: Span, name: _Name, sign: str, is_secret: bool) -> 
     )
     # A shell expands `X=$WORD` and `X="$WORD"`, but not `X='$WORD'`.
     is_expanded = word.isupper() and not re.search(r"\d\d|\d[A-Z]", word) and opening != "'"
-    earlier = text[max(start - _DEFINITION_REACH, 0) : start]
+    earlier = text[max(start - limits.MASK_DEFINITION_CHARS, 0) : start]
     is_defined = any(form % word in earlier for form in ("%s=", "%s =", " %s\n", " %s;", " %s "))
     return None if is_code or is_expanded or is_defined else span
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from grask_core import limits
 from grask_core.privacy.masking.shapes import (
     Span,
     is_dollar_literal,
@@ -27,7 +28,6 @@ _ARGUMENT = re.compile(
     rf"|(?:[^,()\[\]\"'`\n]|{_STRING}|[(\[][^()\[\]\n]{{0,99}}[)\]]){{1,120}})"
     r"(?:,|(?=\s{0,80}\+?\s{0,80}[)\]]))"
 )
-_MOST_ARGUMENTS = 7
 _USER = re.compile(
     r"(?i)[\"'`](?:root|admin|sa|postgres|guest|[a-z_]*user(?:name)?|[\w.+-]+@[\w-]+\.[a-z.]+|(?:cn|uid)=.*)"
     r"[\"'`]$|(?![\"'`]).*(?:user|login|email|ssid)"
@@ -60,7 +60,7 @@ def secrets_in_calls(text: str, lowered: str) -> Iterator[Span]:
 
 def _arguments(text: str, at: int) -> list[re.Match[str]]:
     found: list[re.Match[str]] = []
-    while len(found) < _MOST_ARGUMENTS and (argument := _ARGUMENT.match(text, at)):
+    while len(found) < limits.MASK_ARGUMENTS and (argument := _ARGUMENT.match(text, at)):
         found.append(argument)
         at = argument.end()
         if not argument[0].endswith(","):

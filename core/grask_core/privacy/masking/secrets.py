@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from grask_core import limits
 from grask_core.privacy.masking.calls import secrets_in_calls
 from grask_core.privacy.masking.formats import TOKEN, secrets_by_form, secrets_by_place
 from grask_core.privacy.masking.named import secrets_by_name
@@ -13,10 +14,6 @@ from grask_core.privacy.masking.shapes import MASK, Span
 
 __all__ = ["MASK", "is_secret_file", "mask", "mask_path", "mask_reply"]
 
-# Masking one secret can uncover the edge of its neighbour.
-_PASSES = 8
-# Each value costs one more search of the text.
-_REPEATED_VALUES = 64
 # These are passwords too, but elsewhere in the text they nearly always mean something else.
 _DEFAULT_PASSWORDS = ("password", "secret", "postgres", "example", "default", "rabbitmq")
 _ASSIGNED = re.compile(r"""(?:= ?["']?|: ?["'])$""")
@@ -40,7 +37,7 @@ _SECRET_FILE = re.compile(
 
 def mask(text: str) -> str:
     """The text with each secret replaced, and with as many lines as it had."""
-    for _ in range(_PASSES):
+    for _ in range(limits.MASK_PASSES):
         masked = _masked_once(text)
         if masked == text:
             return text
@@ -91,7 +88,7 @@ def _masked_once(text: str, guessing: bool = True) -> str:
 def _repeats(text: str, spans: list[Span]) -> Iterator[Span]:
     """Where a value that its name or place gave away stands again without either."""
     values = dict.fromkeys(text[start:end] for start, end in spans if end - start >= 6)
-    for value in list(values)[:_REPEATED_VALUES]:
+    for value in list(values)[: limits.MASK_REPEATED_VALUES]:
         if value.lower() in _DEFAULT_PASSWORDS or value in MASK:
             continue
         end = 0

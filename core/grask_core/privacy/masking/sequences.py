@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from grask_core import limits
 from grask_core.privacy.masking.shapes import Span
 
 _NUMBER = r"(?:0[xX][0-9a-fA-F]{1,16}|\d{1,3})(?:_?[uUi]8?)?(?![\w.])"
@@ -29,7 +30,6 @@ _MANY_WORDS = re.compile(r" [a-z]{3,8}(?: [a-z]{3,8}){10}")
 # After a word for a wallet, the words may also be numbered, quoted or on lines of their own.
 _WALLET = re.compile(r"mnemonic|wallet|bip-?39|metamask|(?:seed|recovery|backup).?(?:phrase|word)")
 _LISTED_PHRASE = re.compile(rf"(?i)\b{_WORD}(?:[\s\d\"',.)+|-]{{1,40}}{_WORD}){{11,}}")
-_PHRASE_REACH = 1000
 
 
 def key_bytes(text: str) -> Iterator[Span]:
@@ -58,6 +58,6 @@ def recovery_phrases(text: str, lowered: str) -> Iterator[Span]:
             yield phrase.span()
     searched = 0
     for wallet in _WALLET.finditer(lowered):
-        if wallet.end() > searched - _PHRASE_REACH // 2:
-            searched = wallet.end() + _PHRASE_REACH
+        if wallet.end() > searched - limits.MASK_PHRASE_CHARS // 2:
+            searched = wallet.end() + limits.MASK_PHRASE_CHARS
             yield from (at.span() for at in _LISTED_PHRASE.finditer(text, wallet.end(), searched))
