@@ -8,6 +8,7 @@ from grask_core import limits
 from grask_core.change import kinds
 from tests.change.conftest import NEW, NEW_LINES
 from tests.support.fake_claude_replies import default_reply
+from tests.support.transcripts import Session
 
 PRIVATE = "def fresh_key():\n    return halvorsen_counter()\n"
 
@@ -90,6 +91,16 @@ def test_a_closed_file_is_not_looked_up(shop, loop, closing):
     assert loop.end(shop.write(shop.session(), "pay.py", NEW)) == ["triage", "probe", "verify"]
     assert "halvorsen" not in loop.model.sent
     assert "lib/keys.py: not available" in loop.model.sent
+
+
+def test_a_denied_file_is_not_sent_from_the_transcript_when_its_folder_is_gone(home, added):
+    session = Session().user("Add retries.")
+    for name in ("pay.py", "keys.py"):
+        session.edit(f"{session.cwd}/{name}", "", NEW)
+    (home / ".claude").mkdir(exist_ok=True)
+    rules = {"permissions": {"deny": ["Read(keys.py)"]}}
+    (home / ".claude" / "settings.json").write_text(json.dumps(rules))
+    assert list(added(session)) == ["pay.py"]
 
 
 def test_no_look_up_leads_out_of_the_project(shop, loop):

@@ -10,7 +10,7 @@ import os
 from collections.abc import Collection, Iterator
 
 from grask_core import clock, limits
-from grask_core.change import git, kinds, selection
+from grask_core.change import git, kinds, path_rules, selection
 from grask_core.change.attribution import Attribution, added_by
 from grask_core.change.comparing import new_lines, tokens_of
 from grask_core.change.git import GitFailed
@@ -167,11 +167,14 @@ def _commit_before(reader: Reader, began: str | None) -> str | None:
 def _recorded(transcript: Transcript, edits: list[int], closed: set[str]) -> Iterator[Passage]:
     """The recorded patches, newest first, less those with a line that a later one removed."""
     folder = transcript.cwd or os.sep
+    denied = path_rules.denied([folder])
     removed: set[tuple[str, str]] = set()
     for edit in reversed(edits[-limits.RECORDED_EDITS :]):
         patches = [] if transcript.edits[edit].is_rewound else transcript.written(edit).patches
         for patch in patches:
             if not _is_in(patch.path, folder) or os.path.basename(patch.path) in closed:
+                continue
+            if any(rule.match(patch.path) for rule in denied):
                 continue
             path, lines = os.path.relpath(patch.path, folder), split_lines(patch.after)
             if kinds.why_not_by_name(folder, path) or kinds.why_not_by_content(path, lines):
