@@ -118,6 +118,14 @@ def working_folder() -> str:
     return os.sep
 
 
+def real_path(path: str) -> str:
+    """With links resolved. A stored path may be one that this system cannot even spell."""
+    try:
+        return os.path.realpath(path)
+    except (OSError, ValueError):
+        return os.path.normpath(path)
+
+
 def subfolders(folder: str) -> list[str]:
     with suppress(OSError, ValueError), os.scandir(folder) as entries:
         return [entry.path for entry in entries if entry.is_dir(follow_symlinks=False)]

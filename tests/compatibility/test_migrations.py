@@ -21,7 +21,8 @@ RACERS = 6
 # Everything is imported before the start signal, so that the processes really do collide.
 RACER = """
 import sys
-from grask_core.storage import database, exclusions, migrations
+from grask_core.privacy import exclusions
+from grask_core.storage import database, migrations
 print(flush=True)
 sys.stdin.read()
 with database.open_database(60) as db:

@@ -10,6 +10,7 @@ from grask_core import paths
 from tests.end_to_end.driving import press_until, stages
 from tests.support.fake_claude import ANSWER, DISTRACTORS, EXPLANATION, HYPOTHESIS, QUESTION
 from tests.support.mock_api import ApiError, Text, ToolUse
+from tests.support.repositories import Project
 from tests.support.waiting import wait_until
 
 pytestmark = pytest.mark.slow
@@ -25,7 +26,7 @@ def rows(query):
         return db.execute(query).fetchall()
 
 
-def hold_a_session(cli):
+def run_a_session(cli):
     """Install grask, have the agent write some code, ask why, and leave."""
     cli.run("grask", "install")
     write = ToolUse("Write", {"file_path": str(cli.project / "payments.py"), "content": CODE})
@@ -48,7 +49,7 @@ def wait_for_queue(cli, **expected):
 
 
 def test_a_session_ends_and_its_question_is_answered_in_the_inbox(real_cli):
-    hold_a_session(real_cli)
+    run_a_session(real_cli)
     options = wait_for_queue(real_cli, pending=True)["options"]
 
     assert stages(real_cli) == STAGES
@@ -60,7 +61,7 @@ def test_a_session_ends_and_its_question_is_answered_in_the_inbox(real_cli):
     (transcript,) = real_cli.transcripts
     assert rows("SELECT session_id, verdict FROM sessions") == [(transcript.stem, "ask")]
     assert rows("SELECT turn, quotes FROM seeds") == [(1, json.dumps([WHY]))]
-    assert rows("SELECT count(*) FROM calls WHERE cost_usd > 0 AND NOT estimated") == [(4,)]
+    assert rows("SELECT count(*) FROM calls WHERE cost_usd > 0 AND duration_ms > 0") == [(4,)]
 
     inbox = real_cli.pane("grask-tui", columns=80, rows=24)
     for text in (QUESTION, ANSWER, *DISTRACTORS):
@@ -77,9 +78,44 @@ def test_a_session_ends_and_its_question_is_answered_in_the_inbox(real_cli):
     assert stages(real_cli) == STAGES
 
 
-def test_a_rate_limit_defers_the_capture_and_a_retry_pays_only_for_the_rest(real_cli):
+BEFORE = "def send(order):\n    post(order)\n"
+SCRIPT = """python3 - <<'END'
+from pathlib import Path
+file = Path("payments.py")
+retries = "for _ in range(3):\\n        token = fresh_key()\\n        post(order, token)"
+file.write_text(file.read_text().replace("post(order)", retries))
+END"""
+
+
+def test_code_that_only_a_script_wrote_in_auto_mode_gives_a_question(real_cli):
+    project = Project(real_cli.project, {"payments.py": BEFORE, "refunds.py": BEFORE})
+    project.save({"refunds.py": BEFORE + "    typed_by_hand = fresh_key()\n"})
+    real_cli.run("grask", "install")
+    real_cli.api.script(ToolUse("Bash", {"command": SCRIPT}), Text("Retries are in."))
+    session = real_cli.session(permission_mode="auto")
+    session.wait_for("auto mode on")
+    session.send("add retries to the charge call")
+    # The mock has no safety check for auto mode, so the user stays in it and approves the script.
+    session.wait_for("enter to stay in auto mode")
+    press_until(session, "Enter", lambda: session.shows("Do you want to proceed?"))
+    press_until(session, "Down", lambda: session.shows("❯ Yes"))
+    press_until(session, "Enter", lambda: session.shows("Retries are in."))
+    assert session.shows("auto mode on")
+    assert session.exit() == 0
+    wait_for_queue(real_cli, pending=True)
+
+    assert stages(real_cli) == ["triage", "probe", "verify"]
+    triage = real_cli.api.stage_requests[0].prompt
+    assert "+        token = fresh_key()" in triage
+    assert "typed_by_hand" not in triage
+    inbox = real_cli.pane("grask-tui", columns=80, rows=24)
+    for text in ("payments.py", "3 token = fresh_key()", "main", QUESTION, ANSWER):
+        inbox.wait_for(text)
+
+
+def test_a_rate_limit_defers_the_job_and_a_retry_pays_only_for_the_rest(real_cli):
     real_cli.api.reply("probe", ApiError(429))
-    hold_a_session(real_cli)
+    run_a_session(real_cli)
     assert "usage limit" in wait_for_queue(real_cli, reason="deferred")["note"]
 
     before = len(stages(real_cli))

@@ -178,7 +178,7 @@ def test_the_popup_on_a_standard_terminal_shows_all_and_leads_to_the_editor_and_
 ):
     source, editor = home / CODE.path, home / "my-editor"
     source.parent.mkdir(parents=True)
-    source.touch()
+    source.write_text("\n" * (CODE.line - 1) + "\n".join(CODE.lines))
     editor.write_text('#!/bin/sh\necho "editing $1"\nread -r line\necho "$line $2" > ~/edited\n')
     editor.chmod(0o755)
     monkeypatch.setenv("EDITOR", str(editor))
@@ -192,6 +192,7 @@ def test_the_popup_on_a_standard_terminal_shows_all_and_leads_to_the_editor_and_
         assert all(text in screen for text in ("97 const", "101 return", "nightly", *OPTIONS[1:]))
         client.press("a")
         client.wait_for("Incorrect")
+        time.sleep(PAUSE_SECONDS)
         client.press("o")
         client.wait_for("editing +97")
         client.press("yes", "Enter")
@@ -214,6 +215,7 @@ def test_real_typing_at_any_speed_stores_nothing(answered):
         if answered:
             tmux.press("a")
             tmux.wait_for("Incorrect")
+            wait_until(outcomes)
         before = stored()
         for lines, gap in ((["cd", "make"], 0.8), (["ssh", "yarn"], 0.4), (LINES[::32], 0.05)):
             for line in lines:

@@ -41,7 +41,7 @@ def test_only_the_call_in_flight_is_made_again(real, stage):
     assert "interrupted" in real.current().message
     assert real.end(quiet()) == ["triage", *ALL_STAGES[ALL_STAGES.index(stage) :]]
     assert_whole()
-    assert column("SELECT stage FROM calls WHERE estimated") == [stage]
+    assert column("SELECT stage FROM calls WHERE duration_ms IS NULL") == [stage]
 
 
 @pytest.mark.parametrize("rescue", ["hook", "retry"])
@@ -86,7 +86,7 @@ def started_with(note):
 @pytest.mark.slow
 def test_a_kill_before_any_write_loses_nothing(loop, tmp_path, monkeypatch):
     """The worker dies before each of its writes in turn, from the schema to the outcome."""
-    script = REPOSITORY / "tests" / "capture" / "dying_worker.py"
+    script = REPOSITORY / "tests" / "jobs" / "dying_worker.py"
     homes = tmp_path / "homes"
     note = loop.leave_event(asking())
     environment = {**os.environ, "PYTHONPATH": str(REPOSITORY)}

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from grask_core.inbox.inbox import Inbox
-from grask_core.setup import check_data
+from grask_core.setup.checks import run_checks
 from grask_core.storage.database import database_path
 from tests.support.loop import asking
 
@@ -32,5 +32,5 @@ def test_doctor_fails_while_another_program_holds_the_write_lock(loop):
     loop.grask("serve", "--json")
     with closing(sqlite3.connect(database_path(), isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
-        [found] = check_data.database()
+        [found] = [check for check in run_checks() if check.name == "database"]
     assert (found.status, "locked" in found.detail) == ("fail", True)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, Callable
 
 from grask_core.cli import audience
-from grask_core.folders import lineage
+from grask_core.folders import lineage, real_path
 from grask_core.inbox.inbox import Inbox
 from grask_core.inbox.past import Past
 from grask_core.states import LineKind
@@ -66,5 +66,5 @@ def finding(past: Past) -> dict[str, Any]:
 
 
 def _is_from(inbox: Inbox, project: str) -> bool:
-    is_inside = bool(project) and inbox.folder in lineage(os.path.realpath(project))
+    is_inside = bool(project) and inbox.folder in lineage(real_path(project))
     return is_inside or (os.path.isdir(inbox.folder) and inbox.is_here(project))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from grask_core import clock, limits
 from grask_core.errors import GraskError, QuestionGone, StorageError
-from grask_core.folders import lineage, working_folder
+from grask_core.folders import lineage, real_path, working_folder
 from grask_core.inbox import reasons
 from grask_core.inbox.result import LETTERS, as_question, grade, result_of
 from grask_core.states import Outcome, QuestionState
@@ -219,7 +219,7 @@ class Inbox:
 
     def is_here(self, project: str) -> bool:
         """Whether this is the project that the inbox was opened in."""
-        here, project = self._follower.home_of(self.folder), os.path.realpath(project or os.sep)
+        here, project = self._follower.home_of(self.folder), real_path(project or os.sep)
         return project in ([os.path.realpath(here.project)] if here.top else lineage(self.folder))
 
     def vote(self, question_id: int, worth: bool) -> None:
