@@ -57,7 +57,6 @@ def test_racing_workers_all_get_one_migrated_file(start):
     assert [racer.wait() for racer in racers] == [0] * RACERS
     with open_database() as db:
         assert len(exclusions.listing(db)) == RACERS
-    assert column("PRAGMA journal_mode") == ["wal"]
     assert_rows_kept(before)
 
 

@@ -27,7 +27,7 @@ def test_a_resumed_session_is_triaged_for_its_new_turns_only(loop):
     prompt = loop.model.prompts("triage")[-1]
     assert '<earlier n="0">\nRename the helper.' in prompt
     assert '<turn n="0"' not in prompt
-    assert rows("SELECT verdict, cost_usd FROM sessions") == [("ask", 0.02)]
+    assert rows("SELECT verdict FROM sessions") == [("ask",)]
 
 
 @pytest.mark.parametrize("first", ["parent", "fork"])

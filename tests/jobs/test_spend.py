@@ -9,7 +9,6 @@ from grask_core.types import Reply
 from tests.safety.helpers import count, jobs, verdicts
 from tests.support.fake_claude import FakeClaude, blocked, failure, reporting_plan
 from tests.support.loop import ALL_STAGES, DEFAULT, asking, quiet
-from tests.support.questions import rows
 from tests.support.transcripts import Session
 from tests.support.waiting import wait_until
 
@@ -137,19 +136,6 @@ def test_failed_and_unpriced_calls_count(loop, reply, spent):
     loop.model.reply("triage", reply)
     loop.end(quiet())
     assert f"today: ${spent:.2f}" in loop.grask("budget").out
-
-
-def test_every_cent_is_in_exactly_one_of_the_old_tables(loop):
-    loop.model.reply("probe", {}, DEFAULT)
-    loop.end(asking())
-    loop.model.reply("seed", {"decline": "they understood"})
-    loop.end(asking("Why does pagination repeat entries?"))
-    [parts] = rows(
-        """SELECT total(cost_usd), total(discarded_usd), (SELECT total(cost_usd) FROM seeds),
-           (SELECT total(cost_usd) FROM probes), (SELECT total(cost_usd) FROM calls)
-           FROM sessions"""
-    )
-    assert parts == pytest.approx((0.02, 0.01, 0.01, 0.03, 0.07))
 
 
 def scripted():

@@ -157,27 +157,6 @@ def test_corrupt(stored, damage):
     assert stored.read_bytes() == damaged
 
 
-@pytest.mark.parametrize(
-    ("change", "command"),
-    [
-        ("UPDATE sessions SET cwd = x'ff00'", "forget --project /home/dev/shop -y"),
-        ("INSERT INTO controls VALUES ('exclusion', x'ff00', 'yes', 1)", "exclude"),
-    ],
-)
-def test_a_damaged_value_in_a_sound_page_is_called_corrupt(loop, change, command):
-    add_question()
-    with open_database() as db:
-        (db.controls.files[0] if "controls" in change else db).run(change)
-    ran = loop.grask(*command.split())
-    assert (ran.code, "is corrupt" in ran.err) == (1, True)
-
-
-def test_a_bug_is_not_blamed_on_a_sound_file(loop):
-    loop.end(asking())
-    with pytest.raises(TypeError), open_database():
-        raise TypeError
-
-
 @pytest.mark.parametrize("what", ["file for folder", "folder for file", "dangling link"])
 def test_something_else_in_its_place(loop, home, monkeypatch, what):
     place = home / "data"

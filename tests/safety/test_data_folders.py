@@ -178,11 +178,8 @@ def test_a_corrupt_database_elsewhere_is_reported_and_erased_once_mended(loop, c
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("has_controls", [True, False])
-def test_a_read_only_folder_elsewhere_stops_nothing_here(real, use, folders, has_controls):
+def test_a_read_only_folder_elsewhere_stops_nothing_here(real, use, folders):
     real.end(asking())
-    if not has_controls:
-        (folders["plain"] / "grask-controls.db").unlink()
     for path in (*folders["plain"].iterdir(), folders["plain"]):
         path.chmod(0o500)
     use("work")

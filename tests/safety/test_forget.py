@@ -287,6 +287,7 @@ def test_a_reader_that_keeps_old_pages_alive_is_reported(loop, session, monkeypa
     loop.end(session)
     monkeypatch.setattr(forgetting, "open_database", lambda: Database(database_path(), 0.05))
     with closing(sqlite3.connect(database_path(), limits.BUSY_SECONDS)) as reader:
+        reader.execute("PRAGMA journal_mode = WAL")
         reader.execute("BEGIN").execute("SELECT * FROM seeds").fetchall()
         ran = loop.grask("forget", session.session_id[:8])
         assert (ran.code, ran.out) == (1, "")

@@ -2,12 +2,12 @@
 
 import os
 import shutil
-from pathlib import Path
+import sqlite3
+from contextlib import closing
 
 import pytest
 
 from grask_core import paths
-from grask_core.storage import data_folders
 from grask_core.storage.database import database_path
 from tests.safety.helpers import OTHER, PRIVATE, count, on_disk
 from tests.support.loop import ALL_STAGES, asking, quiet
@@ -156,16 +156,12 @@ def test_a_database_that_is_copied_without_what_it_forgot_is_refused(loop, home,
     assert loop.grask("stats").code == 0
 
 
-@pytest.mark.skipif(not Path(data_folders.MOUNTS).exists(), reason="there is no table of mounts")
-@pytest.mark.parametrize("moved_there", [False, True])
-def test_on_nfs_everything_works_without_wal(loop, home, tmp_path, monkeypatch, moved_there):
-    if moved_there:
-        assert column("PRAGMA journal_mode") == ["wal"]
-    mounts = tmp_path / "mounts"
-    mounts.write_text(f"/dev/sda1 / ext4 rw 0 0\nfiler:/home {home.resolve()} nfs4 rw 0 0\n")
-    monkeypatch.setattr(data_folders, "MOUNTS", str(mounts))
-    assert loop.end(asking(PRIVATE)) == ALL_STAGES
+def test_a_file_in_wal_mode_leaves_it_once_no_other_program_has_it_open(loop):
+    loop.grask("stats")
+    with closing(sqlite3.connect(database_path())) as other:
+        other.execute("PRAGMA journal_mode = WAL")
+        other.execute("SELECT * FROM seeds").fetchall()
+        assert loop.end(asking(PRIVATE)) == ALL_STAGES
+        assert loop.grask("forget", "--all", "--yes").code == 0
+        assert b"Halvorsen" not in on_disk(loop)
     assert column("PRAGMA journal_mode") == ["delete"]
-    assert loop.grask("forget", "--all", "--yes").code == 0
-    assert b"Halvorsen" not in on_disk(loop)
-    assert data_folders.is_on_local_disk(f"{home}-local/grask.db")

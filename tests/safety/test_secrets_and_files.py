@@ -135,7 +135,6 @@ def test_folders_are_0700_and_files_0600_whatever_the_umask(real):
     real.end(b"not a payload", umask=0)
     real.hook(asking(), umask=0)
     real.claude.wait_for_call("verify")
-    assert (real.data / "grask.db-wal").exists()
     assert modes(real.data) == {(True, 0o700), (False, 0o600)}
 
 

@@ -56,7 +56,6 @@ def test_purge_in_a_shared_folder_deletes_only_our_files(tmp_path, monkeypatch):
     log.write("something")
     add_question()
     with open_database():
-        assert {"grask.db-wal", "grask.db-shm"} <= set(files_under(tmp_path))
         assert main(["uninstall", "--purge"]) == 0
         assert files_under(tmp_path) == theirs
 

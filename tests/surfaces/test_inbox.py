@@ -8,7 +8,6 @@ from concurrent import futures
 import pytest
 
 from grask_core import clock as time
-from grask_core import limits
 from grask_core.errors import GraskError
 from grask_core.inbox.example import example_inbox
 from grask_core.inbox.inbox import Inbox
@@ -149,7 +148,6 @@ def test_the_prompt_holds_the_question_the_answer_and_the_place(inbox):
 
 
 def test_past_questions_come_newest_first_across_pages(inbox, clock, monkeypatch):
-    monkeypatch.setattr(limits, "PAGE_ROWS", 2)
     assert list(inbox.past()) == []
     ids = [answer(inbox, code=CODE)[0] for _ in range(5)]
     add_question()

@@ -114,7 +114,7 @@ def test_a_wrong_pick_is_stored_as_grask_0_1_stores_it(user):
     ]
     assert reply == {"outcome": "failed", "display": reply["display"], "next": user.serve()}
     assert reply["next"]["probe_id"] == older
-    assert rows("SELECT turns, cost_usd, asked_at = completed_at FROM asks") == [(1, 0.0, 1)]
+    assert rows("SELECT turns FROM asks") == [(1,)]
     assert rows("SELECT turn, question, answer FROM answers") == [(0, STEM, OPTIONS[0])]
 
 

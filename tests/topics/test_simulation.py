@@ -128,7 +128,6 @@ def check_that_everything_happened(run):
     assert set(run.holds) == {"away", "quiet"}
     assert len(set(column("SELECT follow_up FROM probes WHERE follow_up IS NOT NULL"))) == 3
     assert len(set(column("SELECT kind FROM captures WHERE verdict = 'unverified'"))) == 2
-    assert column("SELECT id FROM captures WHERE rejections LIKE '%nearly repeats%'")
     names = [name.lower() for name in run.dev.topics()]
     assert len(set(names)) == len(names) > 2 * KNOWN_TOPICS
     assert "retired" in {next_question for *_, next_question in run.dev.topics().values()}

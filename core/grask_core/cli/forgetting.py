@@ -20,6 +20,7 @@ from grask_core.session.reader import open_transcript, session_id_of
 from grask_core.storage import erasure, events
 from grask_core.storage.controls import EVERYTHING
 from grask_core.storage.database import Database, open_database
+from grask_core.storage.sessions import places_worked_in
 from grask_core.text import counted, one_line
 
 _SHORTEST_PREFIX = 4
@@ -147,7 +148,7 @@ def _project(db: Database, path: str, transcripts: dict[str, str]) -> Target:
     read_at: dict[str, str] = {}
     for file in _files(db):
         read_at.update(map(tuple, file.rows("SELECT session_id, triaged_at FROM sessions")))
-        for session_id, stored in erasure.places_worked_in(file).items():
+        for session_id, stored in places_worked_in(file).items():
             places.setdefault(session_id, []).extend(stored)
 
     def is_filed_there(transcript: str) -> bool:

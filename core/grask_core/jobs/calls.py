@@ -66,13 +66,13 @@ def metered(
         try:
             reply = claude(request._replace(most_usd=left))
         except CallFailed as failure:
-            spend.settle(db, call_id, failure.cost_usd, failure.duration_ms, failure.kind)
+            spend.settle(db, call_id, failure.cost_usd, failure.kind)
             if claude.plan:
                 spend.set_plan_limit(db, account.id, _limit_in(claude.plan))
             detail = f" ({failure.detail})" if failure.detail else ""
             log.write(f"a {request.stage} call failed: {FAILURES[failure.kind]}{detail}")
             raise
-        spend.settle(db, call_id, reply.cost_usd, reply.duration_ms, None)
+        spend.settle(db, call_id, reply.cost_usd, None)
         spend.set_plan_limit(db, account.id, _limit_in(claude.plan))
         return reply
 

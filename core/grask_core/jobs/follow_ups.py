@@ -11,7 +11,7 @@ from grask_core.privacy.exclusions import Excluded
 from grask_core.questions.evidence import excerpt_from
 from grask_core.questions.work import Work
 from grask_core.states import Angle, JobKind, Stage
-from grask_core.storage import claims, jobs, schedule, topics
+from grask_core.storage import claims, jobs, schedule, sessions, topics
 from grask_core.storage.database import Database
 from grask_core.storage.jobs import Job
 
@@ -89,7 +89,7 @@ def enqueue(
         kind=kind,
         stage=work.stage,
         progress=work.packed(),
-        paths=jobs.paths_of_session(db, stored.session_id),
+        paths=sessions.paths_of(db, stored.session_id),
         happened_at=clock.stamp(),
         claim_id=stored.id,
         topic=stored.topic_folded,

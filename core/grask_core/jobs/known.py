@@ -119,18 +119,17 @@ def _by_relevance(db: Database, newest_first: list[topics.Topic], words: str) ->
 
     nearest = sorted(newest_first, key=nearness, reverse=True)
     alternating = [topic for pair in zip(nearest, newest_first) for topic in pair]
-    last_answers, since = schedule.last_answers(db), clock.ago(days=limits.PASSED_DAYS)
-    pending, in_hand = schedule.pending_topics(db), jobs.topics_in_hand(db)
+    schedules, in_hand = schedule.of_topics(db), jobs.topics_in_hand(db)
     waiting, muted, missed, passed_lately = [], [], [], []
     for topic in dict.fromkeys(alternating):
-        outcome, answered_at = last_answers.get(topic.id, ("", ""))
+        state = schedules.get(topic.id, schedule.Schedule())
         if topic.muted:
             muted.append(topic)
-        elif topic.id in pending or fold(topic.name) in in_hand:
+        elif state.pending or fold(topic.name) in in_hand:
             waiting.append(topic)
-        elif outcome == Outcome.FAILED:
+        elif state.last_outcome == Outcome.FAILED:
             missed.append(topic)
-        elif outcome == Outcome.PASSED and answered_at > since:
+        elif state.passed_lately:
             passed_lately.append(topic)
     # The kinds take turns, so that a great many of one cannot crowd out another.
     rounds = zip_longest(waiting, muted, missed)

@@ -12,7 +12,7 @@ from grask_core.claude.account import Account
 from grask_core.jobs import runner
 from grask_core.privacy.account_rules import Sendable
 from grask_core.states import Failure, JobState
-from grask_core.storage import erasure, jobs, schedule
+from grask_core.storage import jobs, schedule
 from grask_core.storage.database import Database
 from grask_core.storage.jobs import Job, JobGone
 
@@ -32,7 +32,6 @@ def calls_lock(db: Database, on_wait: Callable[[], None] = lambda: None) -> Iter
             on_wait()
             files.lock(lock, wait=True)
         yield
-        erasure.empty_wal_if_idle(db)
 
 
 @contextlib.contextmanager

@@ -171,7 +171,6 @@ def _after_failure(db: Database, job: Job, work: Work, failure: Failure) -> Repo
 def _finish(db: Database, job: Job, work: Work, conclusion: Conclusion) -> Report:
     findings = outcomes.Findings(
         *conclusion,
-        rejections=work.rejections,
         candidates=work.candidates,
         chosen=work.candidate,
         claim=work.claim if job.claim_id is None else None,

@@ -16,7 +16,7 @@ from grask_core import clock, limits
 from grask_core.errors import StorageError
 from grask_core.folders import Checkout, Disk, Folders, lineage, small_file, working_folder
 from grask_core.privacy import projects
-from grask_core.storage import jobs, turns
+from grask_core.storage import sessions, turns
 from grask_core.storage.controls import YES, Kind, hashed
 from grask_core.storage.database import Database
 from grask_core.text import one_line, well_formed
@@ -37,7 +37,7 @@ def ignored_folders(db: Database) -> list[str]:
 
 def add(db: Database, folder: str) -> None:
     projects.moves(db).remember(lineage(folder))
-    db.set_control(Kind.EXCLUSION, folder, clock.stamp())
+    db.controls.put(Kind.EXCLUSION, [folder], clock.stamp())
 
 
 def lift(db: Database, folder: str) -> bool:
@@ -49,7 +49,7 @@ def lift(db: Database, folder: str) -> bool:
     for path in by_command:
         # Another folder that has taken over one of its former paths stays excluded.
         is_another = path not in given and os.path.isdir(path)
-        db.set_control(Kind.EXCLUSION, path, clock.stamp() if is_another else None)
+        db.controls.put(Kind.EXCLUSION, [path], clock.stamp() if is_another else None)
     names = excluded.disk.every_name(folder)
     by_file = [] if any(map(has_ignore_file, names)) else list(excluded.ignored_among(names))
     for kind in (Kind.IGNORE_FILE, Kind.IGNORE_BRANCH):
@@ -137,11 +137,8 @@ class Excluded(Folders):
 
     def has_session(self, session_id: str) -> bool:
         if session_id not in self._sessions:
-            db, of_it = self._db, "WHERE session_id = ?"
-            read_in = db.rows(f"SELECT checkout, project FROM seeds {of_it}", session_id)
-            paths = jobs.paths_of_session(db, session_id)
-            paths += [folder for row in read_in for folder in row if folder]
-            at = db.value(f"SELECT triaged_at FROM sessions {of_it}", session_id)
+            paths = sessions.paths_of(self._db, session_id)
+            at = sessions.last_read_at(self._db, session_id)
             self._sessions[session_id] = self.containing(paths, at) is not None
         return self._sessions[session_id]
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import json
 import os
-from array import array
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from grask_core.folders import lineage
 from grask_core.paths import CALLS, data_dir
@@ -17,13 +16,10 @@ from grask_core.privacy.worktrees import Worktrees
 from grask_core.session.reader import Transcript
 from grask_core.states import Skip
 from grask_core.storage import settings, stops, turns
-from grask_core.storage.connection import batches
 from grask_core.storage.controls import EVERYTHING, Kind, hashed
 from grask_core.storage.database import Database
 from grask_core.text import well_formed
 from grask_core.types import Edit, Turn
-
-_TurnOrEdit = TypeVar("_TurnOrEdit", Turn, Edit)
 
 
 class Permitted(NamedTuple):
@@ -143,7 +139,11 @@ def _sort(
 ) -> Permitted:
     pauses = stops.pauses(db)
     read_until = turns.read_until(db, transcript.session_id)
+    known = turns.known(db, list(all_ids(transcript)))
     context_from: set[int] = set()
+
+    def records_of(each: Turn | Edit) -> list[turns.Known]:
+        return [known[name] for name in turns.names_of([each]) if name in known]
 
     def is_withheld(records: list[turns.Known], since: str, until: str) -> bool:
         return (
@@ -158,9 +158,9 @@ def _sort(
         context_from.update(record.job_id for record in records if record.job_id)
         return not records and time > read_until
 
-    new_turns, withheld_turns, edits_read_until = array("i"), set(), {}
-    for turn, records in _on_record(db, transcript.turns):
-        typed_at = turn.typed_at or at
+    new_turns, withheld_turns, edits_read_until = [], set(), {}
+    for turn in transcript.turns:
+        records, typed_at = records_of(turn), turn.typed_at or at
         if is_withheld(records, typed_at, typed_at):
             withheld_turns.add(turn.turn)
         elif is_new(records, typed_at):
@@ -168,9 +168,9 @@ def _sort(
         elif until := max((record.edits_read_until or "" for record in records), default=""):
             edits_read_until[turn.turn] = until
 
-    new_edits, withheld_edits = array("i"), set()
-    for edit, records in _on_record(db, transcript.edits):
-        landed_at = edit.landed_at or at
+    new_edits, withheld_edits = [], set()
+    for edit in transcript.edits:
+        records, landed_at = records_of(edit), edit.landed_at or at
         # An edit is withheld if a pause lies anywhere between its turn and itself. The agent may
         # be acting on something pasted or run in that pause, which does not count as a turn.
         asked_at = (
@@ -190,15 +190,6 @@ def _sort(
     )
 
 
-def _on_record(
-    db: Database, items: Iterable[_TurnOrEdit]
-) -> Iterator[tuple[_TurnOrEdit, list[turns.Known]]]:
-    for batch in batches(items):
-        known = turns.known(db, list(turns.names_of(batch)))
-        for each in batch:
-            yield each, [known[name] for name in turns.names_of([each]) if name in known]
-
-
 def _remember(db: Database, transcript: Transcript, permitted: Permitted) -> None:
     """Record everything under all its ids, so that any fork treats it the same way."""
     turns.withhold(db, _ids(transcript, permitted.withheld_turns, permitted.withheld_edits))
@@ -206,14 +197,12 @@ def _remember(db: Database, transcript: Transcript, permitted: Permitted) -> Non
 
 
 def _was_excluded(db: Database, transcript: Transcript, paths: Sequence[str]) -> bool:
-    """What was once excluded stays so, until its folder is seen to be open again.
+    """What was once excluded stays so, until its folder is seen without the exclusion.
 
     The evidence can vanish: a worktree or a whole project is deleted, or a fork lacks the
     subagent that made the edit.
     """
-    recorded: set[str] = set()
-    for batch in batches(all_ids(transcript)):
-        recorded.update(db.controls.lookup(Kind.EXCLUDED_TURN, batch).values())
+    recorded = set(db.controls.lookup(Kind.EXCLUDED_TURN, all_ids(transcript)).values())
     visible = (hashed(each) for path in paths for each in lineage(path) if os.path.exists(each))
     return bool(recorded) and not recorded.issubset(visible)
 

@@ -9,6 +9,7 @@ from contextlib import suppress
 from grask_core import limits
 from grask_core.errors import StorageError
 from grask_core.folders import Folders, lineage, subfolders, working_folder
+from grask_core.storage import sessions
 from grask_core.storage.database import Database, open_database
 from grask_core.storage.moves import Moves
 
@@ -29,9 +30,8 @@ def moves(db: Database, near: Collection[str] = ()) -> Moves:
     """It looks where grask is run, where the latest sessions ran, and in and above `near`."""
 
     def likely() -> Iterator[str]:
-        latest = "SELECT cwd FROM sessions ORDER BY rowid DESC LIMIT ?"
-        for folder in {working_folder(), *near, *db.column(latest, limits.SESSIONS_SEARCHED)}:
-            yield from lineage(folder) if folder else ()
+        for folder in {working_folder(), *near, *sessions.latest_folders(db)}:
+            yield from lineage(folder)
         for folder in near:
             yield from subfolders(folder)
 

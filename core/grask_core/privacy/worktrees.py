@@ -1,4 +1,4 @@
-"""Telling whose worktree a deleted folder was. Git keeps no name of one that it has removed."""
+"""Finding which repository a deleted worktree belonged to, which git itself does not record."""
 
 from __future__ import annotations
 

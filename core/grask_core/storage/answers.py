@@ -30,8 +30,6 @@ def record(
             outcome=outcome,
             objection=objection,
             turns=int(picked is not None),
-            cost_usd=0.0,
-            completed_at=now,
         )
         db.update("probes", stored.id, closed=1)
         if picked is not None and stored.question:
@@ -54,12 +52,7 @@ def record(
 def vote(db: Database, question_id: int, worth: bool) -> None:
     with db.transaction():
         _require_answer_shown(db, question_id, "voted on")
-        db.run(
-            "INSERT OR REPLACE INTO votes (probe_id, worth, voted_at) VALUES (?, ?, ?)",
-            question_id,
-            worth,
-            clock.stamp(),
-        )
+        db.run("INSERT OR REPLACE INTO votes (probe_id, worth) VALUES (?, ?)", question_id, worth)
         stops.review_skips(db)
 
 

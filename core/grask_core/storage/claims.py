@@ -7,6 +7,7 @@ from typing import NamedTuple
 from grask_core import clock, limits
 from grask_core.states import Failure, JobKind, Signal
 from grask_core.storage import questions
+from grask_core.storage.connection import strings
 from grask_core.storage.database import Database
 from grask_core.types import Claim, Question
 
@@ -33,8 +34,8 @@ def load(db: Database, claim_id: int) -> StoredClaim | None:
         signal=Signal(row["signal"]),
         topic=row["topic"],
         hypothesis=row["hypothesis"],
-        quotes=questions.strings(row["quotes"]),
-        refs=questions.strings(row["refs"]),
+        quotes=strings(row["quotes"]),
+        refs=strings(row["refs"]),
         decision=row["decision"],
     )
     excerpt = row["excerpt"] or ""
@@ -56,7 +57,7 @@ def without_a_question(db: Database) -> list[int]:
 
 
 def was_refused(db: Database, stored: StoredClaim) -> bool:
-    """A model that has refused a claim's text would be paid to refuse it again."""
+    """Sending a claim that a model has refused would only pay for another refusal."""
     refusal = """SELECT 1 FROM captures c JOIN calls l ON l.capture_id = c.id
                  WHERE c.session_id = ? AND c.seed_id = ? AND l.failure = ?"""
     return db.row(refusal, stored.session_id, stored.id, Failure.REFUSED) is not None
@@ -88,15 +89,15 @@ def _question(db: Database, question_id: int) -> Question | None:
 
 
 def lines_asked_about(db: Database, project: str) -> set[tuple[str, str]]:
-    """The path and text of each line of the project that a question has shown or been aimed at."""
+    """The path and text of each line of the project that is in a question or a claim."""
     found: set[tuple[str, str]] = set()
     for quotes, refs, question_id in db.rows(
         """SELECT s.quotes, s.refs, p.id FROM seeds s LEFT JOIN probes p ON p.seed_id = s.id
            WHERE s.project = ?""",
         project,
     ):
-        paths = (ref.rpartition(":")[0] or ref for ref in questions.strings(refs))
-        found.update(zip(paths, questions.strings(quotes)))
+        paths = (ref.rpartition(":")[0] or ref for ref in strings(refs))
+        found.update(zip(paths, strings(quotes)))
         if question_id and (asked := _question(db, question_id)) and asked.code:
             found.update((asked.code.path, line) for line in asked.code.lines)
     return found

@@ -5,14 +5,14 @@ from __future__ import annotations
 import os
 
 from grask_core import paths
+from grask_core.storage.data_folders import add_to_list, read_list
 
 
 def record(data_dir: str) -> None:
     """Add this process's config folder. The one that contains the data folder needs no entry."""
     own = paths.claude_config_dir()
     if paths.is_data_dir(data_dir) and own not in _using(data_dir):
-        with open(list_path(data_dir), "ab", opener=paths.open_private) as file:
-            file.write(os.fsencode(own) + b"\n")
+        add_to_list(list_path(data_dir), own)
 
 
 def others(data_dir: str) -> list[str]:
@@ -23,11 +23,7 @@ def others(data_dir: str) -> list[str]:
 def _using(data_dir: str) -> list[str]:
     is_default = data_dir in paths.default_data_dirs()
     found = [os.path.dirname(data_dir)] if is_default else []
-    try:
-        with open(list_path(data_dir), "rb") as file:
-            return [*found, *map(os.fsdecode, file.read().splitlines())]
-    except FileNotFoundError:
-        return found
+    return [*found, *read_list(list_path(data_dir))]
 
 
 def list_path(data_dir: str) -> str:

@@ -2,30 +2,42 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sqlite3
-import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
 from operator import methodcaller
 from typing import Any, TypeVar
 
-from grask_core import paths
+from grask_core import limits, paths
 from grask_core.errors import StorageError
 from grask_core.storage import damage
 
 IN_MEMORY = ":memory:"
-# Old SQLite takes at most 999 values in a statement.
-_BATCH = 500
 
 _Item = TypeVar("_Item")
 
 
-def batches(items: Iterable[_Item], size: int = _BATCH) -> Iterator[list[_Item]]:
+def batches(items: Iterable[_Item]) -> Iterator[list[_Item]]:
     rest = iter(items)
-    while batch := list(islice(rest, size)):
+    while batch := list(islice(rest, limits.STATEMENT_VALUES)):
         yield batch
+
+
+def parsed(stored: object) -> object:
+    """A stored JSON value; None if it is not JSON."""
+    try:
+        return json.loads(stored) if isinstance(stored, str) else None
+    except (ValueError, RecursionError):
+        return None
+
+
+def strings(stored: object) -> tuple[str, ...]:
+    """A stored JSON list of strings; empty if it is anything else."""
+    items = parsed(stored)
+    return tuple(items) if isinstance(items, list) and set(map(type, items)) <= {str} else ()
 
 
 class Connection:
@@ -44,19 +56,6 @@ class Connection:
         self._connection.text_factory = methodcaller("decode", "utf-8", "replace")
         self.run("PRAGMA foreign_keys = ON")
         self.run("PRAGMA secure_delete = ON")
-
-    def set_journal(self, mode: str) -> None:
-        # SQLite does not apply the busy timeout to this switch, and new workers race to make it.
-        deadline = time.monotonic() + self._busy_seconds
-        with self._explained():
-            while True:
-                try:
-                    self._connection.execute(f"PRAGMA journal_mode = {mode}").fetchall()
-                    return
-                except sqlite3.OperationalError as error:
-                    if "locked" not in str(error) or time.monotonic() > deadline:
-                        raise
-                    time.sleep(0.02)
 
     def among(self, sql: str, items: Iterable[object], *values: object) -> list[sqlite3.Row]:
         """Run `sql` on any number of items, which it lists as `(?*)`, after its other values."""
@@ -107,7 +106,7 @@ class Connection:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Hold the write lock throughout. Inside another transaction, join that one."""
+        """Keep the write lock throughout. Inside another transaction, join that one."""
         if self._connection.in_transaction:
             yield
             return
@@ -123,7 +122,7 @@ class Connection:
     @contextmanager
     def without_waiting(self) -> Iterator[None]:
         """For housekeeping that must neither delay a question nor fail it."""
-        self.run("PRAGMA busy_timeout = 50")
+        self.run(f"PRAGMA busy_timeout = {limits.HOUSEKEEPING_BUSY_MS}")
         try:
             yield
         except StorageError:
@@ -133,21 +132,6 @@ class Connection:
 
     def close(self) -> None:
         self._connection.close()
-
-    def is_damaged(self) -> bool:
-        """SQLite's own check does not notice a value of the wrong type."""
-        if self.value("PRAGMA integrity_check(1)") != "ok":
-            return True
-        stored_as = {"TEXT": "'text'", "INTEGER": "'integer'", "REAL": "'real', 'integer'"}
-        columns = self.rows(
-            """SELECT t.name, c.name, c.type FROM sqlite_master t, pragma_table_info(t.name) c
-               WHERE t.type = 'table'"""
-        )
-        for table, column, kind in columns:
-            misfit = f"""typeof("{column}") NOT IN ('null', {stored_as.get(kind)})"""
-            if kind in stored_as and self.row(f'SELECT 1 FROM "{table}" WHERE {misfit} LIMIT 1'):
-                return True
-        return False
 
     @contextmanager
     def _explained(self) -> Iterator[None]:

@@ -1,6 +1,6 @@
 """What the user has switched off or erased, in a file of its own.
 
-The database can be restored from a backup or started afresh, and none of this may go back with it.
+The database can be restored from a backup or started afresh, and that must undo none of this.
 Linked data folders each have such a file. A change goes to all of them, and the latest one counts.
 """
 
@@ -16,11 +16,11 @@ from typing import Any
 
 from grask_core.errors import StorageError
 from grask_core.states import State
-from grask_core.storage.connection import Connection, batches
+from grask_core.storage.connection import Connection
 
 # The name under which `forget --all` is on record.
 EVERYTHING = "everything"
-# The value of an entry whose key says it all.
+# The value of an entry that only needs to exist.
 YES = "yes"
 # The value of a pause that has no end yet.
 UNTIL_RESUMED = "until resumed"
@@ -28,12 +28,11 @@ UNTIL_RESUMED = "until resumed"
 BUDGET = "daily_budget_usd"
 LAST_FORGET = "last_forget"
 LAST_QUESTION = "last_question_id"
-_ROWS_A_COMMIT = 20_000
 _OF_KIND = "SELECT key, value, changed FROM controls WHERE kind = ?"
 
 
 class Kind(State):
-    """Each comment gives the kind's key, and then its value. A turn's id may be an edit's."""
+    """Each comment gives an entry's key, and then its value. The kinds for turns cover edits."""
 
     PAUSE = "pause"  # its start: its end
     EXCLUSION = "exclusion"  # a folder: since when, or YES if that is not known
@@ -134,12 +133,12 @@ class Controls:
 
     def _write(self, sql: str, rows: Iterable[tuple[object, ...]]) -> None:
         own, *linked = self.files
-        for batch in batches(rows, _ROWS_A_COMMIT):
-            own.run_for_each(sql, batch)
+        if changes := list(rows):
+            own.run_for_each(sql, changes)
             for file in linked:
                 # That folder reads our file too, so the change applies there without its copy.
                 with suppress(StorageError):
-                    file.run_for_each(sql, batch)
+                    file.run_for_each(sql, changes)
 
 
 def _latest(found: Iterable[list[Row]]) -> dict[str, str]:

@@ -30,19 +30,15 @@ def explain(path: str, error: Exception) -> StorageError:
 
 
 def _out_of_reach(path: str, said: str) -> str:
-    if "unable to open" in said and not all(map(_is_writable, (path, os.path.dirname(path)))):
-        said = "read-only"
-    elif "i/o" in said and _has_no_room(os.path.dirname(path)):
-        said = "full"
     if "locked" in said or "busy" in said:
         return f"{path} is locked by another program. Close it or wait a moment, then try again."
     if any(sign in said for sign in ("readonly", "read-only", "permission", "not permitted")):
         return f"{path} is read-only. Make it and its folder writable, or set GRASK_HOME."
     if any(sign in said for sign in ("full", "no space", "quota")):
-        return f"The disk that holds {path} is full. Free some space, then try again."
+        return f"The disk with {path} is full. Free some space, then try again."
     if "i/o" in said or "too large" in said:
         return f"{path} could not be written or read ({said}). Check that its disk is not full."
-    return f"{path} could not be used ({said}). Check it and its folder, or set GRASK_HOME."
+    return f"{path} could not be opened ({said}). Check that it is writable, or set GRASK_HOME."
 
 
 def corrupt(path: str, sign: str) -> str:
@@ -53,14 +49,3 @@ def corrupt(path: str, sign: str) -> str:
         "exclusions and budget still apply, and what you forgot stays forgotten."
     )
     return f"{path} is corrupt ({sign}) and has been left as it is. {way_out}"
-
-
-def _has_no_room(folder: str) -> bool:
-    try:
-        return os.statvfs(folder).f_bavail == 0
-    except OSError:
-        return False
-
-
-def _is_writable(path: str) -> bool:
-    return os.access(path, os.R_OK | os.W_OK)

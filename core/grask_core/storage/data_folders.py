@@ -1,4 +1,4 @@
-"""A user's data folders: which are linked, what in them is ours, and what disk they are on."""
+"""A user's data folders: which are linked, and what in them is ours."""
 
 from __future__ import annotations
 
@@ -15,13 +15,6 @@ _FILE_NAMES = (
     paths.LOG,
     paths.OLD_LOG,
 )
-MOUNTS = "/proc/self/mounts"
-# The beginnings of the names of network disks, disks shared with a host, and those of WSL 1.
-_NOT_LOCAL = (
-    *("nfs", "cifs", "smb", "afs", "ceph", "lustre", "gpfs"),
-    *("9p", "fuse", "virtiofs", "vboxsf"),
-    *("lxfs", "wslfs", "drvfs"),
-)
 
 
 def register_path() -> str:
@@ -36,7 +29,7 @@ def linked_to(folder: str) -> list[str]:
     linked to no other.
     """
     own, usual = map(os.path.realpath, paths.default_data_dirs())
-    known = dict.fromkeys([usual, own, *_registered()])
+    known = dict.fromkeys([usual, own, *read_list(register_path())])
     folder = os.path.realpath(folder)
     if folder not in known:
         return []
@@ -46,12 +39,11 @@ def linked_to(folder: str) -> list[str]:
 def register(folder: str) -> None:
     """Let a shell with another CLAUDE_CONFIG_DIR, or none, find this folder."""
     own, usual = map(os.path.realpath, paths.default_data_dirs())
-    if os.path.realpath(folder) == own != usual and own not in _registered():
+    if os.path.realpath(folder) == own != usual:
         # With a read-only home folder there is no list, and no usual data folder to link to.
         with suppress(OSError):
             paths.private_dir(os.path.dirname(register_path()))
-            with open(register_path(), "ab", opener=paths.open_private) as file:
-                file.write(os.fsencode(own) + b"\n")
+            add_to_list(register_path(), own)
 
 
 def our_files(folder: str) -> list[str]:
@@ -83,27 +75,16 @@ def close_to_others(folder: str) -> None:
             # grask 0.1 left its files open to all.
             if (mode := os.stat(path).st_mode) & 0o077:
                 os.chmod(path, mode & 0o700)
-            # A journal made while the database was read-only is read-only too, and blocks writes.
-            if name.endswith(("-wal", "-shm")) and not mode & 0o200:
-                os.chmod(path, os.stat(os.path.join(folder, paths.DATABASE)).st_mode & 0o700)
 
 
-def is_on_local_disk(path: str) -> bool:
-    """Whether every process that opens the file shares memory with this one, as WAL requires."""
-    path = os.path.realpath(path)
-    if not os.path.exists(MOUNTS):
-        # macOS has no such table, so only the system's own disk is taken to be local.
-        return os.stat(path).st_dev == os.stat("/var").st_dev
-    with open(MOUNTS, "rb") as file:
-        mounts = [os.fsdecode(line).split(" ")[1:3] for line in file]
-    kinds = {place.replace(r"\040", " ").rstrip("/") + "/": kind for place, kind in mounts}
-    nearest = max(filter(path.startswith, kinds), key=len, default="")
-    return not kinds.get(nearest, "").startswith(_NOT_LOCAL)
+def read_list(path: str) -> list[str]:
+    """The folders in a file that has one on each line."""
+    with suppress(OSError), open(path, "rb") as file:
+        return [os.fsdecode(line) for line in file.read().splitlines() if line]
+    return []
 
 
-def _registered() -> list[str]:
-    try:
-        with open(register_path(), "rb") as file:
-            return [os.fsdecode(line) for line in file.read().splitlines() if line]
-    except OSError:
-        return []
+def add_to_list(path: str, folder: str) -> None:
+    if folder not in read_list(path):
+        with open(path, "ab", opener=paths.open_private) as file:
+            file.write(os.fsencode(folder) + b"\n")

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import os
 from contextlib import closing, suppress
-from typing import Any
 
 from grask_core import limits, paths
 from grask_core.errors import StorageError
-from grask_core.storage import damage, data_folders, settings
+from grask_core.storage import damage, data_folders, sessions, settings
 from grask_core.storage.connection import IN_MEMORY, Connection
 from grask_core.storage.controls import LAST_FORGET, LAST_QUESTION, Controls, Kind
 
@@ -59,12 +58,6 @@ class Database(Connection):
         self.controls.put(Kind.SETTING, [LAST_QUESTION], str(fresh))
         return fresh
 
-    def set_control(self, kind: Kind, key: str, value: str | None) -> None:
-        """Store what the user has set. From then on, nothing opens without the controls."""
-        with self.transaction():
-            settings.write(self, settings.HAS_CONTROLS, True)
-            self.controls.put(kind, [key], value)
-
     def revision(self) -> int:
         return super().revision() + sum(file.revision() for file in self.controls.files)
 
@@ -76,18 +69,12 @@ class Database(Connection):
     def __enter__(self) -> Database:
         return self
 
-    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
-        try:
-            # A damaged value raises one of these far from the file, where it looks like a bug.
-            if isinstance(error, (AttributeError, LookupError, TypeError, ValueError)):
-                for file in filter(Connection.is_damaged, (self, *self._opened)):
-                    sign = "a stored value is damaged"
-                    raise StorageError(damage.corrupt(file.path, sign)) from error
-        finally:
-            self.close()
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def _refuse_a_later_format(self) -> None:
-        if (_setting(self, settings.MIN_FORMAT) or 0) > FORMAT:
+        is_later = self.value("PRAGMA user_version") > FORMAT
+        if is_later and settings.read(self, settings.MIN_FORMAT, 0) > FORMAT:
             raise StorageError(
                 f"{self.path} needs a newer version of grask-tui. Upgrade grask-tui and its "
                 "plugin; the file has not been changed."
@@ -106,13 +93,11 @@ class Database(Connection):
         return controls
 
     def _bring_up_to_date(self) -> None:
-        is_old = self.value("PRAGMA user_version") < FORMAT
-        # A file that has left WAL stays out of it, since other machines may be using it too.
-        if self.path != IN_MEMORY and not data_folders.is_on_local_disk(self.path):
-            self.set_journal("DELETE")
-        elif is_old:
-            self.set_journal("WAL")
-        if is_old:
+        # Earlier releases used WAL, which fails on network disks. Leaving it needs the file to
+        # ourselves, so it is tried at each opening.
+        with self.without_waiting():
+            self.run("PRAGMA journal_mode = DELETE")
+        if self.value("PRAGMA user_version") < FORMAT:
             from grask_core.storage import migrations
 
             migrations.migrate(self, self.controls)
@@ -128,11 +113,10 @@ class Database(Connection):
     def _remember_folders(self) -> None:
         """Earlier formats knew a folder only by its path, so would lose it at its next move."""
         from grask_core.folders import lineage
-        from grask_core.storage import erasure
         from grask_core.storage.moves import Moves
 
         places = set(self.controls.listing(Kind.EXCLUSION))
-        places.update(*erasure.places_worked_in(self).values())
+        places.update(*sessions.places_worked_in(self).values())
         Moves(self.controls).remember(folder for place in places for folder in lineage(place))
 
     def _link(self, path: str) -> None:
@@ -174,7 +158,7 @@ def _has_damaged_controls(folder: str) -> bool:
             return False
         with closing(Controls([path], limits.BUSY_SECONDS)) as controls:
             controls.listing(Kind.SETTING)
-            return controls.files[0].is_damaged()
+            return bool(controls.files[0].value("PRAGMA integrity_check(1)") != "ok")
     except damage.Damaged:
         return True
 
@@ -194,17 +178,13 @@ def _refuse_lost_controls(folder: str) -> None:
 
 
 def _needs_controls(database: str) -> bool:
+    """From format 3 on, the controls are made before the database is."""
     # What is wrong with the database itself is reported when it is opened.
     with suppress(StorageError):
         if os.path.exists(database):
             with closing(Connection(database, limits.BUSY_SECONDS)) as db:
-                return bool(_setting(db, settings.HAS_CONTROLS))
+                return bool(db.value("PRAGMA user_version") >= 3)
     return False
-
-
-def _setting(db: Connection, name: str) -> Any:
-    """For use before the migrations have run. Format 2 added the table of settings."""
-    return settings.read(db, name) if db.value("PRAGMA user_version") >= 2 else None
 
 
 def _linked_folders(path: str) -> list[str]:

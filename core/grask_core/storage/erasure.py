@@ -1,4 +1,4 @@
-"""Erasing sessions so that nothing of them can be read back from the file or its WAL.
+"""Erasing sessions so that nothing of them can be read back from the file.
 
 What is forgotten goes on record in the controls first. A database that missed the erasing, such as
 a restored backup, catches up from that record when it is next opened.
@@ -7,7 +7,6 @@ a restored backup, catches up from that record when it is next opened.
 from __future__ import annotations
 
 import json
-import os
 import time
 from collections.abc import Collection, Iterable
 from sqlite3 import Row
@@ -27,6 +26,7 @@ from grask_core.storage.controls import (
     Kind,
     hashed,
 )
+from grask_core.storage.sessions import paths_of
 
 # What a muted topic is called once every wording of it is erased.
 FORGOTTEN_TOPIC = "(a forgotten topic)"
@@ -55,28 +55,6 @@ def turn_ids_of(db: Connection, sessions: Iterable[str]) -> list[str]:
     return _ids(db.among(query, sessions))
 
 
-def places_worked_in(db: Connection) -> dict[str, list[str]]:
-    """For each session, the folders that it ran in, starting with its first, and its edits."""
-    places = {
-        session_id: [cwd] if cwd else []
-        for session_id, cwd in db.rows("SELECT session_id, cwd FROM sessions")
-    }
-    for session_id, stored in db.rows(
-        "SELECT session_id, coalesce(worked_in, paths) FROM captures WHERE kind NOT IN (?, ?)",
-        *(JobKind.FOLLOW_UP, JobKind.RETRY),
-    ):
-        places.setdefault(session_id, []).extend(json.loads(stored))
-    for session_id, *read_in in db.rows("SELECT DISTINCT session_id, checkout, project FROM seeds"):
-        places.setdefault(session_id, []).extend(filter(None, read_in))
-    # A session with no job has only its claims' `file:line` references.
-    for session_id, cwd, refs in db.rows(
-        """SELECT session_id, cwd, refs FROM sessions JOIN seeds USING (session_id)
-           WHERE read_until IS NOT NULL AND cwd IS NOT NULL"""
-    ):
-        places[session_id] += [os.path.join(cwd, ref.split(":")[0]) for ref in json.loads(refs)]
-    return places
-
-
 def erase(
     db: Connection, controls: Controls, sessions: Collection[str], turn_ids: Iterable[str]
 ) -> list[str]:
@@ -85,7 +63,9 @@ def erase(
         db.run("PRAGMA defer_foreign_keys = ON")
         # With the usual cache, the same pages would be read and written many times.
         db.run(f"PRAGMA cache_size = -{limits.ERASING_CACHE_KB}")
-        _retire_question_ids(db, controls)
+        _record_highest_question_id(db, controls)
+        # The earliest files of grask 0.1 have this table of graded answers, which nothing reads.
+        db.run("DROP TABLE IF EXISTS criterion_results")
         of_sessions = "WHERE session_id IN (?*)"
         _erase_claims(db, _ids(db.among(f"SELECT id FROM seeds {of_sessions}", sessions)))
         _erase_occurrences(db, "session_id", sessions)
@@ -93,11 +73,9 @@ def erase(
         _erase_jobs(db, jobs)
         db.among(f"DELETE FROM sessions {of_sessions}", sessions)
         with_copies = _erase_copies(db, list(turn_ids))
-        _erase_old_judgements(db)
         _erase_topic_names(db)
-        _rewind_quiet_week(db)
+        _drop_erased_ids_from_quiet_week(db)
         settings.write(db, LAST_FORGET, controls.setting(LAST_FORGET))
-        settings.write(db, settings.HAS_CONTROLS, True)
     return with_copies
 
 
@@ -114,9 +92,10 @@ def catch_up(db: Connection, controls: Controls) -> None:
                WHERE c.session_id = n.session_id AND kind = ?), triaged_at) FROM sessions n""",
             JobKind.SESSION,
         )
-        places, sessions = places_worked_in(db), []
+        sessions = []
         for session_id, read_at in last_read:
-            above = {folder for path in places[session_id] for folder in lineage(path)}
+            places = paths_of(db, session_id, only_worked_in=True)
+            above = {folder for path in places for folder in lineage(path)}
             names = map(hashed, (EVERYTHING, session_id, *above))
             if any(forgotten.get(name, "") >= read_at for name in names):
                 sessions.append(session_id)
@@ -130,19 +109,14 @@ def catch_up(db: Connection, controls: Controls) -> None:
 
 
 def scrub(db: Connection) -> None:
-    """Rewrite the file. Unused space in its pages, and the WAL, still contain text."""
+    """Rewrite the file. Unused space in its pages still contains text."""
     db.run("VACUUM")
+    # A file from an earlier release keeps its WAL for as long as another program has it open.
     if db.value("PRAGMA wal_checkpoint(TRUNCATE)"):
         raise StorageError(f"Another program is reading {db.path}. Close it.")
 
 
-def empty_wal_if_idle(db: Connection) -> None:
-    """While an inbox is open the WAL is never deleted, and keeps each finished job's copy."""
-    with db.without_waiting():
-        db.run("PRAGMA wal_checkpoint(TRUNCATE)")
-
-
-def _retire_question_ids(db: Connection, controls: Controls) -> None:
+def _record_highest_question_id(db: Connection, controls: Controls) -> None:
     highest = db.value("SELECT max(id) FROM probes") or 0
     if highest > controls.setting(LAST_QUESTION, 0):
         controls.put(Kind.SETTING, [LAST_QUESTION], str(highest))
@@ -210,18 +184,6 @@ def _with_erased_context(db: Connection, also_erased: set[int]) -> set[int]:
     return {job_id for job_id, stored in contexts if not kept.issuperset(json.loads(stored))}
 
 
-def _erase_old_judgements(db: Connection) -> None:
-    """Very old grask files have a table of graded answers that nothing reads any more."""
-    if db.row("SELECT 1 FROM sqlite_master WHERE name = 'criterion_results'"):
-        for link in db.rows("PRAGMA foreign_key_list(criterion_results)"):
-            db.run(
-                f"""DELETE FROM criterion_results WHERE "{link["from"]}" NOT IN
-                    (SELECT "{link["to"] or "rowid"}" FROM "{link["table"]}")"""
-            )
-        if not db.row("SELECT 1 FROM asks LIMIT 1"):
-            db.run("DELETE FROM criterion_results")
-
-
 def _erase_topic_names(db: Connection) -> None:
     """A topic goes with its last occurrence, and is renamed if its name came from an erased one.
 
@@ -248,8 +210,8 @@ def _erase_topic_names(db: Connection) -> None:
         )
 
 
-def _rewind_quiet_week(db: Connection) -> None:
-    """SQLite reuses the ids of erased answers, so the quiet week may not count on them."""
+def _drop_erased_ids_from_quiet_week(db: Connection) -> None:
+    """SQLite reuses the ids of erased answers, so the quiet week must not refer to them."""
     if quiet := settings.read(db, settings.QUIET_WEEK):
         for name in {"after_ask", "began_after_ask"} & set(quiet):
             quiet[name] = min(quiet[name], db.value("SELECT max(id) FROM asks") or 0)

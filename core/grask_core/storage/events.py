@@ -27,7 +27,7 @@ class Event(NamedTuple):
     """`at` is when the session ended or last replied. It is not read before `not_before`.
 
     `headless` is `claude -p`. `through_sdk` may be a script, or a person in an editor.
-    `main_checkout` is that of the repository that holds `cwd`. It outlives a worktree.
+    `main_checkout` is the main folder of the repository at `cwd`, in case a worktree is removed.
     """
 
     path: str
@@ -54,7 +54,7 @@ class Tally(NamedTuple):
 
 
 def read(path: str) -> Event | None:
-    """None if the file is gone or holds no event."""
+    """None if the file is gone or contains no event."""
     fields = {}
     try:
         with open(path, "rb") as file:
@@ -81,7 +81,7 @@ def add_to(event_lock: int, **fields: object) -> None:
 
 
 def take_over(path: str) -> int | None:
-    """Take over an event whose worker has died. Returns the descriptor that holds its lock."""
+    """Take over an event whose worker has died. Returns the locked descriptor."""
     try:
         event_lock = os.open(path, os.O_RDWR | os.O_APPEND)
     except OSError:

@@ -33,7 +33,7 @@ def take_over(db: Connection, controls: Controls) -> None:
 
 
 def _count_edits_as_read(db: Connection) -> None:
-    """Format 2 kept no record of edits. Its last reading of a session took those before it."""
+    """Format 2 kept no record of edits. A session's last job covers all that came before it."""
     db.run(
         """UPDATE turns SET edits_read_until = coalesce(
                (SELECT max(later.created_at) FROM captures c JOIN captures later USING (session_id)
@@ -65,8 +65,6 @@ def _move_controls_out(db: Connection, controls: Controls) -> None:
     if db.row("SELECT 1 FROM forgotten"):
         # Format 2 left forgotten words in forks. This makes the opening that follows erase them.
         controls.add(Kind.SETTING, [(LAST_FORGET, "0")])
-    if pauses or folders:
-        settings.write(db, settings.HAS_CONTROLS, True)
     obsolete = (BUDGET, "ignored_folders", "open_topics", "open_seeds")
     db.among("DELETE FROM settings WHERE name IN (?*)", obsolete)
     for table in ("pauses", "exclusions", "excluded_turns", "forgotten"):
@@ -84,7 +82,7 @@ def _convert_saved_work(db: Connection) -> None:
         "SELECT id, kind, progress FROM captures WHERE progress IS NOT NULL"
     ):
         db.run("UPDATE captures SET stage = 'seed' WHERE id = ? AND stage = 'select'", job_id)
-        # Progress that is damaged stays so, and its capture ends as an error when it is next run.
+        # Progress that is damaged stays so, and its job ends as an error when it is next run.
         with contextlib.suppress(zlib.error, ValueError, TypeError, LookupError):
             saved = json.loads(zlib.decompress(progress))
             question = saved["probe"] and dict(zip(_QUESTION, saved["probe"]))

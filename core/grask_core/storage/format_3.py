@@ -1,4 +1,4 @@
-"""Taking over what format 3 stored: its saved progress, and two columns that it required."""
+"""Taking over what format 3 stored: its saved progress, its costs, and columns that it required."""
 
 from __future__ import annotations
 
@@ -21,7 +21,9 @@ _RENAMED = {
 
 
 def take_over(db: Connection) -> None:
-    _make_optional(db, "captures", "turns")
+    _record_spend_of_grask_0_1(db)
+    _make_optional(db, "captures", "turns|cost_usd")
+    _make_optional(db, "votes", "voted_at")
     _make_optional(db, "calls", "estimated")
     for job_id, progress in db.rows("SELECT id, progress FROM captures WHERE progress IS NOT NULL"):
         # Progress that is damaged stays so, and its job ends as an error when it is next run.
@@ -35,17 +37,28 @@ def take_over(db: Connection) -> None:
             db.update("captures", job_id, progress=zlib.compress(json.dumps(saved).encode(), 1))
 
 
+def _record_spend_of_grask_0_1(db: Connection) -> None:
+    """It kept costs beside what they paid for. Format 3 kept its own both there and in `calls`."""
+    usd = db.value(
+        """SELECT round((SELECT total(cost_usd) + total(discarded_usd) FROM sessions)
+           + (SELECT total(cost_usd) FROM seeds) + (SELECT total(cost_usd) FROM probes)
+           - (SELECT total(cost_usd) FROM captures WHERE state = 'finished'), 6)"""
+    )
+    if usd > 0:
+        db.insert("calls", stage="triage", cost_usd=usd, estimated=0, started_at="")
+
+
 def _renamed(fields: dict[str, Any]) -> dict[str, Any]:
     return {_RENAMED.get(name, name): value for name, value in fields.items()}
 
 
-def _make_optional(db: Connection, table: str, column: str) -> None:
+def _make_optional(db: Connection, table: str, columns: str) -> None:
     """SQLite can drop NOT NULL only by making the table again. Its ids must not be reused."""
     definition, *indexes = db.column(
         "SELECT sql FROM sqlite_master WHERE tbl_name = ? AND sql NOTNULL ORDER BY type DESC", table
     )
     db.run(f"ALTER TABLE {table} RENAME TO replaced")
-    db.run(re.sub(rf"\b({column} \w+) NOT NULL", r"\1", definition))
+    db.run(re.sub(rf"\b((?:{columns}) \w+) NOT NULL", r"\1", definition))
     db.run("UPDATE sqlite_sequence SET name = ? WHERE name = 'replaced'", table)
     db.run(f"INSERT INTO {table} SELECT * FROM replaced")
     db.run("DROP TABLE replaced")

@@ -10,10 +10,10 @@ from grask_core.storage import settings
 from grask_core.storage.connection import Connection
 from grask_core.text import fold, one_line
 
-# Format 2 could share a file with grask 0.1, so its sessions are those that have no capture.
+# Format 2 could share a file with grask 0.1, so its sessions are those that have no job.
 _ITS_SESSION = """NOT EXISTS (SELECT 1 FROM captures c
     WHERE c.session_id = sessions.session_id AND c.kind = 'session')"""
-# A silent session that cost nothing never reached a model. One with a seed did, even if it failed.
+# A silent session that cost nothing never reached a model. One with a claim did, even if it failed.
 _WAS_READ = """(verdict IN ('ask', 'declined', 'unverified')
     OR (verdict = 'silent' AND cost_usd > 0)
     OR EXISTS (SELECT 1 FROM seeds s WHERE s.session_id = sessions.session_id))"""
@@ -29,7 +29,7 @@ def take_over(db: Connection) -> None:
 
 
 def _record_turns(db: Connection) -> None:
-    """It kept only the time of a reading, which says nothing about a fork under another id."""
+    """It kept only when it read a session, which does not cover a fork under another id."""
     for path, read_at in db.rows(
         "SELECT transcript_path, read_until FROM sessions WHERE read_until IS NOT NULL"
     ):
@@ -39,9 +39,9 @@ def _record_turns(db: Connection) -> None:
         with suppress(GraskError), open_transcript(str(path)) as transcript:
             names = [
                 (name, read_at)
-                for mark in transcript.turns
-                if (mark.typed_at or "") <= read_at
-                for name in (mark.identity, *mark.aliases)
+                for turn in transcript.turns
+                if (turn.typed_at or "") <= read_at
+                for name in (turn.identity, *turn.aliases)
             ]
             db.run_for_each(
                 """INSERT OR IGNORE INTO turns (identity, withheld, edits_read_until)

@@ -12,20 +12,18 @@ from grask_core import clock, files, limits
 from grask_core.paths import LOCKS, WORKERS
 from grask_core.states import Failure, JobKind, JobState, Signal, Stage, Trigger, Verdict
 from grask_core.storage import events
-from grask_core.storage.connection import IN_MEMORY
+from grask_core.storage.connection import IN_MEMORY, strings
 from grask_core.storage.database import Database
-from grask_core.storage.questions import strings
+from grask_core.storage.turns import IS_EDIT
 
 _OPEN = "FROM captures INDEXED BY captures_open WHERE state <> 'finished'"
-# An edit's id is one character longer.
-_TURN_ID_CHARS = 16
 
 
 class Job(NamedTuple):
-    """`faults` counts those of its `attempts` in which the request or its reply was at fault.
+    """`faults` counts the `attempts` that failed because of the request or the reply itself.
 
     An unfinished job has a `question_id` only if it is to check a question that is stored already.
-    `code_size` is set once its code has had to wait for room.
+    `code_size` is set once a limit on questions has delayed its code.
     """
 
     id: int
@@ -55,7 +53,7 @@ class Job(NamedTuple):
 
 
 class Underway(NamedTuple):
-    """How many jobs a live worker has in hand, and why each of the others is waiting."""
+    """How many jobs a live worker is working on, and why each of the others is waiting."""
 
     running: int
     waiting_for: tuple[Failure, ...]
@@ -73,7 +71,7 @@ def record_session(
            VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (session_id) DO UPDATE SET
            transcript_path = excluded.transcript_path, cwd = coalesce(cwd, excluded.cwd),
            git_branch = coalesce(git_branch, excluded.git_branch), verdict = excluded.verdict,
-           discard_reason = NULL, triaged_at = excluded.triaged_at""",
+           triaged_at = excluded.triaged_at""",
         *(session_id, path, cwd, branch, verdict, clock.stamp()),
     )
 
@@ -114,7 +112,6 @@ def enqueue(
         stage=stage,
         attempts=0,
         topic=topic,
-        cost_usd=0.0,
         seed_id=claim_id,
         happened_at=happened_at,
         created_at=now,
@@ -130,7 +127,7 @@ def unfinished(db: Database) -> list[Job]:
 
 
 def unread(db: Database) -> list[Job]:
-    """Those whose code waits for room, the most substantial first."""
+    """Those whose code a limit on questions has delayed, the largest first."""
     query = f"SELECT {_COLUMNS} {_OPEN} AND state = ? ORDER BY code_size DESC, id DESC"
     return [_job(row) for row in db.rows(query, JobState.UNREAD)]
 
@@ -150,8 +147,8 @@ def split_off(db: Database, job: Job, with_turns: bool) -> Job:
     read_before = json.dumps([*json.loads(row["context_from"] or "[]"), row.pop("id")])
     copy_id = db.insert("captures", **{**row, "context_from": read_before})
     db.run(
-        "UPDATE turns SET capture_id = ? WHERE capture_id = ? AND (? OR length(identity) > ?)",
-        *(copy_id, job.id, with_turns, _TURN_ID_CHARS),
+        f"UPDATE turns SET capture_id = ? WHERE capture_id = ? AND (? OR {IS_EDIT})",
+        *(copy_id, job.id, with_turns),
     )
     return job._replace(id=copy_id)
 
@@ -181,7 +178,8 @@ def underway(db: Database) -> Underway:
     spooled = events.tally(home)
     had_worker = files.is_locked(workers)
     current = [job for job in unfinished(db) if not job.is_overdue]
-    waiting_for = [c.waiting_for or Failure.INTERRUPTED for c in current if _is_deferred(c)]
+    deferred = (job for job in current if job.state is JobState.DEFERRED)
+    waiting_for = [job.waiting_for or Failure.INTERRUPTED for job in deferred]
     active = len(current) - len(waiting_for)
     # A worker can start or leave while the rows are read, so it is looked for on both sides.
     if not (spooled.attended or had_worker or files.is_locked(workers)):
@@ -191,15 +189,11 @@ def underway(db: Database) -> Underway:
     )
 
 
-def _is_deferred(job: Job) -> bool:
-    return job.state is JobState.DEFERRED
-
-
 def begin(db: Database, job_id: int, trigger: Trigger | None = None) -> Job:
-    """Mark a job as running. `trigger` is given when the user asks for one that was waiting.
+    """Start running a job. `trigger` is given when the user asks for one that was waiting.
 
-    The caller holds the lock on calls, so a job that is marked as running already has lost its
-    worker. That uses up an attempt.
+    The caller has the lock on calls, so if the job is running already, its worker has died.
+    That uses up an attempt.
     """
     with db.transaction():
         require_open(db, job_id)
@@ -283,25 +277,12 @@ def is_latest_of_session(db: Database, job: Job) -> bool:
 
 
 def set_session_verdict(db: Database, job: Job, verdict: Verdict) -> None:
+    """A session has the verdict of the latest job that read it."""
     if job.kind is JobKind.SESSION and is_latest_of_session(db, job):
         db.run(
             "UPDATE sessions SET verdict = ?, triaged_at = ? WHERE session_id = ?",
             *(verdict, clock.stamp(), job.session_id),
         )
-
-
-def paths_of_session(db: Database, session_id: str) -> list[str]:
-    """Every folder that the session ran in, and every file that it is known to have edited."""
-    cwd = db.value("SELECT cwd FROM sessions WHERE session_id = ?", session_id)
-    found = [cwd] if cwd else []
-    recorded = db.column("SELECT paths FROM captures WHERE session_id = ?", session_id)
-    for stored in recorded:
-        found += strings(stored)
-    if cwd and not recorded:
-        # All that grask 0.1 kept of the edits is each claim's `file:line` references.
-        for stored in db.column("SELECT refs FROM seeds WHERE session_id = ?", session_id):
-            found += [os.path.join(cwd, ref.split(":")[0]) for ref in strings(stored)]
-    return list(dict.fromkeys(found))
 
 
 _STORED_AS = {"claim_id": "seed_id", "question_id": "probe_id"}

@@ -1,4 +1,4 @@
-"""Which sessions a hook has seen, the account that each one used, and which accounts are one.
+"""Which sessions a hook has seen, the account that each one used, and which accounts are the same.
 
 Only a hash of the session's id is kept, so an excluded or forgotten session leaves no name here.
 Accounts are stored with the controls, so that they still apply if the database is replaced.
@@ -63,7 +63,7 @@ def number_of(db: Database, account: SeenAccount) -> int:
 def merge(db: Database, old: str, new: str | None) -> None:
     """Count account `old` as `new` from now on. None makes it separate again."""
     merges = {each: into for each, into in _merges(db).items() if each != old}
-    db.set_control(Kind.SETTING, _MERGES, json.dumps({**merges, old: new} if new else merges))
+    db.controls.put(Kind.SETTING, [_MERGES], json.dumps({**merges, old: new} if new else merges))
 
 
 def merged_id(db: Database, account_id: str) -> str:

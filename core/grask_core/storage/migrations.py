@@ -150,7 +150,7 @@ def _code_disputes_and_accounts(db: Connection, controls: Controls) -> None:
     )
     format_2.take_over(db, controls)
     grask_0_1.take_over(db)
-    # Older releases know nothing of routes, and would finish a capture on the wrong account.
+    # Older releases know nothing of accounts, and would finish a job on the wrong account.
     settings.write(db, settings.MIN_FORMAT, 3)
 
 
@@ -159,7 +159,7 @@ def _repositories_and_todos(db: Connection, _: Controls) -> None:
     _add_columns(db, "captures", code_size="INTEGER")
     db.run("CREATE TABLE IF NOT EXISTS todos (probe_id INTEGER PRIMARY KEY, kept_at TEXT NOT NULL)")
     format_3.take_over(db)
-    # Older releases cannot read the saved progress, and would send code that a limit holds back.
+    # Older releases cannot read the saved progress, and would send code that a limit has delayed.
     settings.write(db, settings.MIN_FORMAT, 4)
 
 

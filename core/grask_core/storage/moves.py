@@ -21,7 +21,7 @@ from grask_core.storage.controls import Controls, Kind, hashed
 
 
 class Seen(NamedTuple):
-    """A folder that has been at some path `since` then. `at_ns` is when the rest was last new."""
+    """A folder that has been at a path `since` that time. `at_ns` is when this last changed."""
 
     since: str
     at_ns: int

@@ -20,7 +20,6 @@ class Findings(NamedTuple):
     verdict: Verdict
     detail: str | None = None
     silence: Silence | None = None
-    rejections: Sequence[tuple[str, str]] = ()
     candidates: Sequence[Candidate] = ()
     chosen: Candidate | None = None
     claim: Claim | None = None
@@ -33,23 +32,22 @@ class Findings(NamedTuple):
 def finish(db: Database, job: Job, found: Findings) -> None:
     with db.transaction():
         jobs.require_open(db, job.id)
-        bill = spend.bill_of(db, job.id)
         claim_id, question_id, discarded = job.claim_id, None, 0.0
         if found.claim:
-            claim_id = _add_claim(db, job, found, bill)
+            claim_id = _add_claim(db, job, found)
         else:
-            discarded += bill.usd(Stage.SEED)
+            discarded += spend.cost_of(db, job.id, Stage.SEED)
         if found.question and job.question_id:
             question_id = job.question_id
             db.update(
                 "probes", question_id, unchecked=None, reasons=json.dumps(found.question.reasons)
             )
         elif found.question and claim_id is not None:
-            question_id = _add_question(db, claim_id, found.question, found.angle, bill)
+            question_id = _add_question(db, claim_id, found.question, found.angle)
         else:
-            discarded += bill.usd(Stage.PROBE, Stage.VERIFY)
+            discarded += spend.cost_of(db, job.id, Stage.PROBE, Stage.VERIFY)
         _add_occurrences(db, job, found, claim_id)
-        _update_session(db, job, found, bill, discarded)
+        _update_session(db, job, found, discarded)
         db.update(
             "captures",
             job.id,
@@ -58,17 +56,16 @@ def finish(db: Database, job: Job, found: Findings) -> None:
             verdict=found.verdict,
             detail=found.detail,
             silence=found.silence,
-            rejections=json.dumps(list(found.rejections)) if found.rejections else None,
-            cost_usd=bill.usd(*Stage),
-            discarded_usd=discarded or None,
             seed_id=claim_id,
             probe_id=question_id,
             updated_at=clock.stamp(),
-            **dict.fromkeys(("progress", "topic", "waiting_for")),
+            progress=None,
+            topic=None,
+            waiting_for=None,
         )
 
 
-def _add_claim(db: Database, job: Job, found: Findings, bill: spend.Bill) -> int:
+def _add_claim(db: Database, job: Job, found: Findings) -> int:
     claim = found.claim
     assert claim
     return db.insert(
@@ -81,9 +78,7 @@ def _add_claim(db: Database, job: Job, found: Findings, bill: spend.Bill) -> int
         refs=json.dumps(claim.refs),
         decision=claim.decision,
         hypothesis=claim.hypothesis,
-        cost_usd=bill.usd(Stage.SEED),
-        duration_ms=bill.ms(Stage.SEED),
-        # The seven days in which a claim can be retried run from its job.
+        # The seven days in which a claim can be retried start when its job was queued.
         created_at=job.created_at,
         excerpt=found.excerpt,
         happened_at=job.happened_at,
@@ -91,9 +86,7 @@ def _add_claim(db: Database, job: Job, found: Findings, bill: spend.Bill) -> int
     )
 
 
-def _add_question(
-    db: Database, claim_id: int, question: Question, angle: Angle | None, bill: spend.Bill
-) -> int:
+def _add_question(db: Database, claim_id: int, question: Question, angle: Angle | None) -> int:
     return db.insert(
         "probes",
         id=db.next_question_id(),
@@ -103,8 +96,6 @@ def _add_question(
         options=json.dumps(question.options),
         correct_idx=question.right_index,
         explanation=question.explanation,
-        cost_usd=bill.usd(Stage.PROBE, Stage.VERIFY),
-        duration_ms=bill.ms(Stage.PROBE, Stage.VERIFY),
         created_at=clock.stamp(),
         reasons=json.dumps(question.reasons) if question.reasons else None,
         follow_up=angle,
@@ -126,29 +117,13 @@ def _add_occurrences(db: Database, job: Job, found: Findings, claim_id: int | No
             )
 
 
-def _update_session(
-    db: Database, job: Job, found: Findings, bill: spend.Bill, discarded: float
-) -> None:
+def _update_session(db: Database, job: Job, found: Findings, discarded: float) -> None:
     db.run(
-        """UPDATE sessions SET cost_usd = coalesce(cost_usd, 0) + ?,
-           duration_ms = coalesce(duration_ms, 0) + ?,
-           discarded_usd = nullif(coalesce(discarded_usd, 0) + ?, 0) WHERE session_id = ?""",
-        *(bill.usd(Stage.TRIAGE), bill.ms(Stage.TRIAGE), discarded, job.session_id),
+        "UPDATE sessions SET discarded_usd = coalesce(discarded_usd, 0) + ? WHERE session_id = ?",
+        *(discarded, job.session_id),
     )
-    if not jobs.is_latest_of_session(db, job):
-        return
-    if job.kind is JobKind.SESSION:
-        db.run(
-            """UPDATE sessions SET verdict = ?, signal = ?, topic = ?, discard_reason = ?,
-               triaged_at = ? WHERE session_id = ?""",
-            found.verdict,
-            found.chosen.signal if found.chosen else None,
-            found.chosen.topic if found.chosen else None,
-            found.detail if found.verdict in (Verdict.DECLINED, Verdict.UNVERIFIED) else None,
-            clock.stamp(),
-            job.session_id,
-        )
-    elif job.kind is JobKind.RETRY and found.question:
+    jobs.set_session_verdict(db, job, found.verdict)
+    if job.kind is JobKind.RETRY and found.question and jobs.is_latest_of_session(db, job):
         db.run(
             """UPDATE sessions SET verdict = 'ask'
                WHERE session_id = ? AND verdict IN ('error', 'unverified')""",

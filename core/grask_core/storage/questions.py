@@ -11,7 +11,7 @@ from typing import Callable, NamedTuple
 from grask_core import clock, limits
 from grask_core.change.following import Follower
 from grask_core.states import JobState, Outcome, Signal, Trigger, Verdict
-from grask_core.storage.connection import batches
+from grask_core.storage.connection import parsed, strings
 from grask_core.storage.database import Database
 from grask_core.text import printable, well_formed
 from grask_core.types import Code, Origin, Place, Question
@@ -123,7 +123,7 @@ def follower(database: Callable[[], Database]) -> Follower:
 
 
 def count_waiting(db: Database) -> int:
-    """How many questions could be served now. It may run git, so hold no write lock."""
+    """How many questions could be served now. It may run git, so call it outside a transaction."""
     lines = follower(lambda: db)
     return sum(
         stored.question is not None and not _has_lost_its_lines(stored, lines.find)
@@ -149,21 +149,14 @@ def answer_to(db: Database, question_id: int) -> StoredAnswer | None:
 
 
 def past(db: Database) -> Iterator[StoredAnswer]:
-    """Every answered or expired question, newest first, fetched a page at a time."""
-    expired_before = clock.ago(days=limits.QUESTION_DAYS)
-    ended = db.rows("SELECT probe_id, asked_at FROM asks ORDER BY id")
-    unanswered = db.rows(
-        """SELECT id, created_at FROM probes INDEXED BY probes_open WHERE closed IS NULL
-           AND created_at < ? AND id NOT IN (SELECT probe_id FROM asks)""",
-        expired_before,
+    """Every answered or expired question, newest first, fetched one at a time."""
+    ids = db.column(
+        """SELECT p.id FROM probes p LEFT JOIN asks a ON a.probe_id = p.id
+           ORDER BY coalesce(julianday(a.asked_at), julianday(p.created_at) + ?) DESC,
+                    a.id DESC, p.id DESC""",
+        limits.QUESTION_DAYS,
     )
-    times = [(id_, clock.later(written, limits.QUESTION_DAYS)) for id_, written in unanswered]
-    oldest_first = sorted([*times, *ended], key=lambda each: str(each[1]))
-    for page in batches((id_ for id_, _ in reversed(oldest_first)), limits.PAGE_ROWS):
-        rows = {
-            row["id"]: row for row in db.among(f"{_PAST} AND p.id IN (?*)", page, expired_before)
-        }
-        yield from (_answer(rows[id_]) for id_ in page if id_ in rows)
+    return filter(None, (answer_to(db, question_id) for question_id in ids))
 
 
 def outcome_of(db: Database, question_id: int) -> str | None:
@@ -210,7 +203,7 @@ def expired_lately(db: Database) -> bool:
 def expired_after(db: Database, question_id: int, count: int) -> bool:
     """Whether at least `count` questions written after this one have expired unanswered.
 
-    One whose lines have left their file may never have been on offer, so it does not count. This
+    One whose lines have left their file may never have been shown, so it does not count. This
     runs under the write lock, and so looks only on disk.
     """
     expired = db.column(
@@ -225,18 +218,13 @@ def expired_after(db: Database, question_id: int, count: int) -> bool:
 
 
 def count_unread(db: Database) -> int:
-    """How many sessions have code that a limit is holding back."""
+    """How many sessions have code that a limit on questions has delayed."""
     count: int = db.value(
         """SELECT count(DISTINCT session_id) FROM captures INDEXED BY captures_open
            WHERE state <> 'finished' AND state = ? AND created_at >= ?""",
         *(JobState.UNREAD, clock.ago(days=limits.QUESTION_DAYS)),
     )
     return count
-
-
-def strings(stored: object) -> tuple[str, ...]:
-    """A stored JSON list of strings; empty if it is anything else."""
-    return _strings(_parsed(stored))
 
 
 def _has_lost_its_lines(
@@ -301,24 +289,12 @@ def _gradable(row: Row) -> Question | None:
 
 
 def _code(stored: object) -> Code | None:
-    fields = _parsed(stored)
+    fields = parsed(stored)
     if not isinstance(fields, dict):
         return None
-    path, line, lines = fields.get("path"), fields.get("line"), _strings(fields.get("lines"))
+    path, line = fields.get("path"), fields.get("line")
+    lines = strings(json.dumps(fields.get("lines")))
     is_number = type(line) is int and 0 < line <= _LARGEST_ID
     if isinstance(path, str) and path and lines and (line is None or is_number):
         return Code(path, line, lines)
     return None
-
-
-def _parsed(stored: object) -> object:
-    try:
-        return json.loads(stored) if isinstance(stored, str) else None
-    except (ValueError, RecursionError):
-        return None
-
-
-def _strings(items: object) -> tuple[str, ...]:
-    if isinstance(items, list) and set(map(type, items)) <= {str}:
-        return tuple(items)
-    return ()

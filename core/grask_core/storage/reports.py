@@ -1,11 +1,11 @@
-"""Figures for `grask stats`, `doctor`, the overview and the catch-up estimate."""
+"""Figures for `grask stats`, the overview and the catch-up estimate."""
 
 from __future__ import annotations
 
 from sqlite3 import Row
 from typing import Any
 
-from grask_core.states import JobKind, JobState, Outcome, Signal, Verdict
+from grask_core.states import JobKind, JobState, Outcome, Signal, Stage, Verdict
 from grask_core.storage import schedule, spend
 from grask_core.storage.database import Database
 
@@ -31,19 +31,11 @@ def stats(db: Database, scheduled_topics: int) -> dict[str, Any]:
         else None,
         "sessions": sessions,
         "discards": _discards(db),
-        "spend_usd": round(_total_spend(db), 4),
+        "spend_usd": round(db.value("SELECT total(cost_usd) FROM calls"), 4),
         "discarded_usd": round(db.value("SELECT total(discarded_usd) FROM sessions"), 4),
         "spent_today_usd": round(spend.spent_today(db), 4),
         "topics": {**_topic_counts(db), "scheduled": scheduled_topics},
     }
-
-
-def last_finished(db: Database, count: int) -> list[Row]:
-    return db.rows(
-        """SELECT verdict, detail, updated_at FROM captures WHERE state = ?
-           ORDER BY id DESC LIMIT ?""",
-        *(JobState.FINISHED, count),
-    )
 
 
 def last_jobs(db: Database, count: int) -> list[Row]:
@@ -60,32 +52,14 @@ def last_jobs(db: Database, count: int) -> list[Row]:
 
 def usual_cost(db: Database, triage_only: bool) -> tuple[float, int] | None:
     """The mean spend of a session that reached a model, and how many there have been."""
-    paid = db.rows("SELECT total(cost_usd), count(*) FROM sessions WHERE cost_usd > 0")
-    triage, sessions = paid[0]
-    if not sessions:
-        return None
     # A catch-up writes no follow-ups, so what those cost says nothing about it.
-    follow_ups = db.value("SELECT total(cost_usd) FROM captures WHERE kind = ?", JobKind.FOLLOW_UP)
-    return (triage if triage_only else _stored_spend(db) - follow_ups) / sessions, sessions
-
-
-def _stored_spend(db: Database) -> float:
-    return float(
-        db.value(
-            """SELECT (SELECT total(cost_usd) + total(discarded_usd) FROM sessions)
-               + (SELECT total(cost_usd) FROM seeds) + (SELECT total(cost_usd) FROM probes)"""
-        )
-    )
-
-
-def _total_spend(db: Database) -> float:
-    """What sessions, claims and questions cost, plus the calls of unfinished and erased jobs."""
-    elsewhere = db.value(
-        """SELECT total(l.cost_usd) FROM calls l LEFT JOIN captures c ON c.id = l.capture_id
-           WHERE c.state IS NOT ?""",
-        JobState.FINISHED,
-    )
-    return _stored_spend(db) + float(elsewhere)
+    usd, sessions = db.rows(
+        """SELECT total(l.cost_usd), count(DISTINCT c.session_id)
+           FROM calls l JOIN captures c ON c.id = l.capture_id
+           WHERE l.cost_usd > 0 AND c.state = ? AND c.kind IN (?, ?) AND (l.stage = ? OR NOT ?)""",
+        *(JobState.FINISHED, JobKind.SESSION, JobKind.RETRY, Stage.TRIAGE, triage_only),
+    )[0]
+    return (usd / sessions, sessions) if sessions else None
 
 
 def _tally(db: Database, names: list[str], query: str) -> dict[str, int]:

@@ -32,7 +32,7 @@ class Asked(NamedTuple):
 
 
 class Schedule(NamedTuple):
-    """Where a topic stands. `angle` and `claim_id` say what a follow-up due at `due_at` asks."""
+    """A topic's state. `angle` and `claim_id` say what a follow-up due at `due_at` asks."""
 
     pending: bool = False
     last_outcome: str | None = None
@@ -136,27 +136,6 @@ def of_topics(db: Database, only: Collection[int] | None = None) -> dict[int, Sc
 
 def of_topic(db: Database, topic_id: int) -> Schedule:
     return of_topics(db, [topic_id]).get(topic_id, Schedule())
-
-
-def last_answers(db: Database) -> dict[int, tuple[str, str]]:
-    """Each topic's latest outcome and its time, without the cost of working out its schedule."""
-    rows = db.rows(
-        f"""SELECT o.topic_id, {COUNTS_AS}, max(a.asked_at) FROM occurrences o
-           JOIN probes p USING (seed_id) JOIN asks a ON a.probe_id = p.id
-           WHERE a.outcome <> ? GROUP BY o.topic_id""",
-        Outcome.ERROR,
-    )
-    return {topic_id: (outcome, answered_at) for topic_id, outcome, answered_at in rows}
-
-
-def pending_topics(db: Database) -> set[int]:
-    return set(
-        db.column(
-            """SELECT o.topic_id FROM probes p CROSS JOIN occurrences o USING (seed_id)
-               WHERE p.created_at >= ? AND NOT EXISTS (SELECT 1 FROM asks WHERE probe_id = p.id)""",
-            clock.ago(days=limits.QUESTION_DAYS),
-        )
-    )
 
 
 def overdue(db: Database) -> list[Schedule]:

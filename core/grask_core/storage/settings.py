@@ -10,12 +10,12 @@ from grask_core.storage.connection import Connection
 
 # The oldest format whose programs can still work with the file.
 MIN_FORMAT = "min_format"
-# Set once the controls contain something that must not be lost.
-HAS_CONTROLS = "has_controls"
 # When a session was last left unread for an exclusion, and the hash of the excluded folder.
 LAST_EXCLUDED = "last_excluded"
 QUIET_WEEK = "quiet"
+# The newest question that existed when the user was last active, and when they last came back.
 LAST_SEEN_QUESTION = "visited_through_probe"
+RETURNED_AT = "returned_at"
 
 
 def read(db: Connection, name: str, default: Any = None) -> Any:

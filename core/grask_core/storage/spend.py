@@ -26,25 +26,12 @@ class PlanLimit(NamedTuple):
     until: str
 
 
-class Bill:
-    """What one job spent on each stage."""
-
-    def __init__(self, by_stage: dict[Stage, tuple[float, int]]) -> None:
-        self._by_stage = by_stage
-
-    def usd(self, *stages: Stage) -> float:
-        return round(sum(self._by_stage.get(stage, (0.0, 0))[0] for stage in stages), 8)
-
-    def ms(self, *stages: Stage) -> int:
-        return sum(self._by_stage.get(stage, (0.0, 0))[1] for stage in stages)
-
-
 def daily_cap(db: Database) -> float:
     return float(db.controls.setting(BUDGET, limits.DAILY_BUDGET_USD))
 
 
 def set_daily_cap(db: Database, usd: float) -> None:
-    db.set_control(Kind.SETTING, BUDGET, str(usd))
+    db.controls.put(Kind.SETTING, [BUDGET], str(usd))
 
 
 def spent_today(db: Database) -> float:
@@ -66,7 +53,7 @@ def plan_limits(db: Database) -> dict[str, PlanLimit]:
 
 
 def reserve(db: Database, job_id: int | None, stage: Stage) -> int:
-    """Book a call at the estimate before it is made, so that one that is killed still counts."""
+    """Record a call at an estimated cost before making it, so that a killed one still counts."""
     return db.insert(
         "calls",
         capture_id=job_id,
@@ -76,17 +63,11 @@ def reserve(db: Database, job_id: int | None, stage: Stage) -> int:
     )
 
 
-def settle(
-    db: Database, call_id: int, cost_usd: float | None, duration_ms: int, failure: Failure | None
-) -> None:
+def settle(db: Database, call_id: int, cost_usd: float | None, failure: Failure | None) -> None:
     reported = {} if cost_usd is None else {"cost_usd": cost_usd}
-    db.update("calls", call_id, duration_ms=duration_ms, failure=failure, **reported)
+    db.update("calls", call_id, failure=failure, **reported)
 
 
-def bill_of(db: Database, job_id: int) -> Bill:
-    rows = db.rows(
-        """SELECT stage, total(cost_usd), total(duration_ms) FROM calls
-           WHERE capture_id = ? GROUP BY stage""",
-        job_id,
-    )
-    return Bill({Stage(stage): (usd, int(ms)) for stage, usd, ms in rows})
+def cost_of(db: Database, job_id: int, *stages: Stage) -> float:
+    query = "SELECT cost_usd FROM calls WHERE capture_id = ? AND stage IN (?*)"
+    return float(sum(usd for (usd,) in db.among(query, stages, job_id)))

@@ -9,7 +9,7 @@ from grask_core.states import Outcome, StopReason
 from grask_core.storage import questions, settings
 from grask_core.storage.controls import UNTIL_RESUMED, Kind
 from grask_core.storage.database import Database
-from grask_core.storage.settings import LAST_SEEN_QUESTION, QUIET_WEEK
+from grask_core.storage.settings import LAST_SEEN_QUESTION, QUIET_WEEK, RETURNED_AT
 
 
 class Stop(NamedTuple):
@@ -39,7 +39,7 @@ def pause(db: Database, until: str | None) -> None:
     now = clock.stamp()
     # The new pause starts before the old one ends, so that no session is read between them.
     replaced = _pauses_over(db, now).keys() - {now}
-    db.set_control(Kind.PAUSE, now, until or UNTIL_RESUMED)
+    db.controls.put(Kind.PAUSE, [now], until or UNTIL_RESUMED)
     db.controls.put(Kind.PAUSE, replaced, now)
 
 
@@ -103,13 +103,13 @@ def record_activity(db: Database) -> None:
     if _last_id(db, "probes") != settings.read(db, LAST_SEEN_QUESTION, 0):
         with db.transaction():
             if _is_away(db):
-                settings.write(db, "returned_at", clock.stamp())
+                settings.write(db, RETURNED_AT, clock.stamp())
             settings.write(db, LAST_SEEN_QUESTION, _last_id(db, "probes"))
 
 
 def returned_at(db: Database) -> str:
     """When the user last came back after being away; empty if never."""
-    return str(settings.read(db, "returned_at", ""))
+    return str(settings.read(db, RETURNED_AT, ""))
 
 
 def _is_away(db: Database) -> bool:

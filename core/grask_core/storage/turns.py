@@ -13,6 +13,9 @@ from grask_core.storage.controls import YES, Kind, hashed
 from grask_core.storage.database import Database
 from grask_core.types import Edit, Turn
 
+# A turn's id is 16 hex digits, and an edit's has an "e" before those.
+IS_EDIT = "length(identity) > 16"
+
 
 class Known(NamedTuple):
     """`given_up` means that its job ended before any model could be reached.
@@ -67,8 +70,7 @@ def record_read(db: Database, ids: Iterable[str]) -> None:
 
 def release_edits(db: Database, job_id: int) -> None:
     """Make a job's edits unread again, because no model looked at them."""
-    # A turn's id is 16 hex digits, and an edit's has an "e" before those.
-    db.run("DELETE FROM turns WHERE capture_id = ? AND length(identity) > 16", job_id)
+    db.run(f"DELETE FROM turns WHERE capture_id = ? AND {IS_EDIT}", job_id)
 
 
 def withhold(db: Database, ids: Iterable[str]) -> None:

@@ -43,14 +43,14 @@ _OTHER_MEANING = re.compile(
     r"(?i)(?:(?:by|com|sur|first|second|render)[_ ]?pass"
     r"|(?:cache|idempotency|partition|primary|foreign|row|sort|lock|page|next)[_-]?(?:key|token))$"
 )
-# A name such as PASSWORD_FILE or `tokenType` holds a fact about a secret, and not the secret.
+# A name such as PASSWORD_FILE or `tokenType` is for a fact about a secret, and not the secret.
 _ABOUT = re.compile(
     r"(?i)hash|digest|alg|scheme|method|file|path|dir|ur[il]|endpoint|regex|pattern|char|policy"
     r"|field|input|label|name|type|kind|version|time|ttl|expir|reset|min|max|len|count|iterations"
     r"|store|manager|header|prefix|var|err|msg|message|hint|help|title|prompt|forgot|auth|id$|ref$"
 )
 
-# What may stand between a name and its value.
+# What may come between a name and its value.
 _SIGN = re.compile(
     r"(?:[\\\"']{0,2}(?:,?[\s+-]{1,40}|,)[\\\"']{0,2}value[\\\"']{0,2} ?[:=]"  # In the next field.
     r"|\" \{[^{}]{0,160}?default {1,12}="  # A Terraform variable.
@@ -93,7 +93,7 @@ _TYPE = re.compile(r"\w*(?:Str|String|Bytes|Type|Kind|Field|Array|edPassword)|Se
 
 class _Name(NamedTuple):
     text: str
-    before: str  # What stands before it on its line.
+    before: str  # What comes before it on its line.
     end: int
     is_password: bool
     is_sure: bool  # Any value of it is a secret. Under another name, a value has to look like one.
@@ -104,7 +104,7 @@ class _Name(NamedTuple):
 
 
 def assigned_secret(text: str, start: int, end: int) -> Span | None:
-    """The secret given to the name that holds the word between `start` and `end`."""
+    """The secret given to the name that contains the word between `start` and `end`."""
     name = _name_around(text, start, end)
     if name is None:
         return None
@@ -136,7 +136,7 @@ def assigned_secret(text: str, start: int, end: int) -> Span | None:
 
 
 def _checked(text: str, span: Span, name: _Name, sign: str, is_secret: bool) -> Span | None:
-    """Correct the verdict on a value from what stands around it: a file's path, or a `$word`."""
+    """Correct the verdict on a value from what is around it: a file's path, or a `$word`."""
     start, end = span
     if is_secret:
         is_path = "/" in text[start:end] or not name.is_sure

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from grask_core.privacy.masking.shapes import Span, is_in_file_path, is_stand_in, looks_random
 
-# Most tokens look random anyway. A known prefix catches the rest, and those that hold dots.
+# Most tokens look random anyway. A known prefix catches the rest, and those with dots.
 TOKEN = re.compile(
     r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[23][0-9A-F])|(?<=/bot))(?:"
     r"(?:sk-(?:ant|proj|svcacct|admin|or|lf)-|gh[pousr]_|github_pat_|gl(?:pat|[dr]t|ptt|cbt)-|AIza"
@@ -55,7 +55,7 @@ _KEY_PART = re.compile(
 _ARGUMENT = r"[\"']?((?<=\")[^\"\n]{1,200}|(?<=')[^'\n]{1,200}|[^\s\"'`-][^\s\"'`]*)"
 _OPTIONS = r"\b(?:[^\n|;&]|\\\n){0,200}? "
 # The one group is the secret, and WORDS stands for the words before it.
-# A pattern is tried only on a text that holds one of its words.
+# A pattern is tried only on a text that contains one of its words.
 _PLACES = [
     (words.split("|"), re.compile(pattern.replace("WORDS", words), re.MULTILINE))
     for words, pattern in (

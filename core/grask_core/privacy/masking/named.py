@@ -1,4 +1,4 @@
-"""Secrets that a word for a credential gives away: its value, and what stands near it."""
+"""Secrets that a word for a credential gives away: its value, and what is near it."""
 
 from __future__ import annotations
 

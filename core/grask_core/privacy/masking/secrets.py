@@ -86,7 +86,7 @@ def _masked_once(text: str, guessing: bool = True) -> str:
 
 
 def _repeats(text: str, spans: list[Span]) -> Iterator[Span]:
-    """Where a value that its name or place gave away stands again without either."""
+    """Other places where a secret that has been found appears, with nothing to give it away."""
     values = dict.fromkeys(text[start:end] for start, end in spans if end - start >= 6)
     for value in list(values)[: limits.MASK_REPEATED_VALUES]:
         if value.lower() in _DEFAULT_PASSWORDS or value in MASK:
