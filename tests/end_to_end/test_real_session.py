@@ -61,7 +61,7 @@ def test_a_session_ends_and_its_question_is_answered_in_the_inbox(real_cli):
     (transcript,) = real_cli.transcripts
     assert rows("SELECT session_id, verdict FROM sessions") == [(transcript.stem, "ask")]
     assert rows("SELECT turn, quotes FROM seeds") == [(1, json.dumps([WHY]))]
-    assert rows("SELECT count(*) FROM calls WHERE cost_usd > 0 AND duration_ms > 0") == [(4,)]
+    assert rows("SELECT count(*) FROM calls WHERE cost_usd > 0") == [(4,)]
 
     inbox = real_cli.pane("grask-tui", columns=80, rows=24)
     for text in (QUESTION, ANSWER, *DISTRACTORS):

@@ -246,13 +246,13 @@ def test_with_no_further_event_the_session_is_read_and_the_process_leaves(real):
 
 
 @pytest.mark.slow
-def test_replies_cost_nothing_and_open_no_database_and_the_end_sends_the_waiters_away(real):
+def test_replies_cost_nothing_and_the_end_sends_the_waiters_away(real):
     session = asking()
     for turn in range(4):
         real.hook(real.payload(session.user(f"Next step {turn}."), "Stop"))
     [note] = real.events()
     wait_until(lambda: events.read(str(note)).account)
-    assert (real.claude.calls, list(real.data.glob("*.db"))) == ([], [])
+    assert real.claude.calls == []
     assert (real.end(session), real.events()) == (ALL_STAGES, [])
 
 

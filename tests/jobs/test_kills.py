@@ -41,7 +41,7 @@ def test_only_the_call_in_flight_is_made_again(real, stage):
     assert "interrupted" in real.current().message
     assert real.end(quiet()) == ["triage", *ALL_STAGES[ALL_STAGES.index(stage) :]]
     assert_whole()
-    assert column("SELECT stage FROM calls WHERE duration_ms IS NULL") == [stage]
+    assert column("SELECT stage FROM calls WHERE cost_usd = 0.1") == [stage]
 
 
 @pytest.mark.parametrize("rescue", ["hook", "retry"])

@@ -24,16 +24,14 @@ WRITERS = [
     "",
     "record 2 --pick a",
     "vote 1 y",
-    "pause",
-    "resume",
-    "exclude /srv/client",
-    "budget 1",
     "forget --all --yes",
     "dispute 1",
     "topics mute 1",
     "capture --recent 7 --go",
     "retry --go",
 ]
+# These write the file of controls, and can work while the database itself cannot be written.
+CONTROLS = ["pause", "resume", "exclude /srv/client", "budget 1"]
 READERS = [
     "status",
     "serve --json",
@@ -71,7 +69,7 @@ def stored(loop, clock):
 
 
 def run_all(preexec_fn=None):
-    command = [sys.executable, "-B", "-c", _RUN_ALL, *WRITERS, *READERS]
+    command = [sys.executable, "-B", "-c", _RUN_ALL, *WRITERS, *CONTROLS, *READERS]
     done = subprocess.run(command, capture_output=True, cwd=REPOSITORY, preexec_fn=preexec_fn)
     assert done.stderr.decode() == ""
     return {line: (code, out + err) for line, (code, out, err) in json.loads(done.stdout).items()}
@@ -87,7 +85,7 @@ def assert_explained(results, *signs, readers_too=False):
 
 
 def test_every_command_that_uses_the_database_is_tried():
-    tried = {line.split()[0] for line in WRITERS + READERS if line}
+    tried = {line.split()[0] for line in WRITERS + CONTROLS + READERS if line}
     assert set(COMMANDS) - tried == {"install", "uninstall", "tmux", "inspect", "ask", "skill"}
 
 
@@ -124,7 +122,9 @@ def test_it_works_again_once_it_is_made_writable(real, stored):
 
 @pytest.mark.slow
 def test_full(stored):
-    assert_explained(run_all(with_files_limited_to(0)), "disk", "full")
+    results = run_all(with_files_limited_to(0))
+    assert_explained(results, "disk", "full")
+    assert results["pause"][0] == results["exclude /srv/client"][0] == 1
     assert outcomes() == ["skipped"]
 
 

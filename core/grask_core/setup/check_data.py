@@ -53,9 +53,8 @@ def _require_sound(db: Database) -> None:
         for place in (file.path, os.path.dirname(file.path)):
             if not os.access(place, os.W_OK):
                 raise StorageError(f"{place} is read-only. {_UNWRITABLE}")
-    # This fails if another program has the write lock.
-    with db.transaction():
-        pass
+    # This fails if another program has the write lock, or if the disk is full.
+    db.run(f"PRAGMA user_version = {db.value('PRAGMA user_version')}")
 
 
 def _other_folders(db: Database) -> Iterator[Check]:
