@@ -29,14 +29,11 @@ class CallFailed(Exception):
     `cost_usd` is None when the call may have been billed and reported no figure.
     """
 
-    def __init__(
-        self, kind: Failure, detail: str = "", cost_usd: float | None = None, duration_ms: int = 0
-    ) -> None:
+    def __init__(self, kind: Failure, detail: str = "", cost_usd: float | None = None) -> None:
         super().__init__(kind)
         self.kind = kind
         self.detail = detail
         self.cost_usd = cost_usd
-        self.duration_ms = duration_ms
 
 
 # Each reads as the end of "It is waiting because ...".

@@ -109,7 +109,6 @@ class Request(NamedTuple):
 class Reply(NamedTuple):
     data: dict[str, Any]
     cost_usd: float | None
-    duration_ms: int
 
 
 Model = Callable[[Request], Reply]

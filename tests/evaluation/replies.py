@@ -33,7 +33,7 @@ class Replies:
         self.spent_usd = 0.0
 
     def for_case(self, name):
-        return lambda request: Reply(self._reply(name, request), None, 0)
+        return lambda request: Reply(self._reply(name, request), None)
 
     def _reply(self, name, request):
         key = digest(request)

@@ -126,8 +126,8 @@ def test_the_day_is_the_users_own(loop, clock, monkeypatch):
 @pytest.mark.parametrize(
     ("reply", "spent"),
     [
-        (Reply({"moments": []}, None, 5), limits.UNREPORTED_CALL_USD),
-        (Reply({"moments": []}, 0.0, 5), 0),
+        (Reply({"moments": []}, None), limits.UNREPORTED_CALL_USD),
+        (Reply({"moments": []}, 0.0), 0),
         (CallFailed("timeout"), limits.UNREPORTED_CALL_USD),
         (CallFailed("bad_reply", cost_usd=0.25), 0.25),
     ],

@@ -66,7 +66,6 @@ def test_a_timeout_ends_the_child_and_what_it_started(claude, helper, monkeypatc
     monkeypatch.setattr(child, "time", JumpingTime)
     error = failure()
     assert (error.kind, error.cost_usd) == ("timeout", None)
-    assert error.duration_ms > 0
     wait_until_gone(claude.calls[0].pid, helper.read_text())
 
 

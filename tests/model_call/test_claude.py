@@ -39,7 +39,6 @@ def test_a_call_is_stripped_down_and_keeps_its_text_out_of_argv(claude):
     reply = Claude()(REQUEST)
     (call,) = claude.calls
     assert (reply.data["answer"], reply.cost_usd) == (fake.ANSWER, fake.COST_USD)
-    assert reply.duration_ms > 0
     assert (call.stage, call.system, call.stdin) == REQUEST[:3]
     assert {"-p", "--safe-mode", "--strict-mcp-config", "--no-session-persistence"} < set(call.argv)
     assert not {"--bare", "--model", "--json-schema"} & set(call.argv)

@@ -89,4 +89,4 @@ class Rig:
             raise reply
         if callable(reply):
             reply = reply(request.prompt)
-        return Reply(default_reply(request.stage, request.prompt) if reply is None else reply, 0, 0)
+        return Reply(default_reply(request.stage, request.prompt) if reply is None else reply, 0)

@@ -86,7 +86,7 @@ class ScriptedModel:
             raise reply
         if reply is DEFAULT or reply is None:
             reply = default_reply(request.stage, request.prompt)
-        return reply if isinstance(reply, Reply) else Reply(reply, COST_USD, 5)
+        return reply if isinstance(reply, Reply) else Reply(reply, COST_USD)
 
     def as_claude(self):
         return mock.patch.object(Claude, "__call__", lambda _, request: self(request))

@@ -11,7 +11,6 @@ import contextlib
 import json
 import os
 import re
-import time
 from typing import Any
 
 from grask_core import limits, paths
@@ -82,7 +81,6 @@ class Claude:
             raise CallFailed(Failure.UNKNOWN_ACCOUNT, cost_usd=0.0)
         if self._account.has_changed():
             raise CallFailed(Failure.OTHER_ACCOUNT, cost_usd=0.0)
-        started = time.monotonic()
         try:
             output = self._run(request, most_usd)
             self.plan = plan_report(output)
@@ -92,13 +90,12 @@ class Claude:
             detail = f"could not prepare the call: {error}"
             raise CallFailed(Failure.CLI_ERROR, detail, 0.0) from error
         except CallFailed as failure:
-            failure.duration_ms = _milliseconds_since(started)
             # The CLI does not know whether its budget was the day's remainder or our own ceiling.
             is_at_ceiling = max(most_usd, failure.cost_usd or 0) >= limits.CALL_USD
             if failure.kind == Failure.BUDGET and is_at_ceiling:
                 failure.kind = Failure.TOO_COSTLY
             raise
-        return Reply(data, cost, _milliseconds_since(started))
+        return Reply(data, cost)
 
     def _run(self, request: Request, most_usd: float) -> child.Output:
         claude = program.find()
@@ -139,7 +136,3 @@ def _inert(prompt: str) -> str:
     """The prompt in a form that the CLI passes on without acting on it."""
     prompt = _MENTION.sub(JOINER, well_formed(prompt))
     return f"Input:\n{prompt}" if _SLASH_COMMAND.match(prompt) else prompt
-
-
-def _milliseconds_since(started: float) -> int:
-    return round((time.monotonic() - started) * 1000)
