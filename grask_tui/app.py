@@ -13,7 +13,7 @@ from textual.reactive import Reactive
 
 from grask_core import limits
 from grask_core.inbox.encounter import Encounter, Phase
-from grask_core.inbox.keys import KEY_PAUSE_SECONDS, QUICK_KEY_SECONDS, as_key
+from grask_core.inbox.keys import as_key
 from grask_core.inbox.result import LETTERS, WRONG_COMMAND
 from grask_core.text import one_line
 from grask_tui.asking import Asking
@@ -63,7 +63,7 @@ class InboxApp(App[None], inherit_bindings=False):
         self._shown: object = None
         self._warnings: list[str] = []
         self._asking = Asking(lambda: self.call_later(self._refresh_encounter))
-        encounter.inbox.search_in_background()
+        encounter.inbox.follower.in_background = True
 
     @property
     def inbox_screen(self) -> InboxScreen:
@@ -177,7 +177,7 @@ class InboxApp(App[None], inherit_bindings=False):
             return
         screen, key = self.inbox_screen, _name_of(event)
         ruling = self.guard.press(key, self._role_of(key))
-        for seconds in (QUICK_KEY_SECONDS, KEY_PAUSE_SECONDS):
+        for seconds in (limits.QUICK_KEY_SECONDS, limits.KEY_PAUSE_SECONDS):
             self.set_timer(seconds, lambda: self.set_timer(_CATCH_UP_SECONDS, self.release))
         if ruling is Ruling.PASS and self.reason_box:
             await super().on_event(events.Key(key, None) if key == "enter" else event)
@@ -292,9 +292,9 @@ class InboxApp(App[None], inherit_bindings=False):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "leave":
             return not self.reason_box
-        return {"example": self._main.is_first_run, "past": not self._main.is_first_run}.get(
-            action, True
-        )
+        if action in ("example", "past"):
+            return self._main.is_first_run == (action == "example")
+        return True
 
     async def action_leave(self) -> None:
         if self.screen is not self._main:

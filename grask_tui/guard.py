@@ -11,7 +11,6 @@ from enum import Enum, auto
 from typing import Callable
 
 from grask_core import limits
-from grask_core.inbox.keys import KEY_PAUSE_SECONDS, QUICK_KEY_SECONDS
 from grask_core.inbox.result import WRONG_COMMAND
 
 _NEVER = float("-inf")
@@ -73,14 +72,14 @@ class Guard:
             self.ignore_keys()
             return Ruling.PASS
         self._in_command = False
-        is_typing = now < self._ignore_until or (self.is_waiting and gap < QUICK_KEY_SECONDS)
+        is_typing = now < self._ignore_until or (self.is_waiting and gap < limits.QUICK_KEY_SECONDS)
         if role is Role.MOVES and not is_typing:
             return Ruling.PASS
-        is_alone = gap >= KEY_PAUSE_SECONDS and not (is_typing or self.is_waiting)
+        is_alone = gap >= limits.KEY_PAUSE_SECONDS and not (is_typing or self.is_waiting)
         if is_alone and key == "/":
             return self._spell(key)
         may_follow = role is Role.LEAVES or (role is Role.VOTES and not is_typing)
-        if is_alone or (may_follow and gap >= QUICK_KEY_SECONDS):
+        if is_alone or (may_follow and gap >= limits.QUICK_KEY_SECONDS):
             self._is_quick = role in (Role.SHOWS, Role.LEAVES) and not (
                 is_typing or self.is_waiting
             )
@@ -92,19 +91,19 @@ class Guard:
         is_mid_line = key not in ("enter", self._dropped)
         self._dropped = key
         self._ignore_until = _NEVER
-        self.ignore_keys(limits.TEXT_PAUSE_SECONDS if is_mid_line else KEY_PAUSE_SECONDS)
+        self.ignore_keys(limits.TEXT_PAUSE_SECONDS if is_mid_line else limits.KEY_PAUSE_SECONDS)
         return Ruling.DROP
 
     def release(self) -> list[str]:
         """The keys that have now waited for long enough."""
         quiet = self.now() - self._last_at
-        self.is_waiting &= quiet < KEY_PAUSE_SECONDS
-        if quiet < (QUICK_KEY_SECONDS if self._is_quick else KEY_PAUSE_SECONDS):
+        self.is_waiting &= quiet < limits.KEY_PAUSE_SECONDS
+        if quiet < (limits.QUICK_KEY_SECONDS if self._is_quick else limits.KEY_PAUSE_SECONDS):
             return []
         keys, self._keys = self._keys, []
         return keys
 
-    def ignore_keys(self, seconds: float = KEY_PAUSE_SECONDS) -> None:
+    def ignore_keys(self, seconds: float = limits.KEY_PAUSE_SECONDS) -> None:
         """Drop the keys that are waiting, and take those of the next `seconds` for typing."""
         self._keys, self.spelled = [], ""
         self.is_waiting = self._in_command = False

@@ -6,10 +6,9 @@ It puts each word where the stylesheet will, so nothing jumps. A test checks tha
 from __future__ import annotations
 
 from grask_core import limits
-from grask_core.inbox import layout
+from grask_core.inbox import layout, reasons
 from grask_core.inbox.encounter import Encounter
 from grask_core.inbox.result import LETTERS, location
-from grask_core.states import EmptyReason
 from grask_core.types import Code
 
 BADGE = " grask "
@@ -57,7 +56,7 @@ def first_paint(encounter: Encounter, columns: int, rows: int, colour: bool) -> 
         room = max(rows - len(lines) - len(options) - _FOOT_ROWS - 1, 1)
         top = max(min(stem_at, len(page) - room), 0)
         lines += [*page[top : top + room], _PLAIN, *options]
-    elif encounter.empty.reason != EmptyReason.NEVER:
+    elif encounter.empty != reasons.NEVER:
         lines += prose(encounter.empty.message, measure)
     paint = "".join(f"\x1b[{row};2H{line}" for row, line in enumerate(lines[:rows], start=1))
     for control, look in _LOOKS.items():

@@ -1,4 +1,4 @@
-"""The box in which the user says what is wrong with a question or its key."""
+"""The box in which the user says what is wrong with a question or its right answer."""
 
 from __future__ import annotations
 

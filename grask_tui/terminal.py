@@ -13,7 +13,7 @@ from typing import Callable
 
 INPUT, OUTPUT = 0, 1
 
-# The alternate screen, no cursor, no line wrap, and marked pastes.
+# The alternate screen, no cursor, no line wrap, and bracketed paste.
 _ENTER = "\x1b[?1049h\x1b[?25l\x1b[?7l\x1b[?2004h"
 # The same undone, with Textual's mouse and focus reports.
 _LEAVE = "\x1b[0m\x1b[?1000;1003;1004;1006;1015l\x1b[?2004l\x1b[?7h\x1b[?1049l\x1b[?25h"

@@ -77,9 +77,9 @@ class MessageLine(Prose):
 
 class Option(Prose):
     def __init__(
-        self, index: int, text: str, mark: str = " ", look: str = "key", classes: str = ""
+        self, index: int, text: str, sign: str = " ", look: str = "key", classes: str = ""
     ) -> None:
-        super().__init__(text, f"{mark} {LETTERS[index]})", look, classes)
+        super().__init__(text, f"{sign} {LETTERS[index]})", look, classes)
         self.index = index
 
     def highlight(self, on: bool) -> None:
@@ -141,7 +141,7 @@ class Page(VerticalScroll, can_focus=False):
         return max(min(super().get_content_height(container, viewport, width), room), 1)
 
     def on_mount(self) -> None:
-        self.watch(self, "scroll_y", self._mark_more)
+        self.watch(self, "scroll_y", self._show_more)
         self.screen.screen_layout_refresh_signal.subscribe(
             self, lambda _: self._open(), immediate=True
         )
@@ -154,12 +154,12 @@ class Page(VerticalScroll, can_focus=False):
         if self.scroll_y == min(self._opened_at, self.max_scroll_y):
             self.scroll_target_y = self.scroll_y = self._opening_row()
             self._opened_at = self.scroll_y
-        self._mark_more()
+        self._show_more()
 
-    def _mark_more(self) -> None:
+    def _show_more(self) -> None:
         ways = "↑" * (self.scroll_y > 0) + "↓" * (self.scroll_y < self.max_scroll_y)
-        if (mark := ways and f"{ways} more") != (self.border_subtitle or ""):
-            self.border_subtitle = mark
+        if (hint := ways and f"{ways} more") != (self.border_subtitle or ""):
+            self.border_subtitle = hint
 
 
 class Warnings(VerticalGroup):

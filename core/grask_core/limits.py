@@ -10,11 +10,10 @@ OBJECTION_CHARS = 2_000
 DISCARD_JOBS = 50
 
 # Telling a deliberate key from typing that was meant for somewhere else
-# A key counts once this long has passed with no other after it. Slow typing has gaps of 0.25 s,
-# and the result must show within half a second.
-LONE_KEY_SECONDS = 0.33
-# A key that comes this soon after a change of screen, or after a stray line, was not meant for it.
-ARRIVAL_GUARD_SECONDS = 0.5
+# A key counts only if no other comes within this long of it. Slow typing has gaps of 0.8 s.
+KEY_PAUSE_SECONDS = 1.0
+# A key that only changes the screen acts sooner, so that a result shows within half a second.
+QUICK_KEY_SECONDS = 0.33
 # Stray text has ended at its Enter, or after a pause this long.
 TEXT_PAUSE_SECONDS = 2.0
 # How long `/wrong` and its reason may stall and still count as one command.
@@ -40,6 +39,8 @@ COPY_SECONDS = 2
 OVERVIEW_JOBS = 5
 OVERVIEW_FOLLOW_UPS = 3
 PAST_ANSWERS = 200
+# For this long after it falls due, the inbox mentions a follow-up of an account no longer in use.
+REPLACED_ACCOUNT_DAYS = 30
 # Longer rows of prose are hard to read. Code gets more, since a folded line is worse.
 MEASURE_COLUMNS = 76
 CODE_COLUMNS = 110

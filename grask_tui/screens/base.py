@@ -80,7 +80,7 @@ class InboxScreen(Screen[None], inherit_bindings=False):
 
     def usual_message(self) -> str:
         """What the message line says when nothing has just happened."""
-        return "Reading a session…" if self.encounter.writing else ""
+        return ""
 
     def trouble(self) -> str:
         return self.encounter.refusal or self.encounter.problem

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from itertools import islice
 from typing import ClassVar
 
@@ -14,7 +13,7 @@ from textual.widgets import OptionList
 from grask_core import clock, limits
 from grask_core.errors import GraskError
 from grask_core.inbox.encounter import Encounter
-from grask_core.inbox.past import Past
+from grask_core.inbox.past import Past, history
 from grask_core.states import Outcome
 from grask_core.types import Line
 from grask_tui.guard import Role
@@ -64,8 +63,6 @@ class PastScreen(ReviewScreen):
             said = [Line("caveat", f"You said: {past.objection}")] if past.objection else []
             result = past.result._replace(lines=(*past.result.lines, *said))
             self.review.shown = past.question, result
-            with suppress(GraskError):
-                self.is_todo = self.encounter.inbox.is_todo(past.question.id)
             self.page.scroll_home(animate=False)
             self.refresh_bindings()
             self.say("")
@@ -76,7 +73,7 @@ class PastScreen(ReviewScreen):
     def reload(self) -> None:
         self._revision = self.encounter.revision
         try:
-            answers = list(islice(self.encounter.inbox.past(), limits.PAST_ANSWERS))
+            answers = list(islice(history(self.encounter.inbox), limits.PAST_ANSWERS))
         except GraskError as error:
             self.say(str(error))
             return

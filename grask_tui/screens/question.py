@@ -56,9 +56,7 @@ class QuestionScreen(InboxScreen):
         return self._stem.virtual_region.y
 
     def usual_message(self) -> str:
-        if self.highlight is not None:
-            return f"Enter picks {LETTERS[self.highlight]}."
-        return super().usual_message()
+        return "" if self.highlight is None else f"Enter picks {LETTERS[self.highlight]}."
 
     def watch_highlight(self, index: int | None) -> None:
         self.expect(f"pick({index})")

@@ -7,7 +7,8 @@ already keeps stray typing away from every binding, and `check_action` can turn 
 
 from __future__ import annotations
 
-from typing import ClassVar
+from contextlib import suppress
+from typing import Callable, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -15,8 +16,9 @@ from textual.containers import VerticalGroup
 from textual.reactive import reactive
 
 from grask_core.errors import GraskError
-from grask_core.inbox.encounter import Encounter
-from grask_core.states import Outcome
+from grask_core.inbox.encounter import Encounter, Phase
+from grask_core.inbox.past import Past, find, prompt_for_claude
+from grask_core.states import LineKind, Outcome, QuestionState
 from grask_core.types import Place, Result, ShownQuestion
 from grask_tui.guard import Role
 from grask_tui.screens.base import LEAVE_AND_HELP, InboxScreen
@@ -46,7 +48,7 @@ class Review(VerticalGroup):
                 else:
                     yield Option(index, text, look="", classes=other)
         for kind, text in result.lines:
-            if kind not in ("picked", "answer", "topic"):
+            if kind not in (LineKind.PICKED, LineKind.ANSWER):
                 colour = {"✓": "-right", "✗": "-wrong"}.get(text[:1], "")
                 yield Prose(text, classes=f"{kind} {colour}")
 
@@ -65,7 +67,6 @@ class ReviewScreen(InboxScreen):
     def __init__(self, encounter: Encounter) -> None:
         super().__init__(encounter)
         self.review = Review()
-        self.is_todo = False
 
     @property
     def question(self) -> ShownQuestion:
@@ -81,22 +82,30 @@ class ReviewScreen(InboxScreen):
         return action != "open" or outcome is not None
 
     def todo_message(self) -> list[str]:
-        if not self.check_action("todo", ()):
-            return []
-        return ["kept as a to-do" if self.is_todo else "`t` to-do"]
+        with suppress(GraskError):
+            if self.check_action("todo", ()):
+                is_kept = self.encounter.inbox.is_todo(self.question.id)
+                return ["kept as a to-do" if is_kept else "`t` to-do"]
+        return []
 
-    def action_todo(self) -> None:
-        inbox = self.encounter.inbox
+    def store(self, write: Callable[[int], str | None]) -> bool:
+        """Call `write` with the question's id, show any message of its, and say if it worked."""
         try:
-            place = inbox.place(self.question.id)
-            if place and place.is_gone and not self.is_todo:
-                self.say("These lines have changed since, so it cannot be a to-do.")
-                return
-            self.is_todo = inbox.toggle_todo(self.question.id)
+            if self.encounter.inbox.state_of(self.question) is QuestionState.GONE:
+                raise GraskError("That question has been erased.")
+            message = write(self.question.id)
         except GraskError as error:
             self.say(f"That was not stored. {error}")
-            return
-        self.say("Kept. `grask todo` lists it, `t` drops it." if self.is_todo else "To-do dropped.")
+            return False
+        self.reload()
+        self.say(message or "")
+        return True
+
+    def store_reason(self, reason: str) -> bool:
+        return self.store(lambda question_id: self.encounter.inbox.dispute(question_id, reason))
+
+    def action_todo(self) -> None:
+        self.store(self.encounter.inbox.toggle_todo)
 
     def action_open(self) -> None:
         question_id = self.question.id
@@ -104,19 +113,7 @@ class ReviewScreen(InboxScreen):
 
     def action_prompt(self) -> None:
         question_id = self.question.id
-        self.in_thread(lambda inbox: inbox.prompt_for_claude(question_id), self._copy)
-
-    def store_reason(self, reason: str) -> bool:
-        try:
-            self.review.shown = (
-                self.question,
-                self.encounter.inbox.dispute(self.question.id, reason),
-            )
-        except GraskError as error:
-            self.say(f"That was not stored. {error}")
-            return False
-        self.reload()
-        return True
+        self.in_thread(lambda inbox: find(inbox, question_id), self._copy)
 
     def reload(self) -> None:
         """Read what is shown from the database again."""
@@ -135,9 +132,12 @@ class ReviewScreen(InboxScreen):
         has_changed = place is not None and place.is_gone
         self.say(failure or ("The question's lines have changed since." if has_changed else ""))
 
-    def _copy(self, prompt: str) -> None:
+    def _copy(self, past: Past | None) -> None:
         from grask_tui import outside
 
+        if past is None:
+            return
+        prompt = prompt_for_claude(past)
         self.app.copy_to_clipboard(prompt)
         in_tmux = " `prefix ]` pastes it." if "tmux" in outside.copy(prompt) else ""
         self.say(f"Copied the question, answer and place for Claude Code.{in_tmux}")
@@ -157,7 +157,8 @@ class ResultScreen(ReviewScreen):
         super().__init__(encounter)
         assert encounter.question and encounter.result
         self.review.set_reactive(Review.shown, (encounter.question, encounter.result))
-        self._is_loaded = False
+        self._vote = ""
+        self._is_muted = False
 
     def compose_body(self) -> ComposeResult:
         with self.page:
@@ -165,58 +166,43 @@ class ResultScreen(ReviewScreen):
             yield self.warnings
 
     def update(self, warnings: tuple[str, ...]) -> None:
-        if self.encounter.unstored_pick is None and not self._is_loaded:
-            self._is_loaded = True
-            self.reload()
+        self.reload()
         super().update(warnings)
 
-    def on_screen_suspend(self) -> None:
-        # Among the past answers, this one can be disputed or kept.
-        self._is_loaded = False
-
     def reload(self) -> None:
-        """The stored result also says when a missed topic comes back."""
-        question = self.question
-
-        def show(found: tuple[Result, bool]) -> None:
-            self.review.shown, self.is_todo = (question, found[0]), found[1]
-            self.say(self.message)
-
-        self.in_thread(
-            lambda inbox: (inbox.with_return_date(question.id), inbox.is_todo(question.id)), show
-        )
+        """Once a pick is stored, its result also says when a missed topic comes back."""
+        encounter = self.encounter
+        with suppress(GraskError):
+            is_stored = encounter.phase is Phase.RESULT and encounter.unstored_pick is None
+            if is_stored and not encounter.problem:
+                self.review.shown = self.question, encounter.inbox.result(self.question.id)
 
     def usual_message(self) -> str:
-        encounter, parts = self.encounter, []
-        if encounter.worth is not None:
-            parts.append("Voted worth asking" if encounter.worth else "Voted not worth asking")
-        elif self.check_action("vote", ()):
-            parts.append("Worth asking? `y` `n`")
-        parts += self.todo_message()
-        if encounter.muted:
-            parts.append("topic muted")
-        elif self.check_action("mute", ()):
-            parts.append("`m` mutes topic")
+        vote = self._vote or "Worth asking? `y` `n`"
+        parts = [*([vote] if self.check_action("vote", ()) else []), *self.todo_message()]
+        if self.question.topic:
+            parts.append("topic muted" if self._is_muted else "`m` mutes topic")
         return " · ".join(parts)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "mute":
-            return bool(self.question.topic) and not self.encounter.muted
+            return bool(self.question.topic) and not self._is_muted
         if action == "close_popup":
             return self.encounter.popup
         return super().check_action(action, parameters)
 
     def action_vote(self, worth: bool) -> None:
-        self.encounter.vote(worth)
-        self.action_close_popup()
+        if self.store(lambda question_id: self.encounter.inbox.vote(question_id, worth)):
+            self._vote = "Voted worth asking" if worth else "Voted not worth asking"
+            self.action_close_popup()
 
     def action_mute(self) -> None:
-        self.encounter.mute()
-        self.reload()
-        self.action_close_popup()
+        if self.store(self.encounter.inbox.mute):
+            self._is_muted = True
+            self.action_close_popup()
 
     def action_close_popup(self) -> None:
-        if self.encounter.popup and not self.encounter.refusal:
+        if self.encounter.popup:
             self.app.exit()
 
     def opening_row(self) -> int:

@@ -29,10 +29,10 @@ async def test_the_true_reason_still_comes_first():
         assert user.text.index("expired unanswered") < user.text.index("secrets masked")
 
 
-async def test_one_key_installs_the_hook_and_says_what_still_fails():
+async def test_one_key_installs_the_hook():
     async with opened(size=(80, 40), popup=True) as user:
         await user.press("i")
-        await user.wait_for("✓ Installed ! Still to fix")
+        await user.wait_for("✓ Installed.")
         assert "Press r" in user.text
         assert "Press i" not in user.text
         assert not user.has_left
@@ -67,9 +67,9 @@ async def test_at_rest_it_shows_the_recent_jobs_the_spend_and_what_is_due(wired,
     async with opened(size=(46, 40)) as user:
         for words in (
             "You're caught up.",
-            "today 08:48 shop $0.04 nothing worth asking",
-            "Dec 23 07:00 shop $0.19 gave a question",
-            "$0.25 spent of a $3.00 cap",
+            "today 08:48 shop · $0.04 · nothing worth asking",
+            "Dec 23 07:00 shop · $0.19 · gave a question",
+            "$0.25 spent of a $3.00 daily budget",
             "A follow-up on pipeline exit status",
         ):
             await user.wait_for(words)

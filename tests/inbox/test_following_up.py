@@ -9,6 +9,7 @@ import pytest
 from grask_core import limits
 from grask_core.errors import GraskError
 from grask_core.inbox.inbox import Inbox
+from grask_core.inbox.past import history
 from grask_core.types import Place
 from grask_tui.outside import editor_command
 from tests.inbox.samples import CODE, OPTIONS, add_a_week, add_typical
@@ -112,7 +113,7 @@ async def test_past_answers_are_browsed_and_can_be_disputed():
         await user.wait_for("Recent jobs")
         assert "follow-up" not in user.text
     with Inbox() as inbox:
-        assert [past.disputed for past in inbox.past()] == [False, True]
+        assert [past.disputed for past in history(inbox)] == [False, True]
 
 
 def test_lines_that_are_only_on_another_branch_are_not_opened(source):

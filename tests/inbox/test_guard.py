@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from grask_core import limits
-from grask_core.inbox.keys import KEY_PAUSE_SECONDS
 from grask_tui.guard import Guard, Role, Ruling
 from tests.inbox.stray import KEY_RUNS, LINES
 from tests.inbox.user import Stopwatch
@@ -89,7 +88,7 @@ def test_an_arrow_is_not_typing():
 
 
 @pytest.mark.parametrize(
-    ("text", "pause"), [("ls\n", KEY_PAUSE_SECONDS), ("ls", limits.TEXT_PAUSE_SECONDS)]
+    ("text", "pause"), [("ls\n", limits.KEY_PAUSE_SECONDS), ("ls", limits.TEXT_PAUSE_SECONDS)]
 )
 def test_keys_work_again_soon_after_text(text, pause):
     assert Keyboard().type(text).wait(pause).type("b").wait(1).acted == ["b"]

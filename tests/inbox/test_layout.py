@@ -14,7 +14,7 @@ texts = st.lists(st.sampled_from(PIECES), max_size=80).map("".join)
 
 
 def test_a_question_has_its_code_then_its_stem_then_options_that_hang():
-    code = Code("a.sh", 9, ("\t\tif ok; then", "\t\t\tmake build | tee log"))
+    code = Code("a.sh", 9, ("    if ok; then", "        make build | tee log"))
     options = ("The first of two options", "Short")
     question = ShownQuestion(1, "Why does `tee` hide it?", options, "", "from today", "pipes", code)
     assert question_rows(question, 22) == [

@@ -1,6 +1,8 @@
 """A pane left open, and a popup, while other processes and the clock change the queue."""
 
 import os
+import subprocess
+import threading
 
 import pytest
 from textual import events
@@ -13,11 +15,12 @@ from grask_core.storage.database import open_database
 from tests.inbox.samples import a_reading_under_way, answer_elsewhere
 from tests.inbox.user import opened
 from tests.support.questions import add_question, column, outcomes
+from tests.surfaces.project import Project
 
 pytestmark = pytest.mark.usefixtures("wired", "clock")
 
 
-def hold():
+def stop():
     with open_database() as db:
         return stops.current(db)
 
@@ -43,6 +46,38 @@ async def test_a_question_being_read_is_never_swapped_nor_is_its_result():
             assert "✓ Correct" in await user.after_a_poll()
 
 
+async def test_an_open_question_follows_its_lines(home, clock):
+    shop = Project(home / "shop")
+    shop.question()
+    async with opened() as user:
+        assert "pay.py:2" in user.text
+        shop.run("(echo; cat pay.py) >new; mv new pay.py")
+        clock.advance(seconds=limits.RECHECK_SECONDS)
+        assert "pay.py:3" in await user.after_a_poll()
+
+
+async def test_no_git_runs_on_the_thread_that_takes_the_keys(home, clock, monkeypatch):
+    shop = Project(home / "shop")
+    shop.question()
+    monkeypatch.chdir(shop.path)
+    threads, start = set(), subprocess.Popen.__init__
+
+    def watched(process, command, *args, **options):
+        if os.path.basename(command[0]) == "git":
+            threads.add(threading.current_thread())
+        start(process, command, *args, **options)
+
+    async with opened() as user:
+        monkeypatch.setattr(subprocess.Popen, "__init__", watched)
+        await user.press("a")
+        await user.wait_for("comes back")
+        shop.run("mv pay.py b.py")
+        await user.press("t", "p", "o", "h", "t", "t", "q")
+        clock.advance(days=4)
+        await user.wait_for("To-do 1 here")
+    assert threads and threading.main_thread() not in threads
+
+
 async def test_after_an_answer_older_questions_wait_for_an_hour(clock):
     add_question(stem="An older one?", days_old=1)
     add_question()
@@ -50,7 +85,7 @@ async def test_after_an_answer_older_questions_wait_for_an_hour(clock):
         await user.press("b", "y")
         clock.advance(seconds=limits.REST_SECONDS - 1)
         assert "✓ Correct" in await user.after_a_poll()
-        clock.advance(seconds=1)
+        clock.advance(seconds=limits.RECHECK_SECONDS)
         assert "An older one?" in await user.after_a_poll()
         assert "Voted" not in user.text
 
@@ -138,12 +173,12 @@ async def test_a_reason_being_typed_is_not_interrupted():
     assert outcomes() == ["passed"]
 
 
-async def test_expiry_is_noticed_at_the_next_poll_and_said_before_moving_on(clock):
+async def test_expiry_is_noticed_and_said_before_moving_on(clock):
     add_question(days_old=limits.QUESTION_DAYS)
     async with opened() as user:
         add_question(stem="A newer one?")
         assert "carry on?" in await user.after_a_poll()
-        clock.advance(seconds=0.1)
+        clock.advance(seconds=limits.RECHECK_SECONDS)
         assert "That question expired" in await user.after_a_poll()
         clock.advance(seconds=limits.PARTING_SECONDS)
         assert "A newer one?" in await user.after_a_poll()
@@ -174,24 +209,24 @@ async def test_a_pause_is_said_once_and_also_beside_a_question():
         assert "Reading sessions is paused" in user.text
 
 
-async def test_an_open_pane_is_no_visit_but_a_key_is(clock):
+async def test_an_open_pane_does_not_count_as_activity_but_a_key_does(clock):
     async with opened() as user:
         for _ in range(limits.UNSEEN_BEFORE_AWAY):
             add_question(days_old=limits.QUESTION_DAYS + 1)
         assert "nothing is being spent" in await user.after_a_poll()
-        assert hold().reason == "away"
+        assert stop().reason == "away"
         await user.press("x")
-        assert hold() is None
+        assert stop() is None
         assert "nothing is being spent" not in user.text
 
 
-async def test_launching_is_a_visit():
+async def test_launching_counts_as_activity():
     for _ in range(limits.UNSEEN_BEFORE_AWAY):
         add_question(days_old=limits.QUESTION_DAYS + 1)
     add_question()
     async with opened() as user:
         assert "unseen" not in user.text
-        assert hold() is None
+        assert stop() is None
 
 
 async def test_an_unchanged_database_is_not_queried(monkeypatch):

@@ -10,7 +10,6 @@ import time
 import pytest
 
 from grask_core import limits
-from grask_core.inbox.keys import KEY_PAUSE_SECONDS
 from grask_core.version import __version__
 from tests.inbox.samples import add_typical
 from tests.support.places import COMMANDS
@@ -50,7 +49,7 @@ def wait_for_textual(terminal):
 
 def settle():
     """Let a key that is held take effect, if it is going to."""
-    time.sleep(1.5 * KEY_PAUSE_SECONDS)
+    time.sleep(1.5 * limits.KEY_PAUSE_SECONDS)
 
 
 def is_restored(terminal):

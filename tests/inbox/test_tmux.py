@@ -8,7 +8,6 @@ import time
 import pytest
 
 from grask_core.cli.main import main
-from grask_core.cli.status import MARK
 from grask_core.errors import GraskError
 from grask_core.setup import programs
 from grask_core.setup.install import install
@@ -123,7 +122,7 @@ def test_all_three_lines_survive_awkward_paths(home, installed_in, monkeypatch):
     lines = printed(installed_in(f"bin {AWKWARD}") / "grask")
     config = lines.replace("# set -ag", "set -ag") + "set -g status on\nset -g status-interval 1"
     with server(config) as tmux, tmux.client((120, 30)) as client:
-        client.wait_for(MARK)
+        client.wait_for("grask ?")
         client.press("C-b", "g")
         client.wait_for("pick")
         client.press("q")
@@ -132,7 +131,7 @@ def test_all_three_lines_survive_awkward_paths(home, installed_in, monkeypatch):
         client.wait_for("pick")
         client.press("b")
         client.wait_for("Correct")
-        wait_until(lambda: MARK not in client.screen(), client.screen)
+        wait_until(lambda: "grask ?" not in client.screen(), client.screen)
 
 
 def test_a_path_with_a_newline_is_refused(monkeypatch, capsys):

@@ -11,7 +11,6 @@ from textual.geometry import Offset, Region
 from grask_core import limits
 from grask_core.inbox.encounter import Encounter
 from grask_core.inbox.inbox import Inbox
-from grask_core.inbox.keys import KEY_PAUSE_SECONDS
 from grask_core.storage.database import open_database
 from grask_tui.app import InboxApp
 from grask_tui.guard import Guard
@@ -74,7 +73,7 @@ class User:
         for key in keys:
             await self.wait(limits.TEXT_PAUSE_SECONDS)
             await self.hit(key)
-            await self.wait(KEY_PAUSE_SECONDS + 0.01)
+            await self.wait(limits.KEY_PAUSE_SECONDS + 0.01)
             await self.settle()
 
     async def type(self, keys, gap=0.1, settle=True):

@@ -9,6 +9,7 @@ from grask_core import limits
 from grask_core.claude import program
 from grask_core.errors import CallFailed
 from grask_core.inbox.inbox import Inbox
+from grask_core.inbox.overview import overview_of
 from grask_core.privacy import account_rules
 from grask_core.states import Failure
 from grask_core.storage import last_seen
@@ -161,7 +162,7 @@ def test_follow_ups_topics_and_earlier_questions_do_not_cross_over(loop, use, cl
 def test_a_follow_up_is_not_called_due_while_only_another_account_is_in_use(loop, use, clock):
     def next_question():
         with Inbox() as inbox:
-            return loop.grask("topics").out.splitlines()[1], inbox.overview().due
+            return loop.grask("topics").out.splitlines()[1], overview_of(inbox).due
 
     loop.end(asking(WORK_WORDS))
     [key] = column("SELECT correct_idx FROM probes")

@@ -8,6 +8,7 @@ import pytest
 from grask_core.errors import CallFailed
 from grask_core.inbox import reasons, why_waiting
 from grask_core.inbox.inbox import Inbox
+from grask_core.inbox.overview import overview_of
 from grask_core.states import Failure
 from tests.support.loop import asking, quiet
 from tests.support.questions import add_job, add_question, add_session
@@ -150,9 +151,7 @@ def test_code_that_a_limit_holds_back_is_called_unread(user, clock):
         session_id = add_session(db, verdict="unread")
         add_job(db, session_id=session_id, verdict="silent", silence="code_set_aside")
         add_job(db, session_id=session_id, state="unread")
-        assert [job.outcome for job in inbox.overview().readings] == [
-            "code unread, waiting for room"
-        ]
+        assert [job.outcome for job in overview_of(inbox).jobs] == ["code unread, waiting for room"]
     assert user.reason() == "unread"
     assert re.search("code unread, waiting for room +1", user.grask("stats").out)
     clock.advance(days=8)
@@ -162,6 +161,5 @@ def test_code_that_a_limit_holds_back_is_called_unread(user, clock):
 def test_a_session_that_has_yet_to_go_idle_is_said_to_be_waiting(user):
     user.leave_event(asking(), idle=True)
     with Inbox() as inbox:
-        assert inbox.overview().open_sessions == 1
         assert inbox.current().message.startswith("A session is open.")
     assert user.reason() == "never"

@@ -12,7 +12,6 @@ from grask_core.states import QuestionState
 from grask_core.storage import questions, stops
 from grask_core.storage.database import open_database
 from grask_core.types import Code, Empty
-from tests.support.questions import add_question
 from tests.support.waiting import wait_until
 from tests.surfaces.project import CODE, LINES, Project
 
@@ -120,7 +119,7 @@ def test_an_open_inbox_leaves_git_to_a_thread(user, shop):
     shop.question()
     with Inbox() as inbox:
         question = inbox.current()
-        inbox.search_in_background()
+        inbox.follower.in_background = True
         before = inbox.revision()
         shop.run("mv pay.py b.py")
         inbox.current()
@@ -142,10 +141,7 @@ def test_lines_that_are_on_disk_need_no_git(user, shop, monkeypatch):
 def test_the_repository_that_a_surface_is_opened_in_goes_first(user, shop, home, monkeypatch):
     older = shop.question(days_old=1)
     newer = Project(home / "blog").question()
-    named = add_question(days_old=2)
     assert user.serve()["probe_id"] == newer
     shop.run("git worktree add -q ../elsewhere -b other; mkdir ../elsewhere/src")
     monkeypatch.chdir(home / "elsewhere" / "src")
     assert user.serve()["probe_id"] == older
-    with Inbox(first=named) as inbox:
-        assert inbox.current().id == named

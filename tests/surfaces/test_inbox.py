@@ -11,6 +11,8 @@ from grask_core import clock as time
 from grask_core.errors import GraskError
 from grask_core.inbox.example import example_inbox
 from grask_core.inbox.inbox import Inbox
+from grask_core.inbox.overview import overview_of
+from grask_core.inbox.past import find, history, prompt_for_claude
 from grask_core.privacy import exclusions
 from grask_core.states import Silence
 from grask_core.storage import questions
@@ -74,18 +76,16 @@ def test_an_unchecked_key_waits_for_its_check(inbox):
 def test_an_unchecked_key_that_was_answered_keeps_its_caveat(inbox):
     question_id, _ = answer(inbox)
     inbox.database().update("probes", question_id, unchecked=1)
-    assert "not checked" in dict(next(inbox.past()).result.lines)["caveat"]
+    assert "not checked" in dict(next(history(inbox)).result.lines)["caveat"]
 
 
 def test_a_miss_names_the_answer_once_and_says_when_it_comes_back(inbox, clock):
-    question_id, lines = answer(inbox)
-    assert (lines["verdict"], lines["answer"]) == ("✗ Incorrect", f"b) {OPTIONS[1]}")
-    assert "comes_back" not in lines
-    with inbox.for_thread() as own:
-        assert "2026-12-28" in dict(own.with_return_date(question_id).lines)["comes_back"]
-    assert inbox.overview().due == ()
+    _, lines = answer(inbox)
+    assert (lines["verdict"], lines["answer"]) == ("✗ Incorrect", f"The answer: b) {OPTIONS[1]}")
+    assert "2026-12-28" in lines["comes_back"]
+    assert overview_of(inbox).due == ()
     clock.advance(days=3)
-    assert inbox.overview().due == ("pipeline exit status",)
+    assert overview_of(inbox).due == ("pipeline exit status",)
 
 
 @pytest.mark.parametrize(
@@ -101,31 +101,32 @@ def test_a_miss_names_the_answer_once_and_says_when_it_comes_back(inbox, clock):
 def test_no_follow_up_is_promised_once_it_is_called_off(inbox, clock, call_off):
     question_id, _ = answer(inbox)
     call_off(inbox, question_id)
-    assert "comes_back" not in dict(inbox.with_return_date(question_id).lines)
+    assert "comes_back" not in dict(inbox.result(question_id).lines)
     clock.advance(days=4)
-    assert inbox.overview().due == ()
+    assert overview_of(inbox).due == ()
 
 
 def test_a_dispute_keeps_the_answer_and_a_masked_bounded_reason(inbox):
     question_id, _ = answer(inbox)
     secret = "ghp_" + "a1B2c3D4e5F6" * 3
-    assert "disputed" in inbox.dispute(question_id, f"{secret} " + "no " * 900).lines[0].text
+    inbox.dispute(question_id, f"{secret} " + "no " * 900)
+    assert "disputed" in inbox.result(question_id).lines[0].text
     inbox.dispute(question_id)
     (reason,) = column("SELECT reason FROM disputes")
     assert secret not in reason
     assert 1_000 < len(reason) <= 2_000
     assert outcomes() == ["failed"]
-    assert next(inbox.past()).disputed
+    assert next(history(inbox)).disputed
 
 
 def test_nothing_shows_or_disputes_a_key_that_has_not_been_seen(inbox):
     waiting, rejected = add_question(), add_question()
     inbox.reject(inbox.question(rejected))
     for question_id in (waiting, rejected, 99, 2**70):
-        for action in (inbox.dispute, inbox.prompt_for_claude):
+        for action in (inbox.dispute, inbox.keep):
             with pytest.raises(GraskError):
                 action(question_id)
-    assert [past.result.right_index for past in inbox.past()] == [None]
+    assert [past.result.right_index for past in history(inbox)] == [None]
 
 
 @pytest.mark.parametrize(
@@ -142,46 +143,46 @@ def test_the_place_of_a_question(inbox, question, place):
 
 
 def test_the_prompt_holds_the_question_the_answer_and_the_place(inbox):
-    prompt = inbox.prompt_for_claude(answer(inbox, code=CODE)[0])
+    prompt = prompt_for_claude(find(inbox, answer(inbox, code=CODE)[0]))
     for part in (STEM, OPTIONS[1], "/home/dev/shop/scripts/deploy.sh:11", "\n".join(CODE.lines)):
         assert part in prompt
 
 
-def test_past_questions_come_newest_first_across_pages(inbox, clock, monkeypatch):
-    assert list(inbox.past()) == []
+def test_past_questions_come_newest_first(inbox, clock):
+    assert list(history(inbox)) == []
     ids = [answer(inbox, code=CODE)[0] for _ in range(5)]
     add_question()
-    assert [(past.question.id, past.question.code) for past in inbox.past()] == [
+    assert [(past.question.id, past.question.code) for past in history(inbox)] == [
         (question_id, CODE) for question_id in reversed(ids)
     ]
 
 
-def test_the_overview_words_each_reading(inbox):
-    assert inbox.overview() == ((), 0, 3, (), 0)
+def test_the_overview_words_each_job(inbox):
+    assert overview_of(inbox) == ((), 0, 3, (), 0, 0)
     db = inbox.database()
     add_job(db, verdict="error")
     add_job(db, verdict="silent")
     add_job(db, 0.25, verdict="ask")
-    gave_way = add_job(db, 0.25, verdict="silent", silence="follow_up_first")
+    gave_way = add_job(db, verdict="silent", silence="follow_up_first")
     add_job(db, 0.5, verdict="ask", kind="follow_up", in_place_of=gave_way)
     add_job(db, state="deferred", waiting_for="network")
     add_job(db, verdict="declined")
-    overview = inbox.overview()
-    assert [reading[1:] for reading in overview.readings] == [
+    overview = overview_of(inbox)
+    assert [job[1:] for job in overview.jobs] == [
         ("shop", "nothing worth asking, on a closer look", 0),
         ("shop", "waiting: the network could not be reached", 0),
-        ("shop", "gave a follow-up", 0.75),
+        ("shop", "gave a follow-up", 0.5),
         ("shop", "gave a question", 0.25),
         ("shop", "no question", 0),
     ]
-    assert overview.spent_today_usd == 1
+    assert overview.spent_today_usd == 0.75
 
 
 def test_each_silence_has_words_of_its_own(inbox):
     said = {"no question"}
     for silence in Silence:
         add_job(inbox.database(), 0.1, verdict="silent", silence=silence)
-        said.add(inbox.overview().readings[0].outcome)
+        said.add(overview_of(inbox).jobs[0].outcome)
     assert len(said) == len(Silence) + 1
 
 

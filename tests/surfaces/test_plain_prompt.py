@@ -37,7 +37,7 @@ def test_an_answer_is_stored_and_explained(user, typed, outcome, verdict):
     assert (ran.code, outcomes()) == (0, [outcome])
     result = " ".join(ran.out.split(verdict)[1].split())
     assert result.startswith(f"The answer: b) {OPTIONS[1]} {EXPLANATION}")
-    assert "From deploy.sh:12" in result
+    assert "From `deploy.sh:12`" in result
     assert ("comes back" in result) == (outcome == "failed")
 
 
@@ -176,7 +176,7 @@ def test_a_question_that_is_named_goes_before_the_newest(monkeypatch):
     older = add_question(stem="Older?", days_old=1)
     add_question()
     while_reading(monkeypatch, "b", "")
-    assert plain_prompt.ask(first=older) == 0
+    assert plain_prompt.ask(older) == 0
     assert column("SELECT probe_id FROM asks") == [older]
 
 

@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from grask_core.inbox import layout, plain
+from grask_core.inbox import layout
 from grask_core.inbox.markdown import code_block, literal
 from grask_core.storage.database import open_database
 from grask_core.text import code_spans
-from grask_core.types import Code, Line
+from grask_core.types import Code
 from tests.support.questions import add_question
 
 RENDERER = MarkdownIt().enable(["table", "strikethrough"])
@@ -103,6 +103,6 @@ def test_an_option_that_is_a_block_of_code_stays_one(user):
 
 @given(texts("word", "x" * 30, "—"), st.integers(2, 90))
 def test_plain_text_fits_its_width_and_loses_nothing(text, columns):
-    shown = plain.result_text([Line("explanation", text)], columns)
+    shown = layout.paragraphs([text], columns)
     assert "".join(shown.split()) == "".join(text.split())
     assert max(map(layout.cell_width, shown.split("\n"))) <= max(columns, 3)

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from grask_core.inbox.inbox import Inbox
+from grask_core.inbox.overview import overview_of
 from grask_core.privacy import exclusions
 from grask_core.storage import last_seen
 from grask_core.storage.database import open_database
@@ -45,7 +46,7 @@ def test_an_item_has_its_place_today_and_leaves_only_when_its_lines_change(user,
     assert f"{shop.path}/src/b.py:3" in user.grask("todo").out
     shop.run("sed -i.bak s/fresh/stable/ src/b.py")
     assert listed(user) == [] and user.grask("todo").out.startswith("Nothing is on")
-    assert "lines have changed" in user.grask("todo", "add", question).out
+    assert "have changed" in user.grask("todo", "add", question).err
 
 
 def test_this_repositorys_items_come_first_and_one_can_be_dropped(user, shop, home, monkeypatch):
@@ -54,9 +55,11 @@ def test_this_repositorys_items_come_first_and_one_can_be_dropped(user, shop, ho
     monkeypatch.chdir(shop.path)
     assert listed(user) == [here, elsewhere]
     assert listed(user, "todo", "--project", ".") == [here]
+    assert "\n  pay.py:2\n" in user.grask("todo").out
+    assert "/blog/pay.py:2\n" in user.grask("todo").out
     with Inbox() as inbox:
-        assert inbox.todo_count() == (1, 2)
-        assert [inbox.toggle_todo(here), inbox.toggle_todo(here)] == [False, True]
+        assert overview_of(inbox)[-2:] == (1, 1)
+        assert "dropped" in inbox.toggle_todo(here) and "Kept" in inbox.toggle_todo(here)
     assert [user.grask("todo", "done", here).code for _ in range(2)] == [0, 1]
     assert listed(user) == [elsewhere]
 

@@ -6,6 +6,7 @@ import os
 from argparse import ArgumentParser
 
 from grask_core.claude.account import of_shell
+from grask_core.cli.commands import help_for
 from grask_core.errors import GraskError
 from grask_core.privacy.account_rules import shown_name
 from grask_core.storage import last_seen
@@ -16,10 +17,11 @@ from grask_core.storage.events import SeenAccount
 def accounts(parser: ArgumentParser, argv: list[str]) -> int:
     actions = parser.add_subparsers(title="actions", metavar="ACTION", dest="action")
     summary = "count OLD as NEW, so that the text of either's sessions may be sent to both"
-    merge = actions.add_parser("merge", help=summary, description=summary)
+    merge = actions.add_parser("merge", help=summary, **help_for("accounts merge", summary, "1 2"))
     merge.add_argument("old", type=int, metavar="OLD", help="a number from `grask accounts`")
     merge.add_argument("new", type=int, metavar="NEW", help="the number of the account in use now")
-    split = actions.add_parser("split", help="undo a merge")
+    summary = "undo a merge"
+    split = actions.add_parser("split", help=summary, **help_for("accounts split", summary, "1"))
     split.add_argument("old", type=int, metavar="OLD", help="the number that was merged")
     args = parser.parse_args(argv)
     with open_database() as db:

@@ -10,7 +10,7 @@ from typing import Any, TextIO
 from grask_core import limits
 from grask_core.change.hunks import Change
 from grask_core.claude import account as accounts
-from grask_core.cli import capture_runs, inspection, machine, plain_prompt, spending
+from grask_core.cli import capture_runs, inspection, plain_prompt, serving, spending
 from grask_core.inbox import layout
 from grask_core.inbox.inbox import Inbox
 from grask_core.jobs import asking, runner
@@ -35,16 +35,16 @@ def and_show(folder: str, target: str | None) -> int:
         command = [*programs.invocation("grask-tui"), "--question", str(found)]
         os.execv(command[0], command)
     else:
-        return plain_prompt.ask(first=found)
+        return plain_prompt.ask(found)
     return 0
 
 
 def as_json(folder: str, target: str | None) -> int:
     def work(inbox: Inbox) -> dict[str, Any]:
         found = _write_question(folder, target, sys.stderr)
-        return machine.served(found if isinstance(found, Empty) else inbox.question(found))
+        return serving.served(found if isinstance(found, Empty) else inbox.question(found))
 
-    return machine.print_json(work)
+    return serving.print_json(work)
 
 
 def preview(folder: str, target: str | None, wants_json: bool) -> int:
@@ -57,9 +57,9 @@ def preview(folder: str, target: str | None, wants_json: bool) -> int:
         return {"read": description, **inspection.code_as_json(change)}
 
     if wants_json:
-        return machine.print_json(work)
+        return serving.print_json(work)
     description, change = read()
-    print(f"This is {description}. Nothing has been sent.")
+    print(f"Read {description}. Nothing has been sent.")
     inspection.print_code(change)
     return 0
 

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import os
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
+from typing import Callable
 
 from grask_core import clock
 from grask_core.cli import spending
 from grask_core.errors import FAILURES, CallFailed, GraskError, StorageError
 from grask_core.jobs import catch_up, intake
 from grask_core.jobs.catch_up import Plan, Planned
+from grask_core.jobs.runner import Report
 from grask_core.setup.checks import hook_warnings
-from grask_core.states import Signal, Skip, Stage
+from grask_core.states import Failure, Signal, Skip, Stage
 from grask_core.storage import last_seen, questions
 from grask_core.storage.database import Database
 from grask_core.text import counted, one_line
@@ -72,40 +72,33 @@ def _say_not_read(db: Database, session_id: str, skip: Skip | None, why: str) ->
 def past(db: Database, plan: Plan, enough: int | None) -> int:
     """Stop once `enough` questions wait. Returns how many sessions could not be read."""
     _record_as_seen(db, list(plan.skipped))
-    if not plan.sessions:
-        return 0
-    has_question = False
-    progress = _Progress(plan.sessions)
+    reports: list[Report] = []
+
+    def read(session: Planned) -> Failure | None:
+        done = catch_up.read(db, session)
+        if isinstance(done, Skip):
+            print(f"left out, because {intake.SKIPS[done]}")
+            return None
+        reports.extend(done)
+        print("; ".join(map(spending.describe, done)))
+        return done[-1].failure
+
+    unread, left = 0, []
     try:
-        for number, session in enumerate(plan.sessions):
+        for number in range(len(plan.sessions)):
             if enough and questions.count_waiting(db) >= enough:
-                has_question = True
-                _stop_early(db, plan.sessions[number:], enough)
+                left = [session.session_id for session in plan.sessions[number:]]
+                _record_as_seen(db, left)
+                print(
+                    f"Stopped with {counted(len(left), 'session')} left, since {enough} questions "
+                    "are waiting. Run this again once you have answered them, or add --all."
+                )
                 break
-            failure = None
-            # The lock is taken for each session, so a session that ends meanwhile gets its turn.
-            with spending.calls_lock(db), progress.line(number):
-                done = catch_up.read(db, session)
-                if isinstance(done, Skip):
-                    print(f"left out, because {intake.SKIPS[done]}")
-                else:
-                    print("; ".join(map(spending.describe, done)))
-                    has_question = has_question or any(report.gave_question for report in done)
-                    failure = done[-1].failure
-            spending.stop_if_blocked(failure, _AGAIN)
+            unread += not _read_one(db, plan.sessions, number, read)
     finally:
-        if has_question:
+        if left or any(report.gave_question for report in reports):
             print(_HOW_TO_ANSWER)
-    print(spending.budget_line(db))
-    return progress.unread
-
-
-def _stop_early(db: Database, left: list[Planned], enough: int) -> None:
-    _record_as_seen(db, [session.session_id for session in left])
-    print(
-        f"Stopped with {counted(len(left), 'session')} left, since {enough} questions are waiting. "
-        "Run this again once you have answered them, or add --all."
-    )
+    return unread
 
 
 def _record_as_seen(db: Database, session_ids: list[str]) -> None:
@@ -117,24 +110,22 @@ def _record_as_seen(db: Database, session_ids: list[str]) -> None:
 
 def triage_only(db: Database, sessions: list[Planned]) -> int:
     """Returns how many sessions could not be read."""
-    if not sessions:
-        return 0
     kept, rejected = Counter[str](), Counter[str]()
-    progress = _Progress(sessions)
+
+    def read(session: Planned) -> Failure | None:
+        try:
+            candidates, rejections = catch_up.triage_only(db, session)
+        except CallFailed as failure:
+            print(f"failed, because {FAILURES[failure.kind]}")
+            return failure.kind
+        print(counted(len(candidates), "candidate"))
+        kept.update(each.signal for each in candidates)
+        kept["relabelled"] += sum(bool(each.relabelled_from) for each in candidates)
+        rejected.update(rejections)
+        return None
+
     try:
-        for number, session in enumerate(sessions):
-            try:
-                with spending.calls_lock(db), progress.line(number):
-                    candidates, rejections = catch_up.triage_only(db, session)
-                    print(counted(len(candidates), "candidate"))
-                    kept.update(candidate.signal for candidate in candidates)
-                    kept["relabelled"] += sum(
-                        bool(candidate.relabelled_from) for candidate in candidates
-                    )
-                    rejected.update(rejections)
-            except CallFailed as failure:
-                print(f"failed, because {FAILURES[failure.kind]}")
-                spending.stop_if_blocked(failure.kind, _AGAIN)
+        return sum(not _read_one(db, sessions, number, read) for number in range(len(sessions)))
     finally:
         # What was paid for is reported, however the run ended.
         print("\nCandidates kept")
@@ -144,29 +135,24 @@ def triage_only(db: Database, sessions: list[Planned]) -> int:
         print(f"Rejections: {sum(rejected.values())}")
         for reason, count in rejected.most_common():
             print(f"  {reason}: {count}")
-    print(spending.budget_line(db))
-    return progress.unread
 
 
-class _Progress:
-    """A line for each session. `unread` counts those whose transcript could not be read."""
-
-    def __init__(self, sessions: list[Planned]) -> None:
-        self._sessions = sessions
-        self.unread = 0
-
-    @contextmanager
-    def line(self, number: int) -> Iterator[None]:
-        """A transcript can be deleted between the plan and its turn, which must not end the run."""
-        position = f"[{number + 1}/{len(self._sessions)}]"
-        print(f"{position} {label(self._sessions[number])}: ", end="", flush=True)
+def _read_one(
+    db: Database, sessions: list[Planned], number: int, read: Callable[[Planned], Failure | None]
+) -> bool:
+    """False if its transcript cannot be read, as when it was deleted after the plan was made."""
+    # The lock is taken for each session, so a session that ends meanwhile gets its turn.
+    with spending.calls_lock(db):
+        print(f"[{number + 1}/{len(sessions)}] {label(sessions[number])}: ", end="", flush=True)
         try:
-            yield
+            failure = read(sessions[number])
         except StorageError:
             raise
         except GraskError as error:
             print(one_line(str(error)))
-            self.unread += 1
+            return False
+    spending.stop_if_blocked(failure, _AGAIN)
+    return True
 
 
 def label(session: Planned) -> str:

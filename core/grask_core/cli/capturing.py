@@ -38,23 +38,24 @@ def capture(parser: ArgumentParser, argv: list[str]) -> int:
     is_open_ended = args.recent and not (args.limit or args.all)
     enough = limits.WAITING_AFTER_CATCH_UP if is_open_ended else None
     with spending.open_for(args.go) as db:
-        # The go-ahead records that the user is back, which --triage-only does only if it must.
+        # This also records that the user is back, which --triage-only need not do.
         if args.go and (stops.current(db) or not args.triage_only):
             spending.require_go_ahead(db)
         plan = catch_up.plan(db, files, trigger, excluded, args.limit, not args.triage_only)
         _report_problems(plan, args.go)
         unread = len(plan.problems)
-        if not args.go:
+        if args.go and args.now and not args.triage_only:
+            capture_runs.now(db, plan)
+        elif args.go:
+            _print_plan(plan, listed=False)
+            if not args.triage_only:
+                unread += capture_runs.past(db, plan, enough)
+            elif plan.sessions:
+                unread += capture_runs.triage_only(db, plan.sessions)
+            print(spending.budget_line(db))
+        else:
             _print_plan(plan, listed=True)
             _print_estimate(db, plan.sessions, args.triage_only, enough)
-        elif args.triage_only:
-            _print_plan(plan, listed=False)
-            unread += capture_runs.triage_only(db, plan.sessions)
-        elif args.now:
-            capture_runs.now(db, plan)
-        else:
-            _print_plan(plan, listed=False)
-            unread += capture_runs.past(db, plan, enough)
     return 1 if unread and not args.recent else 0
 
 

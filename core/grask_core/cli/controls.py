@@ -19,18 +19,9 @@ from grask_core.storage import spend, stops
 from grask_core.storage.database import Database, open_database, reset_damaged_controls
 from grask_core.text import counted, one_line, well_formed
 
-_UNIT_DAYS = {
-    name: days
-    for names, days in (
-        ("s sec secs second seconds", 1 / 86_400),
-        ("m min mins minute minutes", 1 / 1_440),
-        ("h hr hrs hour hours", 1 / 24),
-        ("d day days", 1),
-        ("w week weeks", 7),
-    )
-    for name in names.split()
-}
-_AMOUNT = r"(\d{1,5}(?:\.\d+)?)\s*([a-z]+)\s*"
+_UNITS = "s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?"
+_UNIT_DAYS = {"s": 1 / 86_400, "m": 1 / 1_440, "h": 1 / 24, "d": 1, "w": 7}
+_AMOUNT = rf"(\d{{1,5}}(?:\.\d+)?)\s*({_UNITS})\s*"
 
 
 def pause(parser: ArgumentParser, argv: list[str]) -> int:
@@ -151,12 +142,10 @@ def _by(db: Database, folder: str) -> str:
 
 def _in_days(duration: str) -> float:
     """0 if it is not a duration."""
-    text = duration.lower()
-    parts = re.findall(_AMOUNT, text)
-    has_known_units = all(unit in _UNIT_DAYS for _, unit in parts)
-    if not (has_known_units and re.fullmatch(f"(?:{_AMOUNT}){{1,3}}", text)):
+    if not re.fullmatch(f"(?:{_AMOUNT}){{1,3}}", duration.lower()):
         return 0
-    return sum(float(amount) * _UNIT_DAYS[unit] for amount, unit in parts)
+    parts = re.findall(_AMOUNT, duration.lower())
+    return sum(float(amount) * _UNIT_DAYS[unit[0]] for amount, unit in parts)
 
 
 def _dollars(text: str) -> float:

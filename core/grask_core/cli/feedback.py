@@ -8,9 +8,7 @@ from argparse import ArgumentParser
 
 from grask_core.inbox.inbox import Inbox
 
-DISPUTE_NOTED = (
-    "Right answer disputed. Yours counts as neither pass nor miss, and brings no follow-up."
-)
+DISPUTED = "Right answer disputed. Yours counts as neither pass nor miss, and brings no follow-up."
 _ID = "the question, as `grask history` shows"
 
 
@@ -39,7 +37,7 @@ def dispute(parser: ArgumentParser, argv: list[str]) -> int:
         parser.error("give the reason as words or with --reason-stdin, not both")
     with Inbox() as inbox:
         inbox.dispute(args.id, reason_on_stdin() if args.reason_stdin else " ".join(args.reason))
-    print(DISPUTE_NOTED)
+    print(DISPUTED)
     return 0
 
 

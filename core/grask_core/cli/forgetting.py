@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import os
-import re
 import shlex
 import sys
 from argparse import ArgumentParser
@@ -15,7 +14,7 @@ from grask_core import paths
 from grask_core.errors import GraskError, StorageError
 from grask_core.folders import Folders
 from grask_core.privacy import permission, projects
-from grask_core.session.finding import filed_transcripts, located
+from grask_core.session.finding import filed_transcripts, filed_under, located
 from grask_core.session.reader import open_transcript, session_id_of
 from grask_core.storage import erasure, events
 from grask_core.storage.controls import EVERYTHING
@@ -153,8 +152,8 @@ def _project(db: Database, path: str, transcripts: dict[str, str]) -> Target:
 
     def is_filed_there(transcript: str) -> bool:
         """This is all that is known of a session that has no folder on record."""
-        filed_under = (re.sub("[^A-Za-z0-9]", "-", name) for name in project.names)
-        return os.path.basename(os.path.dirname(transcript)) in filed_under
+        folder = os.path.basename(os.path.dirname(transcript))
+        return filed_under(folder) in map(filed_under, project.names)
 
     # Stored paths have their links resolved, so only their folders need a look at the disk.
     folder_of = {place: os.path.dirname(place) for place in set().union(*places.values())}

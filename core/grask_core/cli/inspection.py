@@ -1,4 +1,4 @@
-"""`grask inspect`: a session as it would be sent. It spends nothing, and marks nothing as read."""
+"""`grask inspect`: a session as it would be sent. It spends nothing and stores nothing."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ import textwrap
 from argparse import ArgumentParser
 from typing import Any
 
-from grask_core import clock, limits, paths
+from grask_core import clock, paths
 from grask_core.change.hunks import NO_CHANGE, Change
 from grask_core.cli import audience
 from grask_core.jobs import intake
@@ -66,9 +66,8 @@ def print_code(change: Change) -> None:
         _print_part(f"{hunk.path}:{hunk.line}" if hunk.line else hunk.path, hunk.marked())
     if change.hunks and change.origin:
         print(
-            f"\nThe model may then ask for up to {limits.LOOK_UPS} names to be looked up, which "
-            f"sends up to {limits.LOOK_UP_CHARS:,} more characters of source from "
-            f"{one_line(change.origin.checkout)}. The names of your topics are sent too."
+            "\nThe model may then name things to look up, which sends their definitions and uses "
+            f"from {one_line(change.origin.checkout)}. The names of your topics are sent too."
         )
     for sentence in change.left_out:
         print(sentence)

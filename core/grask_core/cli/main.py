@@ -7,16 +7,13 @@ import io
 import os
 import sys
 from importlib import import_module
-from typing import TYPE_CHECKING
+from typing import NoReturn
 
-from grask_core.cli.commands import COMMANDS, GROUPS
+from grask_core.cli.commands import COMMANDS, GROUPS, help_for
 from grask_core.errors import GraskError
 from grask_core.text import printable
 
-if TYPE_CHECKING:
-    from argparse import ArgumentParser
-
-INTERRUPTED = 130
+_INTERRUPTED = 130
 _PIPE_CLOSED = 141
 _WAYS_TO_ANSWER = """One question about the code that you shipped. `grask ask` writes one now.
 
@@ -34,7 +31,7 @@ def main(argv: list[str] | None = None) -> int:
         sys.stdout.flush()
     except KeyboardInterrupt:
         print(file=sys.stderr)
-        return INTERRUPTED
+        return _INTERRUPTED
     except BrokenPipeError:
         # Python flushes once more at exit, and would complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -64,47 +61,38 @@ def _dispatch(argv: list[str]) -> int:
         from grask_core.cli.plain_prompt import ask
 
         return ask()
-    if argv[0] == "help":
-        argv = [*argv[1:], "--help"]
-    name = argv[0]
+    from argparse import ArgumentParser
+
+    name, *arguments = [*argv[1:], "--help"] if argv[0] == "help" else argv
     if name not in COMMANDS:
-        parser = _overview()
-        parser.parse_known_args(argv[:1])
-        parser.error(f"unknown command {name!r}; `grask --help` lists them")
+        _explain(name)
     module, summary, example = COMMANDS[name]
     command = getattr(import_module(f"grask_core.cli.{module}"), name)
-    description = f"{summary[0].upper()}{summary[1:]}."
-    parser = _parser(f"grask {name}", description, f"example:\n  grask {name} {example}".rstrip())
-    code: int = command(parser, argv[1:])
+    parser = ArgumentParser(f"grask {name}", **help_for(name, summary, example))
+    code: int = command(parser, arguments)
     return code
 
 
-def _parser(program: str, description: str, epilog: str) -> ArgumentParser:
-    import argparse
+def _explain(word: str) -> NoReturn:
+    """Print the help or the version, or else say that `word` is no command."""
+    from argparse import ArgumentParser, RawDescriptionHelpFormatter
 
-    return argparse.ArgumentParser(
-        prog=program,
-        description=description,
-        epilog=epilog,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-        allow_abbrev=False,
-    )
-
-
-def _overview() -> ArgumentParser:
     from grask_core.version import __version__
 
-    groups = (
-        "\n  ".join(
-            [f"{heading}:", *(f"{name:<10} {does}" for name, (_, does, _) in group.items())]
-        )
-        for heading, group in GROUPS.items()
+    lines = [_WAYS_TO_ANSWER]
+    for heading, group in GROUPS.items():
+        lines += ["", f"{heading}:", *(f"  {name:<10} {row[1]}" for name, row in group.items())]
+    parser = ArgumentParser(
+        prog="grask",
+        usage="grask [COMMAND ...]",
+        description="\n".join(lines),
+        epilog="`grask COMMAND --help` explains one command.",
+        formatter_class=RawDescriptionHelpFormatter,
+        allow_abbrev=False,
     )
-    description = "\n\n".join([_WAYS_TO_ANSWER, *groups])
-    parser = _parser("grask", description, "`grask COMMAND --help` explains one command.")
-    parser.usage = "grask [COMMAND ...]"
     parser.add_argument("--version", action="version", version=f"grask {__version__}")
-    return parser
+    parser.parse_known_args([word])
+    parser.error(f"unknown command {word!r}; `grask --help` lists them")
 
 
 def _prepare_streams() -> None:

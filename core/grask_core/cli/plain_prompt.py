@@ -12,13 +12,13 @@ from collections.abc import Iterator
 
 from grask_core import limits
 from grask_core.cli.audience import open_inbox
-from grask_core.cli.feedback import DISPUTE_NOTED
+from grask_core.cli.feedback import DISPUTED
 from grask_core.errors import AlreadyAnswered, QuestionGone, StorageError
-from grask_core.inbox import layout, plain
+from grask_core.inbox import layout
 from grask_core.inbox.inbox import Inbox
-from grask_core.inbox.keys import KEY_PAUSE_SECONDS, as_key
-from grask_core.inbox.result import LETTERS, WRONG_COMMAND, beside_question
-from grask_core.states import Outcome, QuestionState
+from grask_core.inbox.keys import as_key
+from grask_core.inbox.result import LETTERS, WRONG_COMMAND
+from grask_core.states import LineKind, Outcome, QuestionState
 from grask_core.text import printable
 from grask_core.types import Empty, Result, ShownQuestion
 
@@ -29,11 +29,11 @@ _FEEDBACK_KEYS = (
 )
 
 
-def ask(first: int | None = None) -> int:
-    """Ask the question whose id is `first`, or else the one that is waiting."""
-    with open_inbox(first=first) as inbox:
+def ask(question_id: int | None = None) -> int:
+    """Ask this question, or else the one that is waiting."""
+    with open_inbox() as inbox:
         inbox.record_activity()
-        found = inbox.current()
+        found = inbox.question(question_id) if question_id else inbox.current()
         if isinstance(found, Empty):
             _say(found.message)
         else:
@@ -67,8 +67,8 @@ def _encounter(inbox: Inbox, question: ShownQuestion) -> None:
         if result is None:
             _say("No answer was given. The question is still waiting.")
             return
-        result = inbox.with_return_date(question.id)
-        _say(f"\n{plain.result_text(beside_question(result), _columns())}")
+        texts = (text for kind, text in result.lines if kind != LineKind.PICKED)
+        _say(f"\n{layout.paragraphs(texts, _columns())}")
         if result.outcome != Outcome.PREMISE_REJECTED:
             _take_feedback(inbox, question)
 
@@ -124,14 +124,13 @@ def _take_feedback(inbox: Inbox, question: ShownQuestion) -> None:
             return
         if key != "t":
             break
-        is_kept = inbox.toggle_todo(question.id)
-        _say("Kept. `grask todo` lists it, and t drops it." if is_kept else "To-do dropped.")
+        _say(inbox.toggle_todo(question.id))
     if key == "m":
         inbox.mute(question.id)
         _say("Muted. `grask topics` can undo that.")
     elif key == "w":
         inbox.dispute(question.id, reason)
-        _say(DISPUTE_NOTED)
+        _say(DISPUTED)
     elif key in ("y", "n"):
         inbox.vote(question.id, key == "y")
         _say("Vote saved.")
@@ -159,7 +158,7 @@ def _read_key(prompt: str) -> str:
             typed = _typed_within(terminal, 0)
             print(printable(typed[:1]).strip(), flush=True)
             while typed and not typed.endswith(("\n", "\x04")):
-                seconds = KEY_PAUSE_SECONDS if len(typed) == 1 else limits.TEXT_PAUSE_SECONDS
+                seconds = limits.KEY_PAUSE_SECONDS if len(typed) == 1 else limits.TEXT_PAUSE_SECONDS
                 if not (more := _typed_within(terminal, seconds)):
                     break
                 typed += more

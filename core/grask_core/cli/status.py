@@ -6,12 +6,10 @@ from argparse import ArgumentParser
 
 from grask_core.cli.audience import open_inbox
 
-MARK = "grask ?"
-
 
 def status(parser: ArgumentParser, argv: list[str]) -> int:
     parser.parse_args(argv)
     with open_inbox() as inbox:
         if inbox.wants_attention():
-            print(MARK)
+            print("grask ?")
     return 0

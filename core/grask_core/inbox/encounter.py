@@ -9,7 +9,7 @@ from grask_core import clock, limits
 from grask_core.errors import AlreadyAnswered, GraskError, QuestionGone, StorageError
 from grask_core.inbox.inbox import Inbox
 from grask_core.inbox.result import grade, result_of
-from grask_core.states import QuestionState, State
+from grask_core.states import QuestionState, State, StopReason
 from grask_core.storage import questions
 from grask_core.types import Empty, Result, ShownQuestion
 
@@ -27,10 +27,8 @@ class Phase(State):
     RESULT = "result"
     # Answered elsewhere, expired or erased, as `empty` says.
     CLOSED = "closed"
-    # Nothing waits, for the reason in `empty`.
+    # Nothing waits, as `empty` says, or the database cannot be read, as `problem` says.
     EMPTY = "empty"
-    # The database cannot be read, as `problem` says.
-    UNKNOWN = "unknown"
 
 
 class Encounter:
@@ -40,14 +38,11 @@ class Encounter:
         self.inbox = inbox
         self.popup = popup
         self.example = example
-        self.phase = Phase.UNKNOWN
+        self.phase = Phase.EMPTY
         self.question: ShownQuestion | None = None
         self.result: Result | None = None
         self.empty = Empty("", "")
         self.notice: Empty | None = None
-        self.writing = False
-        self.worth: bool | None = None
-        self.muted = False
         # Why the database could not be read, and why the last key stored nothing.
         self.problem = ""
         self.refusal = ""
@@ -55,7 +50,7 @@ class Encounter:
         # The option whose result is on screen, until `store_pick` or `take_back`.
         self.unstored_pick: int | None = None
         self._checked_at = self._rest_until = clock.now()
-        # Only a question newer than this one may replace a result before `_rest_until`.
+        # A result stays until `_rest_until`, unless a question newer than this one arrives.
         self._newest = ("", 0)
 
     def open(self, question_id: int | None = None) -> None:
@@ -64,14 +59,11 @@ class Encounter:
         Recording activity is a write, so it is left until later unless it changes what is shown.
         """
         if question_id is not None:
-            self.inbox.first = question_id
-            named, found = self.inbox.question(question_id), self.inbox.current()
             # If it no longer waits, the refresh says why.
-            is_waiting = isinstance(found, ShownQuestion) and found.id == question_id
-            self._show(found if is_waiting else named)
+            self._show(self.inbox.question(question_id))
         self.refresh()
-        away = self.notice is not None and self.notice.reason == "away"
-        if self.phase == Phase.EMPTY or away:
+        is_away = self.notice and self.notice.reason is StopReason.AWAY
+        if is_away or (self.phase == Phase.EMPTY and not self.problem):
             self.record_activity()
 
     def record_activity(self) -> None:
@@ -87,15 +79,13 @@ class Encounter:
         """Whether anything can have changed since the last refresh. It is cheap to ask."""
         if self.example:
             return False
-        # Reading a locked file blocks for seconds, so a failure is not retried at every poll.
-        waited = abs((clock.now() - self._checked_at).total_seconds())
-        if self.problem and waited < limits.RECHECK_SECONDS:
-            return False
+        if abs((clock.now() - self._checked_at).total_seconds()) >= limits.RECHECK_SECONDS:
+            return True
         try:
-            changed = self.inbox.revision() != self.revision
+            # Reading a locked file blocks for seconds, so a failure is not retried at every poll.
+            return not self.problem and self.inbox.revision() != self.revision
         except StorageError:
-            changed = True
-        return changed or waited >= limits.RECHECK_SECONDS or self._is_overdue()
+            return True
 
     def refresh(self) -> None:
         if self.unstored_pick is not None:
@@ -104,12 +94,9 @@ class Encounter:
             self.revision = self.inbox.revision()
             self._follow(self.inbox.current())
             self.notice = self.inbox.notice()
-            self.writing = self.inbox.is_writing()
             self.problem = ""
         except StorageError as error:
             self.problem = str(error)
-            if self.phase == Phase.EMPTY:
-                self.phase = Phase.UNKNOWN
         self._checked_at = clock.now()
 
     def show_pick(self, index: int) -> None:
@@ -150,14 +137,6 @@ class Encounter:
     def reject(self, reason: str) -> None:
         self._settle(lambda question: self.inbox.reject(question, reason))
 
-    def vote(self, worth: bool) -> None:
-        if self._amend(lambda question_id: self.inbox.vote(question_id, worth)):
-            self.worth = worth
-
-    def mute(self) -> None:
-        if self._amend(self.inbox.mute):
-            self.muted = True
-
     def _follow(self, found: ShownQuestion | Empty) -> None:
         if self.question:
             state = self.inbox.state_of(self.question)
@@ -165,23 +144,18 @@ class Encounter:
                 self.phase == Phase.QUESTION and state != QuestionState.PENDING
             ):
                 self._close(state)
-        arrived = isinstance(found, ShownQuestion) and _age_order(found) > self._newest
+            elif self.phase == Phase.QUESTION:
+                # Its lines may have moved.
+                self.question = self.inbox.question(self.question.id)
+        has_arrived = isinstance(found, ShownQuestion) and _age_order(found) > self._newest
+        is_rest_over = has_arrived or clock.now() >= self._rest_until
         if self.phase == Phase.QUESTION:
             self._remember_newest(found)
-        elif self.phase in (Phase.EMPTY, Phase.UNKNOWN) or self._may_move_on(arrived):
+        elif self.phase == Phase.EMPTY or (is_rest_over and not (self.popup or self.example)):
             self._show(found)
 
-    def _may_move_on(self, arrived: bool) -> bool:
-        return not (self.popup or self.example) and (arrived or clock.now() >= self._rest_until)
-
-    def _is_overdue(self) -> bool:
-        """Whether time alone has changed what should show, which no revision would tell."""
-        if self.phase == Phase.QUESTION and self.question:
-            return self.question.created_at < clock.ago(days=limits.QUESTION_DAYS)
-        return self.phase in (Phase.RESULT, Phase.CLOSED) and self._may_move_on(arrived=False)
-
     def _show(self, found: ShownQuestion | Empty) -> None:
-        self.result, self.worth, self.muted, self.refusal = None, None, False, ""
+        self.result, self.refusal = None, ""
         if isinstance(found, ShownQuestion):
             self.phase, self.question = Phase.QUESTION, found
             self._newest = _age_order(found)
@@ -225,20 +199,6 @@ class Encounter:
             self.problem = str(error)
         else:
             self.refresh()
-
-    def _amend(self, store: Callable[[int], object]) -> bool:
-        assert self.question is not None
-        try:
-            if self.inbox.state_of(self.question) == QuestionState.GONE:
-                self._close(QuestionState.GONE)
-                return False
-            store(self.question.id)
-        except GraskError as error:
-            self.refusal = f"That was not stored. {error}"
-            return False
-        self.refusal = ""
-        self.refresh()
-        return True
 
 
 def _age_order(question: ShownQuestion) -> tuple[str, int]:

@@ -18,7 +18,8 @@ class Obstacles:
 
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._excluded = Excluded(db)
+        # Screens ask this, and must not wait for git.
+        self._excluded = Excluded(db, only_look=True)
 
     def to(self, topic: Schedule) -> Obstacle | None:
         stored = None if topic.claim_id is None else claims.load(self._db, topic.claim_id)

@@ -5,13 +5,12 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING
 
 from grask_core import clock, limits
 from grask_core.errors import GraskError, QuestionGone, StorageError
 from grask_core.folders import lineage, real_path, working_folder
 from grask_core.inbox import reasons
-from grask_core.inbox.result import LETTERS, as_question, grade, result_of
+from grask_core.inbox.result import LETTERS, as_question, first_reference, grade, result_of
 from grask_core.states import Outcome, QuestionState
 from grask_core.storage import events, jobs, questions, stops, todos
 from grask_core.storage.connection import IN_MEMORY
@@ -20,35 +19,24 @@ from grask_core.storage.questions import StoredAnswer, StoredQuestion
 from grask_core.text import printable
 from grask_core.types import Empty, Place, Result, ShownQuestion
 
-if TYPE_CHECKING:
-    from grask_core.inbox.overview import Overview
-    from grask_core.inbox.past import Past
-
 
 class Inbox:
     """Any method may raise StorageError.
 
-    Questions from the repository of `folder` are served before others, and question `first` before
-    them all. What the first question does not need is imported where it is used, for a quick start.
+    Questions from the repository of `folder` are served before others. What the first question does
+    not need is imported where it is used, for a quick start.
     """
 
-    def __init__(
-        self, path: str | None = None, folder: str | None = None, first: int | None = None
-    ) -> None:
+    def __init__(self, path: str | None = None, folder: str | None = None) -> None:
         self.folder = os.path.realpath(folder or working_folder())
-        self.first = first
         self._path = path or database_path()
         self._db: Database | None = None
         self._opened_file: tuple[int, int] | None = None
-        self._follower = questions.follower(self.database)
+        self.follower = questions.follower(self.database)
 
     def why_hidden(self, session_id: str) -> Empty | None:
         """Why a session's text may not be shown here. In a terminal, all of it may be."""
         return None
-
-    def search_in_background(self) -> None:
-        """From now on, a thread looks for lines that have moved, and `revision` then changes."""
-        self._follower.in_background = True
 
     @contextmanager
     def for_thread(self) -> Iterator[Inbox]:
@@ -71,7 +59,7 @@ class Inbox:
         """The question to ask now, or why there is none. Any of `preferred` goes before others."""
         found = self._next(most_options, preferred)
         if found is None or found is reasons.CODE_GONE:
-            reason = reasons.why_empty(self._existing(), self._open_sessions(), found is not None)
+            reason = reasons.why_empty(self.existing(), self._open_sessions(), found is not None)
             # A worker may have finished between the two reads, which would make the reason false.
             found = found or self._next(most_options, preferred)
             return reason if found is None or found is reasons.CODE_GONE else found
@@ -79,22 +67,18 @@ class Inbox:
 
     def notice(self) -> Empty | None:
         """A pause, quiet week, absence or waiting job to mention beside a question."""
-        db = self._existing()
+        db = self.existing()
         return None if db is None else reasons.why_stopped(db, jobs.underway(db))
-
-    def is_writing(self) -> bool:
-        db = self._existing()
-        return db is not None and jobs.underway(db).running > 0
 
     def wants_attention(self) -> bool:
         """Whether a status bar should say that a question is waiting."""
-        db = self._existing()
+        db = self.existing()
         if db is None or stops.quiet_week(db):
             return False
         return isinstance(self._next(len(LETTERS), (), may_write=False), ShownQuestion)
 
     def state_of(self, question: ShownQuestion) -> QuestionState:
-        db = self._existing()
+        db = self.existing()
         stored = questions.find(db, question.id) if db else None
         if db is None or stored is None or not _is_same(stored, question):
             return QuestionState.GONE
@@ -102,24 +86,24 @@ class Inbox:
             return QuestionState.ANSWERED
         if stored.created_at < clock.ago(days=limits.QUESTION_DAYS):
             return QuestionState.EXPIRED
-        self._follower.look_again()
+        self.follower.look_again()
         place = self._lines_of(stored) if stored.is_from_code else None
         return QuestionState.CODE_GONE if place and place.is_gone else QuestionState.PENDING
 
     def revision(self) -> object:
         """A cheap value that changes when another process writes, or a search for lines ends."""
-        db = self._existing()
+        db = self.existing()
         return (
             self._opened_file,
             db and db.revision(),
-            self._follower.searches,
+            self.follower.searches,
             self._open_sessions(),
             self._path != IN_MEMORY and events.listing(os.path.dirname(self._path)),
         )
 
     def question(self, question_id: int) -> ShownQuestion:
         stored = self._gradable(question_id)
-        return as_question(stored, self._follower.home(stored.origin), None)
+        return as_question(stored, self.follower.home(stored.origin), self._lines_of(stored))
 
     def pick(self, question: ShownQuestion, index: int) -> Result:
         if not 0 <= index < len(question.options):
@@ -133,93 +117,59 @@ class Inbox:
     def reject(self, question: ShownQuestion, objection: str | None = None) -> Result:
         return self._settle(question, Outcome.PREMISE_REJECTED, objection=_as_stored(objection))
 
-    def dispute(self, question_id: int, reason: str | None = None) -> Result:
-        """Challenge a right answer that has been shown, and return the result as it now reads."""
+    def dispute(self, question_id: int, reason: str | None = None) -> None:
+        """Say that a right answer, which has been shown, is wrong."""
         from grask_core.storage import answers
 
         answers.dispute(self.database(), self._find(question_id).id, _as_stored(reason))
-        return self.result(question_id)
 
     def result(self, question_id: int) -> Result:
         """An answered or expired question's result. A vote, mute or dispute can change it."""
-        return result_of(self._answer_to(question_id))
-
-    def with_return_date(self, question_id: int) -> Result:
-        """The result, saying when a missed topic comes back. Checking exclusions may run git."""
-        from grask_core.inbox.follow_ups import comes_back_at
-
         answer = self._answer_to(question_id)
         if answer.outcome == Outcome.FAILED:
-            # The answer is stored, so failing to read the schedule must not hide its result.
+            from grask_core.inbox.follow_ups import comes_back_at
+
+            # Failing to read the schedule must not lose the answer, or hide its result.
             with suppress(StorageError):
                 return result_of(answer, comes_back_at(self.database(), question_id))
         return result_of(answer)
 
     def place(self, question_id: int) -> Place | None:
         """Where a question's lines are today, or else the first file that it refers to."""
-        from grask_core.inbox.place import first_reference
-
-        self._follower.look_again()
+        self.follower.look_again()
         stored = self._find(question_id)
-        if stored.code:
-            return self._lines_of(stored)
-        return first_reference(stored, self._follower.home(stored.origin))
-
-    def prompt_for_claude(self, question_id: int) -> str:
-        """It gives the right answer, so this raises GraskError until that has been shown."""
-        from grask_core.inbox.place import prompt_for_claude
-
-        answer, place = self._finding(question_id), self.place(question_id)
-        return prompt_for_claude(answer, self._follower.home(answer.stored.origin), place)
-
-    def overview(self) -> Overview:
-        """What grask has been doing, for a surface that has no question to show."""
-        from grask_core.inbox.overview import NOTHING_YET, overview_of
-
-        db = self._existing()
-        overview = NOTHING_YET if db is None else overview_of(db)
-        return overview._replace(open_sessions=self._open_sessions())
-
-    def past(self) -> Iterator[Past]:
-        """Answered and expired questions, newest first, read only as far as the caller goes."""
-        from grask_core.inbox.past import history
-
-        db = self._existing()
-        self._follower.look_again()
-        return history(db, self._follower) if db else iter(())
-
-    def todo(self) -> list[Past]:
-        """The kept questions whose lines have not changed, with this repository's first."""
-        from grask_core.inbox.past import kept
-
-        db = self._existing()
-        self._follower.look_again()
-        items = kept(db, self._follower) if db else ()
-        return sorted(items, key=lambda past: not self.is_here(past.project))
-
-    def todo_count(self) -> tuple[int, int]:
-        """How many are in this repository, and how many in all."""
-        items = self.todo()
-        return sum(self.is_here(past.project) for past in items), len(items)
+        return self._lines_of(stored) or first_reference(stored, self.follower.home(stored.origin))
 
     def is_todo(self, question_id: int) -> bool:
-        db = self._existing()
+        db = self.existing()
         return db is not None and question_id in todos.listing(db)
 
-    def set_todo(self, question_id: int, kept: bool) -> None:
-        db = self.database()
-        with db.transaction():
-            (todos.add if kept else todos.remove)(db, self._finding(question_id).stored.id)
+    def keep(self, question_id: int) -> None:
+        """Put a question whose right answer has been shown on the to-do list."""
+        if self._answer_to(question_id).outcome == Outcome.PREMISE_REJECTED:
+            raise GraskError(f"Question {question_id} has no answer: its premise was rejected.")
+        if (place := self.place(question_id)) and place.is_gone:
+            raise GraskError(f"The lines of question {question_id} have changed since.")
+        with self.database().transaction():
+            todos.add(self.database(), self._find(question_id).id)
 
-    def toggle_todo(self, question_id: int) -> bool:
-        """Returns whether the question is now on the to-do list."""
-        kept = not self.is_todo(question_id)
-        self.set_todo(question_id, kept)
-        return kept
+    def drop(self, question_id: int) -> None:
+        if not self.is_todo(question_id):
+            raise GraskError(f"Question {question_id} is not on the list that `grask todo` shows.")
+        with self.database().transaction():
+            todos.remove(self.database(), question_id)
+
+    def toggle_todo(self, question_id: int) -> str:
+        """Keep or drop a question, and say which."""
+        if self.is_todo(question_id):
+            self.drop(question_id)
+            return "To-do dropped."
+        self.keep(question_id)
+        return "Kept. `grask todo` lists it, `t` drops it."
 
     def is_here(self, project: str) -> bool:
         """Whether this is the project that the inbox was opened in."""
-        here, project = self._follower.home_of(self.folder), real_path(project or os.sep)
+        here, project = self.follower.home_of(self.folder), real_path(project or os.sep)
         return project in ([os.path.realpath(here.project)] if here.top else lineage(self.folder))
 
     def vote(self, question_id: int, worth: bool) -> None:
@@ -233,9 +183,19 @@ class Inbox:
         db = self.database()
         topics.set_muted(db, topics.of_question(db, question_id), True)
 
+    def existing(self) -> Database | None:
+        """The database, if there is one. A pane outlives a purge, so the file is checked too."""
+        if self._path == IN_MEMORY:
+            return self._db
+        on_disk = _file_identity(self._path)
+        if on_disk != self._opened_file:
+            self.close()
+        if self._db is None and on_disk is not None:
+            self._open()
+        return self._db
+
     def database(self) -> Database:
-        db = self._existing()
-        return db or self._open()
+        return self.existing() or self._open()
 
     def close(self) -> None:
         if self._db:
@@ -251,9 +211,9 @@ class Inbox:
     def _next(
         self, most_options: int, preferred: Sequence[int], may_write: bool = True
     ) -> ShownQuestion | Empty | None:
-        """Malformed rows on the way are closed as `error`."""
+        """A malformed question that comes first is closed, with the outcome `error`."""
         passed_over = None
-        for stored in self._in_order([self.first or 0, *preferred]):
+        for stored in self._in_order(preferred):
             if stored.question is None:
                 if may_write:
                     self._discard(stored)
@@ -266,21 +226,21 @@ class Inbox:
             elif len(stored.question.options) > most_options:
                 passed_over = reasons.OVER_CAP
             else:
-                return as_question(stored, self._follower.home(stored.origin), place)
+                return as_question(stored, self.follower.home(stored.origin), place)
         return passed_over
 
     def _in_order(self, preferred: Sequence[int]) -> Iterator[StoredQuestion]:
-        db, elsewhere = self._existing(), []
-        self._follower.look_again()
+        db, elsewhere = self.existing(), []
+        self.follower.look_again()
         for stored in questions.pending(db, preferred) if db else ():
-            if stored.id in preferred or self.is_here(self._follower.home(stored.origin).project):
+            if stored.id in preferred or self.is_here(self.follower.home(stored.origin).project):
                 yield stored
             else:
                 elsewhere.append(stored)
         yield from elsewhere
 
     def _lines_of(self, stored: StoredQuestion) -> Place | None:
-        return self._follower.find(stored.origin, stored.code) if stored.code else None
+        return self.follower.find(stored.origin, stored.code) if stored.code else None
 
     def _open_sessions(self) -> int:
         is_on_disk = self._path != IN_MEMORY
@@ -327,15 +287,6 @@ class Inbox:
             raise GraskError(f"Question {question_id} has not been answered yet.")
         return answer
 
-    def _finding(self, question_id: int) -> StoredAnswer:
-        """A question whose right answer has been shown."""
-        answer = self._answer_to(question_id)
-        if answer.outcome == Outcome.PREMISE_REJECTED:
-            raise GraskError(
-                f"The premise of question {question_id} was rejected: it has no answer."
-            )
-        return answer
-
     def _discard(self, stored: StoredQuestion) -> None:
         from grask_core.storage import answers
 
@@ -343,17 +294,6 @@ class Inbox:
         with db.without_waiting(), db.transaction():
             if questions.outcome_of(db, stored.id) is None:
                 answers.record(db, stored, Outcome.ERROR)
-
-    def _existing(self) -> Database | None:
-        """The open database. A pane outlives purges and restores, so the file is checked too."""
-        if self._path == IN_MEMORY:
-            return self._db
-        on_disk = _file_identity(self._path)
-        if on_disk != self._opened_file:
-            self.close()
-        if self._db is None and on_disk is not None:
-            self._open()
-        return self._db
 
     def _open(self) -> Database:
         self._db = Database(self._path)

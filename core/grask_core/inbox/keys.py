@@ -4,11 +4,6 @@ from __future__ import annotations
 
 from unicodedata import east_asian_width, normalize
 
-# A key counts only if no other comes within this long of it. Slow typing has gaps of 0.8 s.
-KEY_PAUSE_SECONDS = 1.0
-# A key that only changes the screen acts sooner, so that a result shows within half a second.
-QUICK_KEY_SECONDS = 0.33
-
 
 def as_key(typed: str) -> str:
     """Caps Lock, or an input method's full-width letters and digits, still press the key.

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 from unicodedata import category, east_asian_width
@@ -43,10 +43,14 @@ def question_rows(question: ShownQuestion, columns: int) -> list[str]:
 def code_rows(code: Code, columns: int) -> list[str]:
     """The place, then each line beside its number."""
     lines = code_lines(code)
-    return wrap(location(code), columns) + [
+    return [location(code)] + [
         (gutter + lines[index][start:end]).rstrip()
         for gutter, index, start, end in fold_code(lines, code.line, columns, rule="│ ")
     ]
+
+
+def paragraphs(texts: Iterable[str], columns: int = limits.MEASURE_COLUMNS) -> str:
+    return "\n\n".join("\n".join(wrap(text, columns)) for text in texts if text)
 
 
 def wrap(text: str, columns: int, lead: str = "") -> list[str]:
@@ -71,10 +75,9 @@ def fill(text: str, room: int) -> Iterator[str]:
 
 
 def code_lines(code: Code) -> list[str]:
-    """The lines as they are shown: safe to print, and without the indent that they share."""
-    lines = [printable(line).replace("\n", " ").rstrip() for line in code.lines]
-    shared = min((_depth(line) for line in lines if line), default=0)
-    return [line[shared:] for line in lines]
+    """The lines without the indent that they share."""
+    shared = min((_depth(line) for line in code.lines if line), default=0)
+    return [line[shared:] for line in code.lines]
 
 
 def fold_code(
@@ -128,6 +131,8 @@ def _cells(character: str) -> int:
 
 def _fitting(text: str, room: int) -> int:
     """How many characters fit in `room` cells. One always does."""
+    if text.isascii() and text.isprintable():
+        return min(len(text), max(room, 1))
     used = 0
     for count, character in enumerate(text):
         used += _cells(character)

@@ -9,7 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
-from grask_core.inbox.result import FILES_LABEL, LABELS, location
+from grask_core.inbox.result import location
 from grask_core.states import LineKind
 from grask_core.text import blocks, code_spans
 from grask_core.types import Code, Line
@@ -24,7 +24,9 @@ _LINE_BREAK = "  \n"
 
 def as_markdown(lines: Iterable[Line]) -> str:
     """The lines of a result, for a reader who cannot see the options."""
-    return "\n\n".join(_paragraph(kind, text) for kind, text in lines)
+    return "\n\n".join(
+        f"**{text}**" if kind == LineKind.VERDICT else literal(text) for kind, text in lines
+    )
 
 
 def literal(text: str) -> str:
@@ -42,19 +44,6 @@ def literal(text: str) -> str:
 def code_block(code: Code) -> str:
     """The file and line, and under them the lines."""
     return f"{_span(location(code))}\n{_fenced(code.lines)}"
-
-
-def _paragraph(kind: str, text: str) -> str:
-    if kind == LineKind.VERDICT:
-        return f"**{text}**"
-    if kind == LineKind.FILES:
-        return FILES_LABEL + ", ".join(map(_span, text.removeprefix(FILES_LABEL).split(", ")))
-    if kind in (LineKind.PICKED, LineKind.ANSWER):
-        letter, option = text[:2], literal(text[3:])
-        # A fence must begin its line.
-        gap = "\n" if option.startswith("```") else " "
-        return f"{LABELS[kind]}{letter}{gap}{option}"
-    return literal(LABELS.get(kind, "") + text)
 
 
 def _literal_line(line: str) -> str:

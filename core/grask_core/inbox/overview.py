@@ -1,6 +1,6 @@
 """What grask has been doing, so that silence does not look like breakage.
 
-Every sentence is ours. Nothing that a model wrote about a session is read here.
+What a model thought of a session is never shown, so none of that is read here.
 """
 
 from __future__ import annotations
@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from grask_core import clock, limits
 from grask_core.errors import FAILURES
-from grask_core.inbox import follow_ups, outcome_words
+from grask_core.inbox import follow_ups, outcome_words, past
+from grask_core.inbox.inbox import Inbox
 from grask_core.states import JobKind, JobState, Silence, Verdict
 from grask_core.storage import reports, schedule, spend, topics
 from grask_core.storage.database import Database
@@ -34,39 +35,36 @@ class RecentJob(NamedTuple):
 
 
 class Overview(NamedTuple):
-    """`readings` are newest first. `due` names the topics whose follow-up is longest overdue.
+    """`jobs` are newest first. `due` names the topics whose follow-up is longest overdue."""
 
-    `open_sessions` counts the sessions that will be read once they end or go idle.
-    """
-
-    readings: tuple[RecentJob, ...]
-    spent_today_usd: float
-    daily_cap_usd: float
-    due: tuple[str, ...]
-    open_sessions: int = 0
+    jobs: tuple[RecentJob, ...] = ()
+    spent_today_usd: float = 0.0
+    daily_cap_usd: float = limits.DAILY_BUDGET_USD
+    due: tuple[str, ...] = ()
+    todos_here: int = 0
+    todos_elsewhere: int = 0
 
 
-NOTHING_YET = Overview((), 0.0, limits.DAILY_BUDGET_USD, ())
-
-
-def overview_of(db: Database) -> Overview:
-    return Overview(_recent_jobs(db), spend.spent_today(db), spend.daily_cap(db), _due(db))
+def overview_of(inbox: Inbox) -> Overview:
+    """Finding the to-dos' lines may run git."""
+    db = inbox.existing()
+    if db is None:
+        return Overview()
+    spent, cap = spend.spent_today(db), spend.daily_cap(db)
+    is_here = [inbox.is_here(item.project) for item in past.todo(inbox)]
+    return Overview(_recent_jobs(db), spent, cap, _due(db), sum(is_here), is_here.count(False))
 
 
 def _recent_jobs(db: Database) -> tuple[RecentJob, ...]:
-    """A follow-up that took a job's place is shown as what came of that job."""
-    rows = reports.last_jobs(db, 3 * limits.OVERVIEW_JOBS)
-    ids = {row["id"] for row in rows}
-    stand_ins = {row["in_place_of"]: row for row in rows if row["in_place_of"] in ids}
-    recent = []
-    for row in rows:
-        stand_in = stand_ins.get(row["id"])
-        cost = row["cost_usd"] + (stand_in["cost_usd"] if stand_in else 0)
-        # Code that was set aside has a job of its own, which says all that there is to say.
-        is_repeat = row["silence"] == Silence.CODE_SET_ASIDE and not (cost or stand_in)
-        if row["in_place_of"] not in ids and not is_repeat:
-            project = folder_name(str(row["project"] or ""))
-            recent.append(RecentJob(row["created_at"], project, _outcome(stand_in or row), cost))
+    recent = [
+        RecentJob(
+            job["created_at"], folder_name(job["project"] or ""), _outcome(job), job["cost_usd"]
+        )
+        for job in reports.last_jobs(db, 2 * limits.OVERVIEW_JOBS)
+        # A job that only handed its work to another, at no cost, would be listed twice.
+        if job["cost_usd"]
+        or job["silence"] not in (Silence.CODE_SET_ASIDE, Silence.FOLLOW_UP_FIRST)
+    ]
     return tuple(recent[: limits.OVERVIEW_JOBS])
 
 

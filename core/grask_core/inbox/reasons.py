@@ -32,8 +32,8 @@ EXCLUDED = Empty(
 )
 CODE_GONE = Empty(
     EmptyReason.CODE_GONE,
-    "A question was set aside, because its lines are no longer in the project or on another "
-    "branch. It comes back if they do.",
+    "A question was set aside, because its lines are now neither on disk nor on any branch. "
+    "It comes back if they do.",
 )
 SEARCHING = Empty(EmptyReason.CAPTURING, "Looking for a question's lines, which have moved.")
 _SESSION_OPEN = (
@@ -59,7 +59,7 @@ _RETURNED = Empty(
 )
 _CAUGHT_UP = Empty(
     EmptyReason.CAUGHT_UP,
-    "You're caught up. A session is read when it ends or goes idle, or when you type `/grask now`.",
+    "You're caught up. For a new question, run `grask ask`, or type `/grask now` in a session.",
 )
 
 

@@ -3,22 +3,16 @@
 from __future__ import annotations
 
 import os
+import re
 
 from grask_core import clock
 from grask_core.states import LineKind, Outcome
 from grask_core.storage.questions import StoredAnswer, StoredQuestion
-from grask_core.text import folder_name, one_line, printable
+from grask_core.text import folder_name, one_line, printable, well_formed
 from grask_core.types import Code, Home, Line, Place, Question, Result, ShownQuestion
 
 LETTERS = "abcde"
 WRONG_COMMAND = "/wrong"
-FILES_LABEL = "From "
-# For a surface that does not point out these options in the question itself.
-LABELS: dict[str, str] = {
-    LineKind.PICKED: "You picked ",
-    LineKind.ANSWER: "The answer: ",
-    LineKind.TOPIC: "Topic: ",
-}
 _VERDICTS: dict[str, str] = {
     Outcome.PASSED: "✓ Correct",
     Outcome.FAILED: "✗ Incorrect",
@@ -53,6 +47,17 @@ def as_question(stored: StoredQuestion, home: Home, place: Place | None) -> Show
     )
 
 
+def first_reference(stored: StoredQuestion, home: Home) -> Place | None:
+    """For a question that shows no code: the first file that its claim refers to."""
+    for ref in () if stored.code else stored.refs:
+        # `file`, `file:12`, or that with a column, a range or a remark after it.
+        if found := re.fullmatch(r"(.+?)(?::([0-9]{1,9})\b.*)?", ref.strip(), re.DOTALL):
+            path = os.path.normpath(well_formed(os.path.join(home.folder, found[1])))
+            if os.path.isabs(path):
+                return Place(path, int(found[2] or 0) or None)
+    return None
+
+
 def location(code: Code) -> str:
     return code.path if code.line is None else f"{code.path}:{code.line}"
 
@@ -69,40 +74,30 @@ def result_of(answer: StoredAnswer, comes_back_at: str | None = None) -> Result:
         return Result(outcome, (Line(LineKind.VERDICT, "Premise rejected · saved"),), None, None)
 
     def option(index: int) -> str:
-        return f"{LETTERS[index]}) {printable(question.options[index])}"
+        text = printable(question.options[index])
+        # A fence must begin its line.
+        gap = "\n" if text.startswith("```") else " "
+        return f"{LETTERS[index]}){gap}{text}"
 
     missed = answer.picked if outcome == Outcome.FAILED else None
     lines = [
         Line(LineKind.VERDICT, _DISPUTED if answer.disputed else _VERDICTS.get(outcome, "Skipped"))
     ]
     if missed is not None:
-        lines.append(Line(LineKind.PICKED, option(missed)))
-    lines.append(Line(LineKind.ANSWER, option(question.right_index)))
+        lines.append(Line(LineKind.PICKED, f"You picked {option(missed)}"))
+    lines.append(Line(LineKind.ANSWER, f"The answer: {option(question.right_index)}"))
     lines.append(Line(LineKind.EXPLANATION, printable(question.explanation).strip()))
-    if (
-        missed is not None
-        and len(question.reasons) == len(question.options)
-        and question.reasons[missed]
-    ):
-        lines.append(
-            Line(
-                LineKind.AGAINST, f"Why not {LETTERS[missed]}: {one_line(question.reasons[missed])}"
-            )
-        )
+    has_reasons = len(question.reasons) == len(question.options)
+    if missed is not None and has_reasons and (why := one_line(question.reasons[missed])):
+        lines.append(Line(LineKind.AGAINST, f"Why not {LETTERS[missed]}: {why}"))
     if question.unchecked:
         lines.append(Line(LineKind.CAVEAT, _UNCHECKED))
     if comes_back_at:
         lines.append(Line(LineKind.COMES_BACK, _comes_back(comes_back_at)))
     if stored.refs and not question.code:
-        lines.append(Line(LineKind.FILES, FILES_LABEL + ", ".join(map(one_line, stored.refs))))
-    if stored.topic:
-        lines.append(Line(LineKind.TOPIC, one_line(stored.topic)))
+        files = ", ".join(f"`{one_line(ref)}`" for ref in stored.refs)
+        lines.append(Line(LineKind.FILES, f"From {files}"))
     return Result(outcome, tuple(lines), answer.picked, question.right_index)
-
-
-def beside_question(result: Result) -> list[Line]:
-    """The lines for a surface that still shows the options and the topic."""
-    return [line for line in result.lines if line.kind not in (LineKind.PICKED, LineKind.TOPIC)]
 
 
 def _comes_back(due_at: str) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from grask_core import clock
+from grask_core import clock, limits
 from grask_core.errors import FAILURES
 from grask_core.states import EmptyReason, Failure, JobState, Obstacle
 from grask_core.storage import jobs, last_seen, spend
@@ -11,9 +11,6 @@ from grask_core.storage.events import SeenAccount
 from grask_core.storage.spend import PlanState
 from grask_core.text import counted
 from grask_core.types import Empty
-
-# For this long after it falls due, a follow-up of a replaced account is mentioned.
-REPLACED_ACCOUNT_DAYS = 30
 
 _ANY_RETRY = "Work resumes when a later session is read, or with `grask retry --go`."
 _OTHER_SHELL = (
@@ -61,13 +58,13 @@ def explain(db: Database, waiting_for: tuple[Failure, ...]) -> Empty | None:
 
 def describe_plans(db: Database) -> list[str]:
     """A sentence for each subscription that gets no automatic call for now."""
-    limits = spend.plan_limits(db)
-    known = last_seen.numbered(db) if limits else []
+    plans = spend.plan_limits(db)
+    known = last_seen.numbered(db) if plans else []
     whose = {a.id: f"Account {number}'s" for number, a in enumerate(known, 1) if len(known) > 1}
     return [
         f"{whose.get(account_id, 'Your')} Claude plan {_PLAN_STATES[limit.state]}, so until "
         f"{clock.local(limit.until, '%Y-%m-%d %H:%M')} grask calls it only when you ask."
-        for account_id, limit in limits.items()
+        for account_id, limit in plans.items()
     ]
 
 
@@ -93,7 +90,7 @@ def _advice_on_follow_ups(db: Database, replaced: dict[str, SeenAccount]) -> lis
     from grask_core.inbox.follow_ups import Obstacles
     from grask_core.storage import claims, schedule
 
-    since, obstacles = clock.ago(days=REPLACED_ACCOUNT_DAYS), Obstacles(db)
+    since, obstacles = clock.ago(days=limits.REPLACED_ACCOUNT_DAYS), Obstacles(db)
     waiting = [
         claims.load(db, topic.claim_id)
         for topic in schedule.overdue(db)

@@ -7,14 +7,14 @@ from argparse import ArgumentParser
 
 from grask_core import paths
 from grask_core.setup import checks, plugin, programs, purge
-from grask_core.setup import install as wiring
+from grask_core.setup import install as setup
 from grask_core.setup import skill as skill_file
 from grask_core.text import printable
 
 
 def install(parser: ArgumentParser, argv: list[str]) -> int:
     parser.parse_args(argv)
-    _say(*wiring.install())
+    _say(*setup.install())
     _say(
         *checks.hook_warnings(),
         "To try it, resume a session that wrote code (`claude --continue`) and type `/grask now`.",
@@ -28,7 +28,7 @@ def uninstall(parser: ArgumentParser, argv: list[str]) -> int:
         "--purge", action="store_true", help="also delete grask's database, logs and other files"
     )
     args = parser.parse_args(argv)
-    _say(*wiring.uninstall())
+    _say(*setup.uninstall())
     if args.purge:
         _say(*purge.purge())
         _say(
@@ -51,7 +51,7 @@ def skill(parser: ArgumentParser, argv: list[str]) -> int:
         )
         print(text, end="")
         return 0
-    wiring.refuse_in_plugin()
+    setup.refuse_in_plugin()
     path = skill_file.path_in(args.dir)
     changed = skill_file.write(path, programs.invocation("grask"))
     _say(f"Wrote {path}." if changed else f"{path} is already current.")

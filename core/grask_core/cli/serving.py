@@ -14,9 +14,9 @@ from grask_core.inbox.inbox import Inbox
 from grask_core.inbox.markdown import as_markdown, code_block
 from grask_core.inbox.result import LETTERS
 from grask_core.setup.checks import hook_warnings
-from grask_core.states import EmptyReason
+from grask_core.states import EmptyReason, LineKind
 from grask_core.storage import questions
-from grask_core.types import Empty, ShownQuestion
+from grask_core.types import Empty, Line, ShownQuestion
 
 
 def serve(parser: ArgumentParser, argv: list[str]) -> int:
@@ -82,21 +82,22 @@ def _recorded(inbox: Inbox, args: Namespace) -> dict[str, Any]:
     require_shown(inbox, args.id)
     question = inbox.question(args.id)
     if args.pick:
-        inbox.pick(question, LETTERS.index(args.pick))
+        result = inbox.pick(question, LETTERS.index(args.pick))
     elif args.skip:
-        inbox.skip(question)
-    elif args.objection_stdin:
-        inbox.reject(question, reason_on_stdin())
+        result = inbox.skip(question)
     else:
-        inbox.reject(question, args.objection)
-    result = inbox.with_return_date(question.id)
+        objection = reason_on_stdin() if args.objection_stdin else args.objection
+        result = inbox.reject(question, objection)
     try:
         waiting = inbox.current(limits.PICKER_OPTIONS)
         following = {"next": served(waiting), **_notice(inbox)}
     except GraskError as error:
         # The answer is stored, so this failure must not hide its result.
         following = {"next": served(Empty(EmptyReason.UNAVAILABLE, str(error)))}
-    return {"outcome": result.outcome, "display": as_markdown(result.lines), **following}
+    # The picker had no heading to show the topic in.
+    has_topic = question.topic and result.right_index is not None
+    topic = [Line(LineKind.TOPIC, f"Topic: {question.topic}")] if has_topic else []
+    return {"outcome": result.outcome, "display": as_markdown([*result.lines, *topic]), **following}
 
 
 def _notice(inbox: Inbox) -> dict[str, str]:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from argparse import ArgumentParser, Namespace, RawDescriptionHelpFormatter
+from argparse import ArgumentParser, Namespace
 
 from grask_core import clock
 from grask_core.cli import audience
+from grask_core.cli.commands import help_for
 from grask_core.errors import GraskError
 from grask_core.inbox.follow_ups import Obstacles
 from grask_core.storage import schedule
@@ -24,12 +25,7 @@ def topics(parser: ArgumentParser, argv: list[str]) -> int:
 
     def action(name: str, summary: str, example: str) -> ArgumentParser:
         added = actions.add_parser(
-            name,
-            help=summary,
-            description=f"{summary[0].upper()}{summary[1:]}.",
-            allow_abbrev=False,
-            epilog=f"example:\n  grask topics {name} {example}".rstrip(),
-            formatter_class=RawDescriptionHelpFormatter,
+            name, help=summary, **help_for(f"topics {name}", summary, example)
         )
         if example:
             added.add_argument("topic", metavar="TOPIC", help=_TOPIC)
