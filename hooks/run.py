@@ -17,7 +17,7 @@ def run() -> int:
     if paths.is_uninstalled():
         from grask_core.setup import marker
 
-        if not marker.holds():
+        if not marker.is_in_force():
             marker.remove()
     if sys.argv[0] == "grask-hook":
         from grask_core import hook

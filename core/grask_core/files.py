@@ -5,14 +5,12 @@ from __future__ import annotations
 import fcntl
 import os
 
-DRAFT_SUFFIX = ".part"
-
 
 def replace(
     path: str, content: bytes, mode: int = 0o600, owner: tuple[int, int] | None = None
 ) -> None:
     """No reader sees half of `content`, and a crash leaves the old file or the new."""
-    draft = f"{path}.{os.getpid()}{DRAFT_SUFFIX}"
+    draft = f"{path}.{os.getpid()}.part"
     descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_NOFOLLOW, 0o600)
     try:
         with open(descriptor, "wb") as file:
@@ -37,11 +35,6 @@ def lock(descriptor: int, wait: bool = False) -> bool:
     return True
 
 
-def share(descriptor: int) -> None:
-    """Take a lock that any number of processes can have at once."""
-    fcntl.flock(descriptor, fcntl.LOCK_SH)
-
-
 def is_locked(path: str) -> bool:
     """Whether a live process has locked the file, alone or with others."""
     try:
@@ -49,3 +42,11 @@ def is_locked(path: str) -> bool:
             return not lock(file.fileno())
     except OSError:
         return False
+
+
+def changed_at(path: str) -> float:
+    """0 if there is no such file. Claude Code deletes old transcripts at any time."""
+    try:
+        return os.path.getmtime(path)
+    except OSError:
+        return 0

@@ -31,6 +31,12 @@ class Checkout(NamedTuple):
     top: str
     repository: str
 
+    @property
+    def main(self) -> str:
+        """The repository's main checkout. A submodule or a bare repository has none but this."""
+        folder, name = os.path.split(real_path(self.repository))
+        return folder if name == ".git" else self.top
+
     def name_in_repository(self, path: str) -> str:
         """The same in every checkout. It need not exist on disk."""
         return os.path.normpath(os.path.join(self.repository, os.path.relpath(path, self.top)))
@@ -74,7 +80,7 @@ class Folders:
         self.names: dict[str, str] = {}
         # The same folder can also be reached through a bind mount, or in another letter case.
         self._inodes: set[tuple[int, int]] = set()
-        self._verdicts: dict[str, bool] = {}
+        self._is_member: dict[str, bool] = {}
         self.add(folders)
 
     def add(self, folders: Iterable[str]) -> None:
@@ -82,7 +88,7 @@ class Folders:
             names = self.disk.every_name(folder)
             self.names.update(dict.fromkeys(names, folder))
             self._inodes.update(filter(None, map(_inode, names)))
-            self._verdicts.clear()
+            self._is_member.clear()
 
     def containing(self, paths: Iterable[str]) -> str | None:
         """The first of these folders that contains any of `paths`."""
@@ -95,11 +101,11 @@ class Folders:
 
     def first_of(self, places: Iterable[str]) -> str | None:
         for place in places:
-            if place not in self._verdicts:
-                self._verdicts[place] = place in self.names or (
+            if place not in self._is_member:
+                self._is_member[place] = place in self.names or (
                     bool(self._inodes) and _inode(place) in self._inodes
                 )
-            if self._verdicts[place]:
+            if self._is_member[place]:
                 return self.names.get(place, place)
         return None
 
@@ -119,7 +125,7 @@ def working_folder() -> str:
 
 
 def real_path(path: str) -> str:
-    """With links resolved. A stored path may be one that this system cannot even spell."""
+    """With links resolved. Never raises, though a stored path may be invalid on this system."""
     try:
         return os.path.realpath(path)
     except (OSError, ValueError):
@@ -177,10 +183,7 @@ def _checkout_at(folder: str) -> Checkout | None:
 
 def _spellings(path: str) -> list[str]:
     path = path.replace("\x00", "")
-    try:
-        return list(dict.fromkeys((os.path.abspath(path), os.path.realpath(path))))
-    except (OSError, UnicodeError):
-        return [os.path.normpath(path)]
+    return list(dict.fromkeys((os.path.abspath(path), real_path(path))))
 
 
 def _inode(path: str) -> tuple[int, int] | None:

@@ -33,13 +33,13 @@ def main() -> int:
             print(f"grask-hook {__version__}")
         # Our own model calls are sessions too, and would set off this hook for ever.
         elif "GRASK_STAGE" not in os.environ and not sys.stdin.isatty():
-            _hand_over(sys.stdin.buffer.read(_PAYLOAD_BYTES))
+            _record_event(sys.stdin.buffer.read(_PAYLOAD_BYTES))
     except BaseException as error:
         _log_failure(error)
     return 0
 
 
-def _hand_over(raw: bytes) -> None:
+def _record_event(raw: bytes) -> None:
     if paths.is_uninstalled():
         return
     _put_standard_library_first()
@@ -76,11 +76,11 @@ def _hand_over(raw: bytes) -> None:
             pass
     # Claude Code may exit as soon as the hook does, so its process must be read now.
     program.remember()
-    detach("begin", path, event_lock, -1 if is_open else _kept_open(transcript), home=home)
+    detach("begin", path, event_lock, -1 if is_open else _open_for_worker(transcript), home=home)
 
 
 def _from_last_reply(idle_event: str) -> str:
-    """The line that `waiting.begin` added. The login or the worktree may have gone since."""
+    """The account and checkout that the last Stop event has. Either may have gone since."""
     try:
         with open(idle_event, encoding="ascii", errors="ignore") as file:
             return "".join(f"\n{line.strip()}" for line in file if line.startswith('{"route"'))
@@ -123,7 +123,7 @@ def _write_event(path: str, event: str) -> int:
     import fcntl
 
     draft = os.path.join(os.path.dirname(path), f"{time.time_ns()}-{os.getpid()}.part")
-    event_lock = _for_worker(paths.open_private(draft, os.O_RDWR | os.O_APPEND))
+    event_lock = _inheritable(paths.open_private(draft, os.O_RDWR | os.O_APPEND))
     try:
         fcntl.flock(event_lock, fcntl.LOCK_EX)
         with open(event_lock, "wb", closefd=False) as file:
@@ -135,7 +135,7 @@ def _write_event(path: str, event: str) -> int:
     return event_lock
 
 
-def _for_worker(descriptor: int) -> int:
+def _inheritable(descriptor: int) -> int:
     """An inheritable copy, above the three standard descriptors, which the worker replaces."""
     import fcntl
 
@@ -144,23 +144,23 @@ def _for_worker(descriptor: int) -> int:
     return copy
 
 
-def _kept_open(transcript: str) -> int:
+def _open_for_worker(transcript: str) -> int:
     """A descriptor for the worker, in case the file is deleted before it looks; -1 if none."""
     try:
-        return _for_worker(os.open(transcript, os.O_RDONLY | os.O_NONBLOCK))
+        return _inheritable(os.open(transcript, os.O_RDONLY | os.O_NONBLOCK))
     except (OSError, ValueError):
         return -1
 
 
 def worker_command(*arguments: object) -> list[str]:
-    # -I and a neutral directory keep the user's project off the import path.
+    # -I keeps the user's project off the import path.
     script = os.path.join(os.path.dirname(os.path.abspath(__file__)), "run_worker.py")
     return [sys.executable, "-I", "-S", "-X", "utf8", script, *map(str, arguments)]
 
 
 def detach(*arguments: object, home: str) -> None:
     """Start run_worker.py in a session of its own."""
-    ready, detached = map(_for_worker, os.pipe())
+    ready, detached = map(_inheritable, os.pipe())
     if os.fork():
         # Claude Code may end this process group next, so wait until the child has left it.
         os.close(detached)
@@ -170,7 +170,7 @@ def detach(*arguments: object, home: str) -> None:
     try:
         os.setsid()
         os.chdir("/")
-        null = _for_worker(os.open(os.devnull, os.O_RDWR))
+        null = _inheritable(os.open(os.devnull, os.O_RDWR))
         for standard in (0, 1, 2):
             os.dup2(null, standard)
         os.close(null)

@@ -6,7 +6,7 @@ EXPIRED_NOTICE_DAYS = 7
 PICKER_OPTIONS = 4
 STORED_OPTIONS = (2, 5)
 OBJECTION_CHARS = 2_000
-# How far back the empty inbox looks for a discard, since captures have no index by verdict.
+# How far back the empty inbox looks for a discarded question, since no index finds one.
 DISCARD_JOBS = 50
 
 # Telling a deliberate key from typing that was meant for somewhere else
@@ -57,9 +57,11 @@ EXCHANGE_REPLIES = 6
 MASK_MARGIN_CHARS = 600
 QUEUED_MESSAGES = 200
 PATH_CHARS = 500
+# The most turns that are taken from one record, such as the answers to a picker.
 RECORD_TURNS = 256
-# Parsed, an empty object takes thirty times its length in memory.
+# A line with more brackets is skipped. Once parsed, `{}` takes thirty times its length in memory.
 LINE_BRACKETS = 400_000
+# The rest of a longer shell script is searched for paths as plain text.
 SCRIPT_TOKENS = 5_000
 
 # Reading a repository
@@ -67,7 +69,7 @@ FILE_BYTES = 5_000_000
 FILE_LINES = 20_000
 CHANGE_BYTES = 8_000_000
 CHANGED_FILES = 300
-# Of each file.
+# The most new lines that are taken from one file.
 NEW_LINES = 2_000
 # A SQL file with this many rows of literal values is data.
 SQL_DATA_ROWS = 3
@@ -83,6 +85,12 @@ LAST_LINE_NUMBER = 1_000_000
 # A private key is recognised by its first or last line, which may be this far from what is shown.
 MASK_MARGIN_LINES = 100
 MASKED_LINE_CHARS = 1_600
+
+# Following a question's lines
+# How long an open inbox trusts what git found.
+SEARCH_SECONDS = 30
+# How many files that contain the lines' longest words are opened, to find a file that moved.
+MOVED_FILES = 50
 
 # Look-ups
 LOOK_UPS = 4
@@ -128,20 +136,20 @@ MASK_PHRASE_CHARS = 1_000
 # An open session
 IDLE_SECONDS = 1_800
 IDLE_POLL_SECONDS = 1
+# A session that stays open gives at most one question in this time.
 IDLE_QUESTION_DAYS = 1
-# A draft of a note that is this old was left by a hook that died.
+# A half-written event that is this old was left by a hook that died.
 DRAFT_EVENT_SECONDS = 1_800
-# Long enough for a process that waits on a note to see that it has gone.
-DISMISSAL_SECONDS = 3
+# How long an uninstall waits for the workers of open sessions to exit.
+WORKER_EXIT_SECONDS = 3
 
 # Sessions that no hook saw
 UNSEEN_DAYS = 7
-UNSEEN_MOST_COUNTED = 20
 # A session that changed this recently may be in the middle of a long turn.
 IN_USE_MINUTES = 60
 # A session's last records can reach the file after its hook has run.
 LATE_WRITE_MINUTES = 10
-# How much of the end of a transcript is searched for its last exchange.
+# How much of the end of a transcript is searched first for its last reply.
 TAIL_BYTES = 256_000
 
 # Model calls
@@ -154,7 +162,6 @@ UNREPORTED_CALL_USD = 0.10
 # The CLI's own default keeps retrying a refused request for three minutes.
 CALL_RETRIES = 2
 CHILD_POLL_SECONDS = 0.05
-FAILURE_DETAIL_CHARS = 400
 # Only this much of each end of an error message is searched for its cause.
 FAILURE_SCAN_CHARS = 4_000
 CALL_EFFORT = "medium"
@@ -166,9 +173,14 @@ CALL_THINKING_TOKENS = 12_000
 CALL_USD = 0.50
 # Each JSON error takes time in proportion to the whole text, so their number needs a bound.
 REPLY_DRAFTS = 200
+# Once this share of a subscription is used, automatic calls wait for its reset.
+PLAN_SHARE = 0.9
+# How long they wait if no reset is reported, and the furthest reset that is believed.
+UNKNOWN_RESET_SECONDS = 3_600
+FURTHEST_RESET_SECONDS = 35 * 86_400
 
 # Storage
-# How many of a project's sessions say which route one that no hook saw may have taken.
+# A session that no hook saw may have used the account of any of its project's latest sessions.
 PROJECT_SESSIONS = 20
 BUSY_SECONDS = 3.0
 WORKER_BUSY_SECONDS = 30.0
@@ -189,13 +201,13 @@ EARLIER_TURNS = 4
 EARLIER_TURN_CHARS = 300
 LONG_REPLY_WORDS = 150
 CANDIDATES = 12
-# How many of those in the code the writer may be shown, one after another.
+# How many candidates from code are tried, one after another.
 CODE_CANDIDATES = 2
 KNOWN_TOPICS = 200
 KNOWN_TOPICS_CHARS = 10_000
 TOPIC_CHARS = 100
 
-# The digest of shipped code
+# The shipped code that is sent
 CODE_CHARS = 12_000
 TEST_CODE_CHARS = 2_500
 CODE_FILES = 60
@@ -205,12 +217,12 @@ CODE_LINE_CHARS = 400
 CONTEXT_LINES = (3, 14)
 SCRATCH_FOLDERS = ("/", "/tmp", "/private/tmp", "/var/tmp")
 
-# Supply follows demand
+# When no more code is read
 WAITING_BEFORE_NO_CODE = 2
 CODE_QUESTIONS_A_DAY = 3
 WAITING_AFTER_CATCH_UP = 3
 
-# The excerpt that the seed and probe stages see, and that is stored with the seed
+# The excerpt that a claim and its question are written from, which is stored with the claim
 EXCERPT_CHARS = 9_000
 WORDS_CODE_CHARS = 3_600
 EXCHANGES_BEFORE = 1
@@ -222,8 +234,10 @@ NEARBY_WORDS_CHARS = 400
 NEARBY_REPLIES_CHARS = 700
 LATER_WORDS_CHARS = 200
 LATER_TURNS = 8
+# A quote that would be cut shorter than this is left out.
+SHORTEST_QUOTE_CHARS = 120
 
-# Seeds and questions
+# Claims and questions
 HYPOTHESIS_WORDS = 8
 FIELD_CHARS = 1_000
 CLAIM_QUOTES = 4
@@ -246,14 +260,15 @@ PASSING_FAILURE_ATTEMPTS = 6
 OTHER_FAILURE_ATTEMPTS = 2
 CLAIM_RETRIES = 2
 
-# The second visit
+# Follow-ups
 MISSED_DAYS = 3
 PASSED_DAYS = 30
 FOLLOW_UP_FAILURES = 3
 FOLLOW_UPS_UNSEEN = 2
+# An excerpt that no follow-up needs is deleted after this long.
 IDLE_EXCERPT_DAYS = 30
 
-# Backing off
+# Stopping when questions are skipped or not seen
 SKIPS_BEFORE_QUIET = 3
 QUIET_DAYS = 7
 UNSEEN_BEFORE_AWAY = 3

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import fcntl
 import os
 import traceback
 
@@ -18,7 +17,8 @@ def write(message: str) -> None:
     # The log is where failures are reported, so its own failure has nowhere to go.
     with contextlib.suppress(OSError):
         path = os.path.join(paths.private_dir(paths.data_dir()), paths.LOG)
-        _rotate(path)
+        if os.path.exists(path) and os.path.getsize(path) >= limits.LOG_BYTES:
+            os.replace(path, os.path.join(paths.data_dir(), paths.OLD_LOG))
         with open(path, "a", encoding="utf-8", opener=paths.open_private) as log:
             log.write(line)
 
@@ -28,14 +28,3 @@ def crash(doing: str, error: BaseException) -> None:
     frames = traceback.extract_tb(error.__traceback__)[-4:]
     places = " > ".join(f"{os.path.basename(frame.filename)}:{frame.lineno}" for frame in frames)
     write(f"{doing}: unexpected {type(error).__name__} at {places}")
-
-
-def _rotate(path: str) -> None:
-    with contextlib.suppress(FileNotFoundError):
-        if os.path.getsize(path) < limits.LOG_BYTES:
-            return
-        with open(path, "rb") as full:
-            # Of two workers that saw it full, the second must not move the fresh log aside too.
-            fcntl.flock(full, fcntl.LOCK_EX)
-            if os.path.getsize(path) >= limits.LOG_BYTES:
-                os.replace(path, os.path.join(os.path.dirname(path), paths.OLD_LOG))

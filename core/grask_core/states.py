@@ -119,7 +119,7 @@ class Obstacle(State):
 class Outcome(State):
     """What the developer did with a question. ERROR closes one too malformed to grade.
 
-    EXPIRED is never stored: it stands for a question that got no answer in time.
+    EXPIRED is never stored: it is for a question that got no answer in time.
     """
 
     PASSED = "passed"

@@ -322,13 +322,13 @@ def test_a_follow_up_that_the_model_refused_is_not_called_due(loop, clock):
 
 def test_after_an_uninstall_no_further_capture_is_begun(loop):
     loop.leave_event(quiet("Sort the imports."))
-    loop.model.reply("triage", lambda _: marker.stop_capturing())
+    loop.model.reply("triage", lambda _: marker.stop_reading())
     assert loop.end(quiet()) == ["triage"]
 
 
 def test_a_worker_that_starts_after_a_purge_makes_no_database(loop):
     note = loop.leave_event(asking())
-    marker.stop_capturing()
+    marker.stop_reading()
     assert worker.main(note, events.take_over(note))
     assert (loop.events(), list(loop.data.glob("*.db"))) == ([], [])
 

@@ -114,12 +114,12 @@ def test_an_interrupted_caller_ends_the_child_and_what_it_started(claude, helper
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux ties a child to its parent")
-def test_a_killed_caller_leaves_no_child_and_no_file(claude):
-    claude.reply("probe", fake.blocked())
+def test_a_killed_caller_leaves_no_child_and_no_file(claude, helper):
+    claude.reply("probe", fake.running(starting(helper), fake.blocked()))
     with subprocess.Popen([sys.executable, "-c", WORKER]) as worker:
         call = claude.wait_for_call("probe")
+        wait_until(helper.exists)
         assert os.listdir(call.cwd) != []
         worker.kill()
-    wait_until_gone(call.pid)
+    wait_until_gone(call.pid, helper.read_text())
     wait_until(lambda: os.listdir(call.cwd) == [])

@@ -21,8 +21,6 @@ from tests.support.questions import add_question, column
 from tests.support.transcripts import Session
 from tests.support.waiting import wait_until
 
-SHIM = '#!/bin/sh\nexec env PYTHONPATH="/plugins/grask/src" python3 -m grask.cli "$@"\n'
-
 
 def test_uninstall_keeps_the_data_and_says_where(capsys):
     main(["install"])
@@ -63,7 +61,6 @@ def test_purge_in_a_shared_folder_deletes_only_our_files(tmp_path, monkeypatch):
 def test_purge_takes_a_corrupt_database_and_what_earlier_releases_left():
     folder = Path(paths.data_dir())
     put(folder / "grask.db", "not a database, whatever its name")
-    put(folder / "grask", SHIM)
     put(folder / "calls" / "node_modules" / ".npmrc", "")
     put(folder / "controls.json", {"pauses": [], "exclusions": [{"path": "/a"}], "settings": []})
     assert main(["uninstall", "--purge"]) == 0

@@ -173,7 +173,7 @@ def test_a_command_that_only_mentions_ours_is_left_alone(command):
     [
         ('{\n  "a": 1,\n}', r"line [23], column \d+"),
         ('\ufeff{\r\n  // why\r\n  "a": 1}', "line 2, column 3"),
-        ('{"a": "NaN",\n "b": NaN}', "it contains NaN"),
+        ('{"a": "NaN",\n "b": NaN}', "not JSON compliant"),
         ('{"a": 1e999}', "Out of range"),
         ("[]", "not contain a JSON object"),
         ('{"hooks": []}', '"hooks" is not an object'),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import glob
+import math
 import os
 import re
 import time
@@ -16,11 +17,6 @@ from grask_core import limits
 from grask_core.change.source_text import NOTEBOOK, lines_of
 from grask_core.folders import Disk
 from grask_core.types import Code, Home, Origin, Place
-
-# How long what git found is trusted, in an inbox that stays open.
-SEARCH_SECONDS = 30
-# How many files that contain the lines' longest words are opened, to find a moved one.
-MOVED_FILES = 50
 
 # What stands in a stored line for a secret, or for the end of a very long line.
 _LEFT_OUT = re.compile(r"\[masked\]|\[…\]")
@@ -97,7 +93,7 @@ class Follower:
 
         if not self.in_background:
             search()
-        elif time.monotonic() > self._searched_at.get(key, -SEARCH_SECONDS) + SEARCH_SECONDS:
+        elif time.monotonic() - self._searched_at.get(key, -math.inf) > limits.SEARCH_SECONDS:
             from threading import Thread
 
             self._searched_at[key] = time.monotonic()
@@ -133,7 +129,7 @@ def _in_another_file(top: str, code: Code) -> Place | None:
     options = ("-IlzF", "--all-match", "--untracked", "--no-color", "--no-recurse-submodules")
     names = git.fields(top, "grep", *options, *longest, ok=(0, 1))
     names.sort(key=lambda name: os.path.basename(name) != os.path.basename(code.path))
-    for name in names[:MOVED_FILES]:
+    for name in names[: limits.MOVED_FILES]:
         path = os.path.join(top, name)
         if not name.endswith(_BACKUPS) and (place := _place_in(path, _read(path), code)):
             return place

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 
 from grask_core.claude import settings
 from grask_core.folders import lineage
@@ -37,21 +35,17 @@ def ignored_in(folder: str) -> list[re.Pattern[str]]:
     """For the paths that a `.gitignore` in or above this folder names. Exceptions are not taken."""
     patterns = []
     for place in lineage(folder):
-        for line in map(str.strip, _text(os.path.join(place, ".gitignore")).splitlines()):
+        for line in map(str.strip, settings.read_text(f"{place}/.gitignore").splitlines()):
             if line and not line.startswith(("#", "!")):
                 patterns.append(_pattern(place, line if "/" in line[:-1] else f"**/{line}"))
     return patterns
 
 
 def _deny_rules(folders: list[str]) -> Iterator[str]:
-    layers = [settings.session_options().given]
-    for path in {path for folder in folders for path in settings.files_in_effect(folder)}:
-        with suppress(ValueError, RecursionError):
-            layers.append(json.loads(_text(path)))
-    for layer in layers:
-        if isinstance(layer, dict):
-            rules = settings.section(layer, "permissions").get("deny")
-            yield from map(str, rules if isinstance(rules, list) else ())
+    layers = [layer for folder in folders for layer in settings.in_effect(folder).values()]
+    for layer in (settings.session_options().given or {}, *layers):
+        rules = settings.section(layer, "permissions").get("deny")
+        yield from map(str, rules if isinstance(rules, list) else ())
 
 
 def _pattern(folder: str, glob: str) -> re.Pattern[str]:
@@ -62,10 +56,3 @@ def _pattern(folder: str, glob: str) -> re.Pattern[str]:
 
     body = _WILDCARD.sub(translated, glob.strip("/"))
     return re.compile(f"{re.escape(folder.rstrip('/'))}/{body}(?:/|$)", re.IGNORECASE)
-
-
-def _text(path: str) -> str:
-    if os.path.isfile(path):
-        with suppress(OSError), open(path, encoding="utf-8-sig", errors="replace") as file:
-            return file.read()
-    return ""

@@ -159,10 +159,7 @@ class Reader:
 def origin_of(folder: str, disk: Disk | None = None) -> Origin | None:
     """The checkout that has this folder in it, if any. The folder itself may be gone."""
     checkout = next((disk or Disk()).checkouts(os.path.realpath(folder)), None)
-    if checkout is None:
-        return None
-    main, name = os.path.split(os.path.realpath(checkout.repository))
-    return Origin(checkout.top, main if name == ".git" else checkout.top)
+    return Origin(checkout.top, checkout.main) if checkout else None
 
 
 def readers_of(origin: Origin, rules: Rules, branches: Iterable[str] = ()) -> list[Reader]:

@@ -1,7 +1,7 @@
 """An account: the login, API key, gateway or cloud provider that a session's requests went to.
 
-A model call runs in a neutral folder, where the project's settings are lost and the user's personal
-ones win. An `Account` has what must be set again so that the call goes to the same place.
+A model call runs outside the project, where its settings are lost and the user's personal ones
+win. An `Account` has what must be set again so that the call goes to the same place.
 """
 
 from __future__ import annotations
@@ -18,6 +18,7 @@ from grask_core import paths
 from grask_core.claude import identity, program, settings
 from grask_core.claude.identity import API_KEY, AUTH_TOKEN, BASE_URL, OAUTH_TOKEN
 from grask_core.claude.settings import NO_OPTIONS, Options, Settings
+from grask_core.folders import real_path
 from grask_core.text import one_line
 
 SCRUB = "CLAUDE_CODE_SUBPROCESS_ENV_SCRUB"
@@ -33,7 +34,7 @@ _OF_ACCOUNT = re.compile(
 )
 _SECRET = re.compile(r"\w+_(KEY|KEY_ID|TOKEN|TOKEN_BEDROCK|SECRET|CREDENTIALS|HEADERS)")
 _FILE = re.compile(r"\w+_(FILE|CONFIG|CONFIG_DIR|CREDENTIALS|CLIENT_CERT|CLIENT_KEY)")
-# The settings that hold a command which fetches a credential.
+# The settings that give a command which fetches a credential.
 _HELPERS = (
     "apiKeyHelper",
     "awsAuthRefresh",
@@ -46,7 +47,7 @@ _UNKNOWN = "unknown: grask could not read the session's command line or its --se
 
 
 class Account(NamedTuple):
-    """`id` and `name` hold no secret and may be stored. The rest stays in memory.
+    """`id` and `name` contain no secret and may be stored. The rest stays in memory.
 
     `hidden` means that this process cannot see the session's credential, and so makes no call.
     `hidden_id` is the id that a hook records if it can learn nothing of the credential.
@@ -98,7 +99,7 @@ def of_hook(project: str | None) -> Account:
             # The session did not take this from its settings, and what it did take is unknown.
             unknown.add(name)
     # A project that has been deleted may have named both this gateway and an apiKeyHelper.
-    is_gone = project is not None and not os.path.isdir(settings.working_folder(project))
+    is_gone = project is not None and not os.path.isdir(settings.existing_folder(project))
     if is_gone and env.get(BASE_URL) != configured.get(BASE_URL) and AUTH_TOKEN not in env:
         unknown |= {API_KEY} - env.keys()
     return _account(env, unknown, found, project)
@@ -148,11 +149,11 @@ def _account(
     as_hooks_see_it = account_of({**env, **_stand_ins([*unknown, *withheld])}, found)
     hidden, at_first = not unknown.isdisjoint(own.facts), facts_given(found)
     return Account(
-        id=_fingerprint(own.facts),
+        id=_id_of(own.facts),
         name=_UNKNOWN if hidden and found.options.given is None else _name(own.name, hidden),
         uses_login=identity.LOGIN in own.facts,
         hidden=hidden,
-        hidden_id=_fingerprint(as_hooks_see_it.facts),
+        hidden_id=_id_of(as_hooks_see_it.facts),
         reply_ids=own.reply_ids,
         environment=_environment(env),
         overrides=_overrides(env, found, project),
@@ -161,10 +162,7 @@ def _account(
 
 
 def _resolved(project: str | None) -> str | None:
-    try:
-        return os.path.realpath(project) if project else None
-    except (OSError, ValueError):
-        return None
+    return real_path(project) if project else None
 
 
 def _applied(found: Settings) -> dict[str, Any]:
@@ -186,8 +184,8 @@ def _withheld(found: Settings) -> set[str]:
         # The session's process cannot be read, so assume an API key wherever one would be withheld.
         names = {API_KEY} if _is_kept_from_hooks(API_KEY, dict(os.environ)) else set()
     # An app that hands the session a token says whose it is. The login may be the same account.
-    holder = [os.environ.get(f"CLAUDE_CODE_{part}_UUID") for part in ("ACCOUNT", "ORGANIZATION")]
-    if all(holder) and tuple(holder) == identity.login(found.state):
+    owner = [os.environ.get(f"CLAUDE_CODE_{part}_UUID") for part in ("ACCOUNT", "ORGANIZATION")]
+    if all(owner) and tuple(owner) == identity.login(found.state):
         names = {name for name in names if not name.startswith(OAUTH_TOKEN)}
     return set(filter(_OF_ACCOUNT.fullmatch, names))
 
@@ -209,7 +207,7 @@ def _as_the_session_read_it(
     for name, value in env.items():
         is_path = _OF_ACCOUNT.fullmatch(name) and _FILE.fullmatch(name)
         if project and is_path and value and not value.startswith("~"):
-            env[name] = os.path.join(settings.working_folder(project), value)
+            env[name] = os.path.join(settings.existing_folder(project), value)
     return env
 
 
@@ -222,7 +220,7 @@ def _helper_identity(found: Settings, project: str | None) -> str:
         return command
     words = re.findall(r"[^\s\"'`;|&<>()\0]+", command)
     relative = [word for word in words if not word.startswith(("/", "~", "$HOME"))]
-    folder = settings.working_folder(project)
+    folder = settings.existing_folder(project)
     names_a_file = any(os.path.isfile(os.path.join(folder, word)) for word in relative)
     runs_in_place = command == found.project.get("apiKeyHelper") and words[:1] == relative[:1]
     if names_a_file or runs_in_place:
@@ -230,7 +228,7 @@ def _helper_identity(found: Settings, project: str | None) -> str:
     return command
 
 
-def _fingerprint(facts: dict[str, str]) -> str:
+def _id_of(facts: dict[str, str]) -> str:
     config = os.path.realpath(paths.claude_config_dir())
     return hashlib.sha256(json.dumps([config, facts], sort_keys=True).encode()).hexdigest()[:16]
 
@@ -254,17 +252,17 @@ def _environment(env: dict[str, str]) -> dict[str, str]:
 
 
 def _overrides(env: dict[str, str], found: Settings, project: str | None) -> dict[str, Any]:
-    """What must be set again in the neutral folder. An empty value switches a thing off."""
+    """What must be set again outside the project. An empty value switches a thing off."""
     applied, personal = _applied(found), found.outside_project()
-    neutral = {**_environment(env), **personal["env"]}
-    names = {*env, *filter(_OF_ACCOUNT.fullmatch, neutral)} - {_HOSTED, "CLAUDE_CONFIG_DIR"}
+    by_default = {**_environment(env), **personal["env"]}
+    names = {*env, *filter(_OF_ACCOUNT.fullmatch, by_default)} - {_HOSTED, "CLAUDE_CONFIG_DIR"}
     overrides: dict[str, Any] = {
-        "env": {name: env.get(name, "") for name in names if env.get(name) != neutral.get(name)}
+        "env": {name: env.get(name, "") for name in names if env.get(name) != by_default.get(name)}
     }
     for helper in _HELPERS:
         command = applied.get(helper)
         if project and isinstance(command, str) and command.strip():
-            folder = shlex.quote(settings.working_folder(project))
+            folder = shlex.quote(settings.existing_folder(project))
             overrides[helper] = f"cd {folder} 2>/dev/null\n{command}"
         elif personal.get(helper) and not command:
             overrides[helper] = ""

@@ -7,7 +7,6 @@ model's JSON in that.
 
 from __future__ import annotations
 
-import contextlib
 import json
 import os
 import re
@@ -49,7 +48,7 @@ _SWITCHES = {
 }
 _THINKING = "MAX_THINKING_TOKENS"
 _EXTRA_BODY = "CLAUDE_CODE_EXTRA_BODY"
-_BOUNDED_FIELDS = ("max_tokens", "thinking", "output_config", "speed", "tools")
+_LIMITED_FIELDS = ("max_tokens", "thinking", "output_config", "speed", "tools")
 # These tie a process to the session that started it.
 _SESSION_VARIABLE = re.compile(
     r"CLAUDECODE|OLDPWD|CLAUDE_(PID|PROJECT_DIR|EFFORT)"
@@ -84,7 +83,7 @@ class Claude:
         try:
             output = self._run(request, most_usd)
             self.plan = plan_report(output)
-            # Words after the checking call's JSON may be an objection. Elsewhere they are harmless.
+            # When a question is being checked, words after the JSON may take the verdict back.
             data, cost = read_reply(output, must_end_text=request.stage == Stage.VERIFY)
         except OSError as error:
             detail = f"could not prepare the call: {error}"
@@ -104,23 +103,23 @@ class Claude:
             raise CallFailed(Failure.NO_CLI, detail, 0.0)
         folder = paths.private_dir(os.path.join(paths.private_dir(paths.data_dir()), paths.CALLS))
         inherited = self._account.environment
-        switches = {**_SWITCHES, **_within_bounds(inherited), "GRASK_STAGE": str(request.stage)}
+        switches = {**_SWITCHES, **_within_limits(inherited), "GRASK_STAGE": str(request.stage)}
         environment = {n: v for n, v in inherited.items() if not _SESSION_VARIABLE.fullmatch(n)}
         environment.update(switches, PWD=folder, PATH=program.search_path(claude))
         overrides = self._account.overrides
         settings = json.dumps({**overrides, **_SETTINGS, "env": {**overrides["env"], **switches}})
-        with contextlib.ExitStack() as files:
-            # Other users can read argv, so only settings that are all our own may go there.
-            if any(overrides.values()) or switches.get(_EXTRA_BODY):
-                settings = files.enter_context(child.private_file(settings, folder))
-            system = files.enter_context(child.private_file(request.system, folder))
-            command = [claude, *_FLAGS, "--max-budget-usd", f"{most_usd:.6g}"]
-            command += ["--settings", settings, "--system-prompt-file", system]
-            return child.run(command, _inert(request.prompt), folder, environment)
+        command = [claude, *_FLAGS, "--max-budget-usd", f"{most_usd:.6g}"]
+        files = {"--system-prompt-file": request.system}
+        # Other users can read argv, so only settings that are all our own may go there.
+        if any(overrides.values()) or switches.get(_EXTRA_BODY):
+            files["--settings"] = settings
+        else:
+            command += ["--settings", settings]
+        return child.run(command, files, _as_plain_text(request.prompt), folder, environment)
 
 
-def _within_bounds(inherited: dict[str, str]) -> dict[str, str]:
-    """A gateway may need thinking off, or fields of its own. Neither may raise our bounds."""
+def _within_limits(inherited: dict[str, str]) -> dict[str, str]:
+    """A gateway may need thinking off, or fields of its own. Neither may raise our limits."""
     switches = {
         _THINKING: "0" if inherited.get(_THINKING) == "0" else str(limits.CALL_THINKING_TOKENS)
     }
@@ -128,11 +127,11 @@ def _within_bounds(inherited: dict[str, str]) -> dict[str, str]:
         fields: dict[str, Any] = dict(json.loads(inherited.get(_EXTRA_BODY, "")))
     except (ValueError, TypeError, RecursionError):
         fields = {}
-    kept = {name: value for name, value in fields.items() if name not in _BOUNDED_FIELDS}
+    kept = {name: value for name, value in fields.items() if name not in _LIMITED_FIELDS}
     return {**switches, _EXTRA_BODY: json.dumps(kept) if kept else ""}
 
 
-def _inert(prompt: str) -> str:
-    """The prompt in a form that the CLI passes on without acting on it."""
+def _as_plain_text(prompt: str) -> str:
+    """The prompt in a form that the CLI will not take for a command or a file to attach."""
     prompt = _MENTION.sub(JOINER, well_formed(prompt))
     return f"Input:\n{prompt}" if _SLASH_COMMAND.match(prompt) else prompt

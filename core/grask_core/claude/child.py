@@ -4,20 +4,20 @@ from __future__ import annotations
 
 import contextlib
 import os
-import signal
 import subprocess
-import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from typing import IO, Callable, NamedTuple
+from typing import IO, NamedTuple
 
 from grask_core import limits
 from grask_core.errors import CallFailed
+from grask_core.paths import open_private
 from grask_core.states import Failure
 from grask_core.text import well_formed
 
-_PR_SET_PDEATHSIG = 1
+# This shell reads the child's process id and waits for its own input to close. That happens even
+# if we are killed outright, so the child never goes on spending, and its files never stay.
+_CLEAN_UP = 'read -r pid; read -r _; [ -z "$pid" ] || kill -9 "-$pid"; command -p rm -f -- "$@"'
 
 
 class Output(NamedTuple):
@@ -26,55 +26,48 @@ class Output(NamedTuple):
     stderr: str
 
 
-def run(command: list[str], prompt: str, folder: str, environment: dict[str, str]) -> Output:
-    with contextlib.ExitStack() as files:
+def run(
+    command: list[str], files: dict[str, str], prompt: str, folder: str, env: dict[str, str]
+) -> Output:
+    """`files` maps a flag to a text. The flag is given the path of a private file with the text."""
+    paths = {flag: os.path.join(folder, f"tmp{os.urandom(4).hex()}") for flag in files}
+    with contextlib.ExitStack() as opened:
         stdin, stdout, stderr = (
-            files.enter_context(tempfile.TemporaryFile(dir=folder)) for _ in range(3)
+            opened.enter_context(tempfile.TemporaryFile(dir=folder)) for _ in range(3)
         )
         stdin.write(prompt.encode())
         stdin.seek(0)
-        try:
-            child = subprocess.Popen(
-                command,
-                stdin=stdin,
-                stdout=stdout,
-                stderr=stderr,
-                cwd=folder,
-                env=environment,
-                start_new_session=True,
-                preexec_fn=_dying_with_this_process(),
-            )
-        except OSError as error:
-            kind = Failure.NO_CLI if isinstance(error, FileNotFoundError) else Failure.CLI_ERROR
-            detail = f"could not start {command[0]}: {error.strerror}"
-            raise CallFailed(kind, detail, 0.0) from error
-        try:
-            _wait(child, [stdout, stderr])
-        finally:
-            # macOS answers with a PermissionError when only zombies are left in the group.
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(child.pid, signal.SIGKILL)
-            child.wait()
-        return Output(child.returncode, _text(stdout), _text(stderr))
-
-
-@contextlib.contextmanager
-def private_file(text: str, folder: str) -> Iterator[str]:
-    """A path to `text`. A shell removes the file once its input closes, so a kill leaves none."""
-    descriptor, path = tempfile.mkstemp(dir=folder)
-    with (
-        open(descriptor, "wb") as file,
-        subprocess.Popen(
-            ["/bin/sh", "-c", 'read -r _; command -p rm -f -- "$0"', path],
+        cleaner = subprocess.Popen(
+            ["/bin/sh", "-c", _CLEAN_UP, "sh", *paths.values()],
             stdin=subprocess.PIPE,
-            cwd="/",
+            stderr=subprocess.DEVNULL,
             env={},
+            text=True,
             start_new_session=True,
-        ),
-    ):
-        file.write(well_formed(text).encode())
-        file.flush()
-        yield path
+        )
+        with cleaner:
+            for flag, path in paths.items():
+                with open(path, "xb", opener=open_private) as file:
+                    file.write(well_formed(files[flag]).encode())
+                command = [*command, flag, path]
+            try:
+                child = subprocess.Popen(
+                    command,
+                    stdin=stdin,
+                    stdout=stdout,
+                    stderr=stderr,
+                    cwd=folder,
+                    env=env,
+                    start_new_session=True,
+                )
+            except OSError as error:
+                kind = Failure.NO_CLI if isinstance(error, FileNotFoundError) else Failure.CLI_ERROR
+                detail = f"could not start {command[0]}: {error.strerror}"
+                raise CallFailed(kind, detail, 0.0) from error
+            print(child.pid, file=cleaner.stdin, flush=True)
+            opened.callback(child.wait)
+            _wait(child, [stdout, stderr])
+        return Output(child.returncode, _text(stdout), _text(stderr))
 
 
 def _wait(child: subprocess.Popen[bytes], outputs: list[IO[bytes]]) -> None:
@@ -92,23 +85,3 @@ def _wait(child: subprocess.Popen[bytes], outputs: list[IO[bytes]]) -> None:
 def _text(file: IO[bytes]) -> str:
     file.seek(0)
     return file.read(limits.CALL_OUTPUT_BYTES).decode("utf-8-sig", "replace")
-
-
-def _dying_with_this_process() -> Callable[[], None] | None:
-    """On Linux, a step for the child to run so that it stops spending when we are killed."""
-    if not sys.platform.startswith("linux"):
-        return None
-    try:
-        import ctypes
-
-        prctl = ctypes.CDLL(None).prctl
-    except (ImportError, OSError, AttributeError):
-        return None
-    parent = os.getpid()
-
-    def arrange() -> None:
-        prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
-        if os.getppid() != parent:
-            os._exit(1)
-
-    return arrange

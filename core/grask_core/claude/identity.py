@@ -32,9 +32,9 @@ _USUAL_VALUES = {BASE_URL: "https://api.anthropic.com", "AWS_PROFILE": "default"
 
 
 class Provider(NamedTuple):
-    """Its variables are `others` and those that start with `prefix`.
+    """A cloud provider. It is set up by the variables that start with `prefix`, and by `others`.
 
-    The variable `label` names the account, which this provider calls a `noun`.
+    An account is named by `noun` and the value of the variable `label`, as in "profile work".
     """
 
     name: str
@@ -83,7 +83,7 @@ _REPLY_IDS: dict[tuple[str, ...], str] = {
 
 
 class Identity(NamedTuple):
-    """`facts` may hold credentials. Those that are variables are under the variable's name.
+    """`facts` tell the account from others, and may contain credentials. Most are variables.
 
     `reply_ids` is a pattern that the id of every reply matches. A gateway's can be anything.
     """
@@ -110,7 +110,7 @@ def describe(env: Mapping[str, str], helper: str, state: dict[str, Any]) -> Iden
         # Claude Code uses an OAuth token only when no other credential is given.
         if helper or API_KEY in env or AUTH_TOKEN in env:
             names.remove(OAUTH_TOKEN)
-    facts.update({n: _lasting_part(n, env[n]) for n in [*names, *_GATEWAY] if n in env})
+    facts.update({n: _stable_part(n, env[n]) for n in [*names, *_GATEWAY] if n in env})
     hosts = [_host(facts[n]) for n in sorted(facts) if n.endswith("_BASE_URL")]
     if hosts:
         return Identity(f"{name} through {hosts[0]}", facts)
@@ -156,9 +156,9 @@ def _is_set(name: str, value: str) -> bool:
     return value.strip().rstrip("/") not in ("", _USUAL_VALUES.get(name))
 
 
-def _lasting_part(name: str, value: str) -> str:
+def _stable_part(name: str, value: str) -> str:
     """What stays the same when a short-lived credential is renewed."""
-    if name in program.LASTING and not value.startswith("eyJ"):
+    if name in program.NEVER_RENEWED and not value.startswith("eyJ"):
         return program.checksum(value)
     if name == "AWS_ACCESS_KEY_ID" and value.startswith("ASIA"):
         # The eight characters after the prefix encode the AWS account.
@@ -166,11 +166,11 @@ def _lasting_part(name: str, value: str) -> str:
     if name == "AWS_BEARER_TOKEN_BEDROCK" and value.startswith("bedrock-api-key-"):
         signed_with = re.search(r"ASIA[A-Z2-7]{8}", _decoded(value.rpartition("-")[2]))
         return signed_with.group() if signed_with else "temporary"
-    value = re.sub(r"eyJ[\w-]+\.(eyJ[\w-]+)\.[\w-]*", _token_holder, value)
+    value = re.sub(r"eyJ[\w-]+\.(eyJ[\w-]+)\.[\w-]*", _token_owner, value)
     return value.strip().rstrip("/")
 
 
-def _token_holder(token: re.Match[str]) -> str:
+def _token_owner(token: re.Match[str]) -> str:
     """Whom a JSON Web Token was issued to, or the whole token if it does not say."""
     try:
         claims = json.loads(_decoded(token[1]))
@@ -187,6 +187,6 @@ def _decoded(base64: str) -> str:
 
 
 def _host(url: str) -> str:
-    """A URL's user name, password, path and query can all hold a secret."""
+    """A URL's user name, password, path and query can all contain a secret."""
     host = re.match(r"\w+://(?:.*@)?([\w.:\[\]-]+)", url)
     return host[1] if host else "a gateway"

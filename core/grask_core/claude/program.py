@@ -22,33 +22,31 @@ _FLAGS_WITH_VALUES = (
     "--system-prompt",
     "--append-system-prompt",
 )
-# One variable can hold 128 KB.
+# The system refuses to start a program with a variable of over 128 KB.
 _SETTINGS_BYTES = 100_000
-# These credentials are not renewed as they are used, so a checksum tells two accounts apart.
-LASTING = ("CLAUDE_CODE_OAUTH_TOKEN", "ANTHROPIC_API_KEY")
+# These credentials do not change by themselves, so a checksum tells two accounts apart.
+NEVER_RENEWED = ("CLAUDE_CODE_OAUTH_TOKEN", "ANTHROPIC_API_KEY")
 _CHECKSUM = "checksum-"
-# The hook's child, the hook, its shells and its launcher lie between us and the session.
+# At most this many processes lie between us and the session: the hook, shells and a launcher.
 _ANCESTORS = 6
 
-_INSTALL_FOLDERS = (
-    "~/.local/bin",
-    "~/.claude/local",
-    "~/.npm-global/bin",
-    "~/.bun/bin",
-    "~/.volta/bin",
+# Where its installers, version managers and editor extensions put it, below the home folder.
+_USUAL_FOLDERS = (
+    ".local/bin",
+    ".claude/local",
+    ".npm-global/bin",
+    ".bun/bin",
+    ".volta/bin",
+    ".nvm/versions/node/*/bin",
+    ".config/nvm/versions/node/*/bin",
+    ".local/share/mise/installs/*/*/bin",
+    ".local/share/mise/installs/claude*/*",
+    ".asdf/installs/*/*/bin",
+    ".local/share/fnm/node-versions/*/installation/bin",
+    ".fnm/node-versions/*/installation/bin",
+    "Library/Application Support/fnm/node-versions/*/installation/bin",
+    ".*/extensions/anthropic.claude-code-*/resources/native-binary",
 )
-# These hold a folder for each version. Each variable moves its manager away from the usual place.
-_VERSION_MANAGERS = (
-    ("NVM_DIR", "~/.nvm", "versions/node/*/bin"),
-    ("NVM_DIR", "~/.config/nvm", "versions/node/*/bin"),
-    ("MISE_DATA_DIR", "~/.local/share/mise", "installs/*/*/bin"),
-    ("MISE_DATA_DIR", "~/.local/share/mise", "installs/claude*/*"),
-    ("ASDF_DATA_DIR", "~/.asdf", "installs/*/*/bin"),
-    ("FNM_DIR", "~/.local/share/fnm", "node-versions/*/installation/bin"),
-    ("FNM_DIR", "~/.fnm", "node-versions/*/installation/bin"),
-    ("FNM_DIR", "~/Library/Application Support/fnm", "node-versions/*/installation/bin"),
-)
-_EDITOR_EXTENSIONS = ".*/extensions/anthropic.claude-code-*/resources/native-binary"
 
 
 def remember() -> None:
@@ -96,8 +94,7 @@ def find() -> str | None:
     return (
         _first_program([path for path in on_path if not path.endswith("/shims/claude")])
         or _first_program([os.environ.get(_SESSION_PROGRAM) or _program_of(_session_pid()) or ""])
-        or _first_program([os.path.expanduser(f"{folder}/claude") for folder in _INSTALL_FOLDERS])
-        or _first_program([*_versioned_installs(), *on_path])
+        or _first_program([*_usual_installs(), *on_path])
     )
 
 
@@ -119,7 +116,11 @@ def withheld() -> dict[str, str] | None:
         return dict(pair.partition("=")[::2] for pair in os.environ[_WITHHELD].split())
     _, _, variables = process.read(_session_pid())
     kept = variables.keys() - os.environ.keys()
-    return {n: checksum(variables[n]) if n in LASTING else "" for n in kept} if variables else None
+    return (
+        {n: checksum(variables[n]) if n in NEVER_RENEWED else "" for n in kept}
+        if variables
+        else None
+    )
 
 
 def checksum(credential: str) -> str:
@@ -169,15 +170,10 @@ def _first_program(candidates: list[str]) -> str | None:
     return None
 
 
-def _versioned_installs() -> list[str]:
-    """Those of version managers and editor extensions, the last to be installed first."""
+def _usual_installs() -> list[str]:
+    """The one that was installed last comes first."""
     import glob
 
-    places = [(os.environ.get(name) or usual, below) for name, usual, below in _VERSION_MANAGERS]
-    found = [
-        path
-        for root, below in [*places, ("~", _EDITOR_EXTENSIONS)]
-        for path in glob.glob(f"{glob.escape(os.path.expanduser(root))}/{below}/claude")
-        if os.path.exists(path)
-    ]
-    return sorted(found, key=os.path.getctime, reverse=True)
+    home = glob.escape(os.path.expanduser("~"))
+    found = (path for folder in _USUAL_FOLDERS for path in glob.glob(f"{home}/{folder}/claude"))
+    return sorted(filter(os.path.exists, found), key=os.path.getctime, reverse=True)

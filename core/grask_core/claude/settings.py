@@ -5,6 +5,7 @@ A bad file counts as empty.
 
 from __future__ import annotations
 
+import glob
 import json
 import os
 import sys
@@ -13,6 +14,7 @@ from typing import Any, NamedTuple
 
 from grask_core import paths
 from grask_core.claude import program
+from grask_core.folders import Disk, working_folder
 
 MANAGED_FOLDER = (
     "/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code"
@@ -57,6 +59,11 @@ def files_in_effect(project: str | None) -> list[str]:
     return list(dict.fromkeys([user_file(), *_project_files(project), *_managed_files()]))
 
 
+def in_effect(project: str | None = None) -> dict[str, dict[str, Any]]:
+    """What each of those files says. The project is the current folder unless it is given."""
+    return {path: read_file(path) for path in files_in_effect(project or working_folder())}
+
+
 def session_options() -> Options:
     """Those of the session that started this process."""
     text, sources = program.options()
@@ -75,9 +82,9 @@ def read(project: str | None, options: Options = NO_OPTIONS) -> Settings:
     ]
     return Settings(
         state,
-        user=_merged([{"env": state.get("env")}, _read(user_file())]),
-        project=_merged(map(_read, project_files)),
-        managed=_merged(map(_read, _managed_files())),
+        user=_merged([{"env": state.get("env")}, read_file(user_file())]),
+        project=_merged(map(read_file, project_files)),
+        managed=_merged(map(read_file, _managed_files())),
         options=options,
     )
 
@@ -88,18 +95,12 @@ def section(values: dict[str, Any], name: str) -> dict[str, Any]:
 
 
 def repository(project: str) -> str:
-    """The main checkout of the repository that holds `project`, or else `project` itself."""
-    folder = project
-    while not os.path.exists(marker := os.path.join(folder, ".git")):
-        if folder == os.path.dirname(folder):
-            return project
-        folder = os.path.dirname(folder)
-    # In a linked worktree, .git is a file that points into the main checkout's .git folder.
-    main, linked, _ = _text(marker).removeprefix("gitdir: ").partition("/.git/worktrees/")
-    return os.path.realpath(os.path.join(folder, main)) if linked and "\0" not in main else folder
+    """The main checkout of the repository that `project` is in, or else `project` itself."""
+    checkout = next(Disk().checkouts(project), None)
+    return checkout.main if checkout else project
 
 
-def working_folder(project: str) -> str:
+def existing_folder(project: str) -> str:
     """A worktree is often removed as its session ends. Its main checkout is then used."""
     return project if os.path.isdir(project) else repository(project)
 
@@ -107,7 +108,7 @@ def working_folder(project: str) -> str:
 def _project_files(project: str | None) -> list[str]:
     if project is None:
         return []
-    folder, home = working_folder(project), os.path.realpath(os.path.expanduser("~"))
+    folder, home = existing_folder(project), os.path.realpath(os.path.expanduser("~"))
     # In the home folder, .claude holds user settings, which CLAUDE_CONFIG_DIR may have replaced.
     files = [] if folder == home else [f"{folder}/.claude/settings.json"]
     files.append(f"{folder}/.claude/settings.local.json")
@@ -116,29 +117,24 @@ def _project_files(project: str | None) -> list[str]:
 
 
 def _managed_files() -> list[str]:
-    folder = f"{MANAGED_FOLDER}/managed-settings.d"
-    try:
-        drop_ins = sorted(name for name in os.listdir(folder) if name.endswith(".json"))
-    except OSError:
-        drop_ins = []
     return [
         f"{MANAGED_FOLDER}/managed-settings.json",
-        *(f"{folder}/{name}" for name in drop_ins),
+        *sorted(glob.glob(f"{glob.escape(MANAGED_FOLDER)}/managed-settings.d/*.json")),
         f"{paths.claude_config_dir()}/remote-settings.json",
     ]
 
 
 def _state() -> dict[str, Any]:
     config, usual = paths.claude_config_dir(), os.path.expanduser("~/.claude")
-    moved = _read(f"{config}/.claude.json") if os.environ.get("CLAUDE_CONFIG_DIR") else {}
+    moved = read_file(f"{config}/.claude.json") if os.environ.get("CLAUDE_CONFIG_DIR") else {}
     # Naming the usual folder starts a second state file, though the login is the same.
     if os.path.realpath(config) == os.path.realpath(usual):
-        return {**_read(f"{usual}.json"), **moved}
+        return {**read_file(f"{usual}.json"), **moved}
     return moved
 
 
 def _merged(layers: Iterable[dict[str, Any]]) -> dict[str, Any]:
-    """`env` is merged by name, and always holds text that an environment can carry."""
+    """`env` is merged by name, and has only text that can be put in a variable."""
     values: dict[str, Any] = {}
     env = {}
     for layer in layers:
@@ -151,15 +147,16 @@ def _merged(layers: Iterable[dict[str, Any]]) -> dict[str, Any]:
     return {**values, "env": env}
 
 
-def _read(path: str) -> dict[str, Any]:
+def read_file(path: str) -> dict[str, Any]:
     try:
-        values = json.loads(_text(path))
+        values = json.loads(read_text(path))
     except (ValueError, RecursionError):
         return {}
     return values if isinstance(values, dict) else {}
 
 
-def _text(path: str) -> str:
+def read_text(path: str) -> str:
+    """Empty if it cannot be read."""
     # Opening a named pipe would wait for ever.
     if not os.path.isfile(path):
         return ""

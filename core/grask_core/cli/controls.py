@@ -49,7 +49,7 @@ def resume(parser: ArgumentParser, argv: list[str]) -> int:
     with open_database() as db:
         was_stopped = stops.current(db)
         stops.resume(db)
-    was_uninstalled = marker.holds()
+    was_uninstalled = marker.is_in_force()
     # On a read-only disk, even deleting a file that is not there fails.
     if os.path.exists(paths.uninstalled_marker()):
         marker.remove()

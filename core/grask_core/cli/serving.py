@@ -39,7 +39,9 @@ def serve(parser: ArgumentParser, argv: list[str]) -> int:
             preferred = [*own, *last]
         found = inbox.current(limits.PICKER_OPTIONS, preferred)
         if isinstance(found, Empty):
-            message = " ".join([found.message, *hook_warnings(beside=found.message)])
+            # These two messages offer the catch-up themselves.
+            is_offered = found.reason in (EmptyReason.NEVER, EmptyReason.RETURNED)
+            message = " ".join([found.message, *hook_warnings(offers_catch_up=not is_offered)])
             return served(found._replace(message=message))
         source = {} if session_id is None else {"from_session": found.id in own}
         return {**served(found), **source, **_notice(inbox)}

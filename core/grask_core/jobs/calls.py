@@ -5,7 +5,7 @@ from __future__ import annotations
 from datetime import timedelta
 from typing import Any, Callable
 
-from grask_core import clock, log
+from grask_core import clock, limits, log
 from grask_core.claude.account import Account
 from grask_core.claude.call import Claude
 from grask_core.claude.output import number
@@ -17,12 +17,6 @@ from grask_core.storage.database import Database
 from grask_core.storage.jobs import Job
 from grask_core.storage.spend import PlanLimit, PlanState
 from grask_core.types import Model, Reply, Request
-
-# Once this share of a subscription is used, automatic calls wait for its reset.
-PLAN_SHARE = 0.9
-# How long they wait if no reset is reported, and the furthest reset that is believed.
-UNKNOWN_RESET_SECONDS = 3600
-FURTHEST_RESET_SECONDS = 35 * 86400
 
 # These use up no attempt: the job waits for a limit to reset, or for the user to do something.
 FREE_OF_ATTEMPTS = (
@@ -83,7 +77,7 @@ def _limit_in(report: dict[str, Any]) -> PlanLimit | None:
     """A plan has limits for five hours and for a week. The full one that resets last counts."""
     by_name = section(report, "unifiedWindows")
     windows = [report, *(section(by_name, name) for name in by_name)]
-    full = [each for each in windows if (number(each.get("utilization")) or 0) >= PLAN_SHARE]
+    full = [each for each in windows if (number(each.get("utilization")) or 0) >= limits.PLAN_SHARE]
     if report.get("isUsingOverage") or report.get("overageInUse"):
         state, full = PlanState.PAID_CREDITS, [report, *full]
     elif report.get("status") == "rejected":
@@ -94,6 +88,6 @@ def _limit_in(report: dict[str, Any]) -> PlanLimit | None:
         return None
     now = clock.now()
     seconds = max(number(each.get("resetsAt")) or 0 for each in full) - now.timestamp()
-    if not 0 < seconds < FURTHEST_RESET_SECONDS:
-        seconds = UNKNOWN_RESET_SECONDS
+    if not 0 < seconds < limits.FURTHEST_RESET_SECONDS:
+        seconds = limits.UNKNOWN_RESET_SECONDS
     return PlanLimit(state, clock.stamp(now + timedelta(seconds=seconds)))

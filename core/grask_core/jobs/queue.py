@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import fcntl
 import os
 from collections.abc import Iterator
 from typing import Callable
@@ -21,7 +22,7 @@ from grask_core.storage.jobs import Job, JobGone
 def at_work() -> Iterator[None]:
     """Enter this before queueing a job, or the inbox will report the job as interrupted."""
     with _lock_file(paths.WORKERS) as lock:
-        files.share(lock)
+        fcntl.flock(lock, fcntl.LOCK_SH)
         yield
 
 

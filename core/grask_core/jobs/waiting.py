@@ -6,17 +6,16 @@ which keeps the waiting process small.
 
 from __future__ import annotations
 
-import contextlib
 import glob
 import os
 import re
 import time
 
-from grask_core import hook, limits, paths
+from grask_core import files, hook, limits, paths
 from grask_core.claude import settings
 from grask_core.storage import config_folders, events
 
-_OUR_HOOK = re.compile(rb'grask-hook|"grask@[^"]*"\s*:\s*true')
+_OUR_HOOK = re.compile(r'grask-hook|"grask@[^"]*"\s*:\s*true')
 # NAME-MARKETPLACE. A copy that `--plugin-dir` loads has another name, and no entry in the settings.
 _INSTALLED_PLUGIN = "grask-grask-tui"
 
@@ -100,11 +99,7 @@ def last_write(transcript_path: str) -> float:
     """When the session, or one of its subagents, last wrote anything."""
     subagents = os.path.join(transcript_path.removesuffix(".jsonl"), "subagents")
     written = glob.glob(os.path.join(glob.escape(subagents), "**", "*.jsonl"), recursive=True)
-    times = [0.0]
-    for path in (transcript_path, *written):
-        with contextlib.suppress(OSError):
-            times.append(os.path.getmtime(path))
-    return max(times)
+    return max(map(files.changed_at, [transcript_path, *written]))
 
 
 def _is_from_a_removed_plugin(project: str | None) -> bool:
@@ -114,11 +109,7 @@ def _is_from_a_removed_plugin(project: str | None) -> bool:
 
 
 def _names_our_hook(settings_files: list[str]) -> bool:
-    for path in filter(os.path.isfile, settings_files):
-        with contextlib.suppress(OSError), open(path, "rb") as file:
-            if _OUR_HOOK.search(file.read()):
-                return True
-    return False
+    return any(_OUR_HOOK.search(settings.read_text(path)) for path in settings_files)
 
 
 class _Wiring:

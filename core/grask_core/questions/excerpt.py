@@ -13,7 +13,6 @@ from grask_core.questions.prompting import is_quoted_from
 from grask_core.text import GAP, clip
 from grask_core.types import Candidate
 
-_SMALLEST_QUOTE = 120
 _TAG_CHARS = 40
 
 
@@ -50,7 +49,7 @@ def _around_words(material: Material, candidate: Candidate) -> Excerpt:
     quotes = []
     for quote in _by_importance(material, candidate, terms):
         room -= _TAG_CHARS
-        if room < min(len(quote.text), _SMALLEST_QUOTE):
+        if room < min(len(quote.text), limits.SHORTEST_QUOTE_CHARS):
             break
         if quote.text:
             quotes.append(quote._replace(text=clip(quote.text, room)))

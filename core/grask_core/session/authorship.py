@@ -41,7 +41,7 @@ _TASK_JSON = re.compile(r'\{[^{}]{0,400}"task_id"\s*:')
 _TYPED_COMMAND = re.compile(r"/[\w:-]+(?:\s|$)")
 _REASON = re.compile(r"the user said:|reason for the rejection:")
 _CLARIFY = "The user wants to clarify these questions"
-_REFUSAL_NOTE = "\nNote: The user's next message"
+_AFTER_REASON = "\nNote: The user's next message"
 _NO_ANSWER = ("(notes only)", "(no option selected)", "(No answer provided)")
 _TYPED_SOURCES = ("typed", "queued")
 
@@ -66,7 +66,7 @@ def developer_turns(record: Record) -> list[str]:
 
 
 def is_plain_output(record: Record, body: list[Record]) -> bool:
-    """Whether a record of tool results has no room for the developer's words, as most have not."""
+    """A quick test that a record of tool results has none of the developer's words, as is usual."""
     if len(body) > 1 or body[0].get("is_error") or "userFeedback" in record:
         return False
     return "questions" not in mapping(record.get("toolUseResult"))
@@ -191,7 +191,7 @@ def _own_words(text: str, record: Record) -> str:
 
 
 def _without_insertions(text: str) -> str:
-    """Cut out marked pastes and what an app or the IDE added. What was typed around them stays."""
+    """Cut out tagged pastes and what an app or the IDE added. What was typed around them stays."""
     kept = []
     never_closed = set()
     copied = at = 0
@@ -210,14 +210,14 @@ def _without_insertions(text: str) -> str:
 
 
 def _around_tools(record: Record, results: list[Record]) -> list[str]:
-    """Reasons for refusing a tool, typed answers to a question, and a note on an approval."""
+    """Reasons for refusing a tool, typed answers to a question, and a comment on an approval."""
     feedback = string(record.get("userFeedback"))
     reasons = [feedback] if feedback else [_refusal_reason(result) for result in results]
     said = [reason for reason in reasons if not reason.lstrip().startswith(_CLARIFY)]
     said += _typed_answers(mapping(record.get("toolUseResult")))
     own = [_own_words(text, {}) for text in said if text]
-    note = prompt_words({}, content(record))
-    return own if note in own or note == "Tool loaded." else [*own, note]
+    comment = prompt_words({}, content(record))
+    return own if comment in own or comment == "Tool loaded." else [*own, comment]
 
 
 def _refusal_reason(result: Record) -> str:
@@ -225,7 +225,7 @@ def _refusal_reason(result: Record) -> str:
         return ""
     text = "\n".join(texts(result.get("content")))
     marker = _REASON.search(text) if text.startswith(_REFUSAL) else None
-    return text[marker.end() :].partition(_REFUSAL_NOTE)[0] if marker else ""
+    return text[marker.end() :].partition(_AFTER_REASON)[0] if marker else ""
 
 
 def _typed_answers(outcome: Record) -> list[str]:

@@ -1,9 +1,9 @@
 """The `parentUuid` tree of a transcript, and which of its records a rewind abandoned.
 
 A rewind leaves two prompts that follow the same record, and the earlier one's branch is never
-written to again. If it is, two terminals share the session, and both branches stand. Nothing else
-is evidence: parallel tool calls, local commands, automatic compaction and lost lines also fork or
-break the chain, and there every turn is real.
+written to again. If it is, two terminals share the session, and both branches are live. Nothing
+else shows a rewind: parallel tool calls, local commands, automatic compaction and lost lines
+also fork or break the chain, and undo no turn.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ _PREVIOUS = 0
 
 
 class Kind(IntEnum):
-    """Bookkeeping and local commands are passive: a prompt is seen to follow what they follow."""
+    """PASSIVE is bookkeeping or a local command, which is passed over to find a prompt's parent."""
 
     PASSIVE = 0
     WORK = 1
@@ -27,7 +27,7 @@ PASSIVE, WORK, PROMPT = Kind
 
 
 class Branches:
-    """Each record is a node, numbered in file order. Node 0 stands for the start of the file.
+    """Each record is a node, numbered in file order. Node 0 is the start of the file.
 
     Most files are one straight chain, so the tree is built only once a prompt is seen to leave it.
     """
@@ -72,33 +72,33 @@ class Branches:
         dropped = bytearray(count)
         if not self._may_fork:
             return dropped
-        anchors = self._anchors(dropped)
+        parents = self._active_parents(dropped)
         # For each node: the latest record below it, and the latest prompt that follows it directly.
         last_written = array("i", range(count))
         last_prompt = array("i", [0]) * count
         for node in range(count - 1, 0, -1):
             if kinds[node] != PASSIVE and not dropped[node]:
-                anchor = anchors[node]
-                last_written[anchor] = max(last_written[anchor], last_written[node])
+                parent = parents[node]
+                last_written[parent] = max(last_written[parent], last_written[node])
                 if kinds[node] == PROMPT:
-                    dropped[node] = last_written[node] < last_prompt[anchor]
-                    last_prompt[anchor] = last_prompt[anchor] or node
+                    dropped[node] = last_written[node] < last_prompt[parent]
+                    last_prompt[parent] = last_prompt[parent] or node
         for node in range(1, count):
-            dropped[node] |= dropped[anchors[node]]
+            dropped[node] |= dropped[parents[node]]
         return dropped
 
-    def _anchors(self, repeats: bytearray) -> array[int]:
-        """Each node's nearest ancestor that is not passive. Marks repeated uuids in `repeats`."""
+    def _active_parents(self, repeats: bytearray) -> array[int]:
+        """Each node's nearest ancestor that is not passive. Also finds the `repeats` of a uuid."""
         first_with: dict[int, int] = {self._ids[0]: 0}
         first_to_miss: dict[int, int] = {}
-        anchors = array("i", [0]) * len(self._ids)
-        for node in range(1, len(anchors)):
+        parents = array("i", [0]) * len(self._ids)
+        for node in range(1, len(parents)):
             uuid, wanted = self._ids[node], self._parents[node]
             parent = node - 1 if wanted == _PREVIOUS else first_with.get(wanted)
             if parent is None:
-                # A line that was not read stood just before the first record to name it.
+                # The parent's line was skipped. Assume that it came just before its first child.
                 parent = first_to_miss.setdefault(wanted, node) - 1
             parent = first_with.get(self._ids[parent], parent)
-            anchors[node] = anchors[parent] if self._kinds[parent] == PASSIVE else parent
+            parents[node] = parents[parent] if self._kinds[parent] == PASSIVE else parent
             repeats[node] = first_with.setdefault(uuid, node) != node
-        return anchors
+        return parents

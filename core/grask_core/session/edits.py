@@ -21,13 +21,11 @@ def in_order(
     turns = index.turns
     times, started = _turns_by_time(index, dropped) if subagents else ([], [])
     # A call counts once. A subagent's own record of it has line numbers, so that one wins.
-    seen: set[bytes] = set()
-    logs = []
-    for log in (*subagents, index):
-        first_copies = {call.id: call for call in reversed(log.tools.writing)}
-        logs.append([call for call in log.tools.writing if first_copies[call.id] is call])
-        logs[-1] = [call for call in logs[-1] if call.id not in seen]
-        seen.update(first_copies)
+    first_copies: dict[bytes, ToolCall] = {}
+    logs = [
+        [call for call in log.tools.writing if first_copies.setdefault(call.id, call) is call]
+        for log in (*subagents, index)
+    ]
     for call in merge(*logs, key=lambda call: call.time):
         if call.log:
             # Only time links a subagent's file to a turn.

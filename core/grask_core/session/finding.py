@@ -9,6 +9,8 @@ import re
 
 from grask_core import clock, paths
 from grask_core.errors import GraskError
+from grask_core.files import changed_at
+from grask_core.folders import Disk, lineage
 from grask_core.session.reader import open_transcript
 from grask_core.session.subagents import is_agent_file
 
@@ -22,31 +24,27 @@ def filed_transcripts(session_id: str | None = None) -> list[str]:
     name = "*" if session_id is None else glob.escape(session_id)
     found = glob.glob(os.path.join(projects, "*", f"{name}.jsonl"))
     own = [p for p in found if os.path.isfile(p) and not is_agent_file(os.path.basename(p))]
-    return sorted(own, key=_changed_at, reverse=True)
+    return sorted(own, key=changed_at, reverse=True)
 
 
 def recent_transcripts(days: float) -> list[str]:
     since = clock.now().timestamp() - days * 86_400
-    return [path for path in filed_transcripts() if _changed_at(path) >= since]
+    return [path for path in filed_transcripts() if changed_at(path) >= since]
 
 
 def latest_in(folder: str) -> str | None:
     """The latest session that a person had in this folder, or else higher up in its repository."""
-    filed = filed_transcripts()
-    folders = [os.path.realpath(folder)]
-    while not os.path.exists(os.path.join(folders[-1], ".git")) and folders[-1] != os.sep:
-        folders.append(os.path.dirname(folders[-1]))
-    for place in folders[:1] if folders[-1] == os.sep else folders:
+    filed, folder = filed_transcripts(), os.path.realpath(folder)
+    checkout = next(Disk().checkouts(folder), None)
+    top = checkout.top if checkout else folder
+    for place in (each for each in lineage(folder) if each.startswith(top)):
         for path in filed:
             if filed_under(os.path.basename(os.path.dirname(path))) == filed_under(place):
                 with contextlib.suppress(GraskError), open_transcript(path) as transcript:
                     has_work = transcript.turns or transcript.edits
                     is_here = os.path.realpath(transcript.cwd or place) == place
-                    if (
-                        has_work
-                        and is_here
-                        and (transcript.is_from_an_app or not transcript.is_scripted)
-                    ):
+                    is_a_persons = transcript.is_from_an_app or not transcript.is_scripted
+                    if has_work and is_here and is_a_persons:
                         return path
     return None
 
@@ -57,17 +55,10 @@ def located(path: str) -> str:
         return path
     folder, name = os.path.split(path)
     pattern = os.path.join(glob.escape(os.path.dirname(folder)), "*", glob.escape(name))
-    return max(filter(os.path.isfile, glob.glob(pattern)), key=_changed_at, default=path)
+    return max(filter(os.path.isfile, glob.glob(pattern)), key=changed_at, default=path)
 
 
 def filed_under(project: str) -> str:
     """Claude Code counts in UTF-16 units, so an emoji becomes two dashes."""
     dashed = re.sub("[^A-Za-z0-9]", lambda odd: "--" if odd[0] > "\uffff" else "-", project)
     return dashed[:_FOLDER_NAME_CHARS]
-
-
-def _changed_at(path: str) -> float:
-    # Claude Code deletes old transcripts at any time.
-    with contextlib.suppress(FileNotFoundError):
-        return os.path.getmtime(path)
-    return 0.0

@@ -1,4 +1,7 @@
-"""The paths that a session named or was shown. They only exclude it, so a doubtful word counts."""
+"""The paths that a session named or was shown, to tell whether it reached an excluded folder.
+
+A missed path could leak and a wrong one is harmless, so any word that may be a path counts.
+"""
 
 from __future__ import annotations
 
@@ -13,7 +16,7 @@ from grask_core import limits
 from grask_core.session import shell
 from grask_core.session.records import Record, texts
 
-# Text that is written into a file opens nothing that it mentions.
+# A path that is only mentioned in text written to a file has not been opened.
 WRITTEN_TEXT = ("content", "old_string", "new_string", "new_source", "edits")
 
 _is_named_for_a_path = lru_cache(re.compile(r"path|file|dir|folder|cwd", re.IGNORECASE).search)

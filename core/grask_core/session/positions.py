@@ -16,9 +16,9 @@ _HASH_BYTES = 8
 class Name(NamedTuple):
     """What, with its words, tells a turn from every other. A field is empty where it is unknown.
 
-    Users' databases hold hashes of these, so changing how one is spelt sends history again. The
-    Agent SDK's fork gives each record a new uuid and a `forkedFrom`, and the last a new timestamp,
-    so the fields after `own` are the names by which a turn is still known in a fork.
+    Hashes of these are stored, so a change to their spelling would send old turns again.
+    When the Agent SDK forks a session, every record gets a new uuid, and the last one a new time.
+    The fields after `own` leave those out, or use `forkedFrom`, so that the turn is still known.
     """
 
     own: str

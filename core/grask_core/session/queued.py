@@ -1,6 +1,6 @@
 """Messages typed while the agent works: one turn each, however many records carry it.
 
-An `enqueue` holds the text. `dequeue` means that a prompt record follows, `popAll` that it was
+An `enqueue` has the text. `dequeue` means that a prompt record follows, `popAll` that it was
 withdrawn, and `remove` that the agent took it in mid-turn, with or without an attachment after it.
 """
 
@@ -14,7 +14,6 @@ from grask_core.session import authorship
 from grask_core.session.positions import CANCELLED, Name, TurnPosition, sample
 from grask_core.session.records import Record, mapping, string
 
-_REMEMBERED_MESSAGES = 10_000
 _DELIVERED = (None, "absorbed_mid_turn")
 
 
@@ -43,7 +42,6 @@ class Queue:
 
     def operation(self, record: Record, offset: int, node: int, time: float, after: Name) -> None:
         """`after` names the latest prompt."""
-        self._bound_memory()
         operation, body = record.get("operation"), record.get("content")
         message = _Message(sample(authorship.queued_words(body)), offset, time)
         if operation == "enqueue":
@@ -67,7 +65,6 @@ class Queue:
                 self._deliver(message, offset, node, after, guessed)
 
     def attachment(self, record: Record, offset: int, node: int, time: float, after: Name) -> None:
-        self._bound_memory()
         words = sample(authorship.queued_words(mapping(record["attachment"]).get("prompt")))
         if not words:
             return
@@ -100,10 +97,6 @@ class Queue:
         self._removed.clear()
         self._removals.clear()
         self._attachments.clear()
-
-    def _bound_memory(self) -> None:
-        if len(self._removals) + len(self._attachments) > _REMEMBERED_MESSAGES:
-            self.start_afresh()
 
     def _take(self, words: str) -> _Message | None:
         for place, message in enumerate(self._waiting):

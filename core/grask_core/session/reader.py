@@ -153,7 +153,7 @@ class Transcript:
         end = bisect_left(self._replies, following[0]) if following else None
         chosen = self._replies[first:end]
         if len(chosen) > limits.EXCHANGE_REPLIES:
-            # The first answers the developer and the last sums up. Short ones between only narrate.
+            # The first reply answers the developer and the last sums up. Short ones say little.
             room = limits.EXCHANGE_REPLIES - 2
             longest = nlargest(room, chosen[1:-1], key=lambda reply: reply.length)
             chosen = [chosen[0], *sorted(longest), chosen[-1]]
@@ -171,8 +171,8 @@ def _sendable(raw: str, limit: int) -> str:
     """Text as it may leave this package: printable, masked, and only then clipped."""
     margin = limits.MASK_MARGIN_CHARS
     head_size, tail_size = text.clip_ends(limit)
-    # Only the ends will be kept, so each is masked alone, with a margin for the word that marks a
-    # secret. A word that the cut split is dropped. A private key can outrun any margin.
+    # Only the ends will be kept, so each is masked alone, with a margin for a word such as
+    # "password". A word that the cut split is dropped. A private key can be longer.
     if len(raw) > limit + 2 * margin and "PRIVATE KEY" not in raw:
         head = _masked(raw[: head_size + margin].rstrip(_VISIBLE_ASCII))
         tail = _masked(raw[-tail_size - margin :].lstrip(_VISIBLE_ASCII))

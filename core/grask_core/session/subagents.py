@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import glob
 import os
 from collections import Counter
 from collections.abc import Collection
+from contextlib import suppress
 from itertools import islice
 
 from grask_core.errors import GraskError
@@ -28,31 +30,19 @@ def index_subagents(path: str, session_ids: Collection[str], skipped: Counter[st
 
 def read_at(log: str, offset: int | None) -> records.Record:
     """An empty record if the file has gone since it was indexed."""
-    try:
-        with records.open_file(log) as stream:
-            return records.read_at(stream, offset)
-    except (GraskError, OSError):
-        return {}
+    with suppress(GraskError, OSError), records.open_file(log) as stream:
+        return records.read_at(stream, offset)
+    return {}
 
 
 def _subagent_files(path: str, session_ids: Collection[str]) -> list[str]:
     """Those under SESSION/subagents/, and those that older versions keep beside the session."""
-    path = os.path.realpath(path)
-    found = [
-        os.path.join(folder, name)
-        for folder, _, names in os.walk(os.path.join(path.removesuffix(".jsonl"), "subagents"))
-        for name in names
-        if is_agent_file(name)
-    ]
-    project, own_name = os.path.split(path)
-    if is_agent_file(own_name):
+    project, name = os.path.split(os.path.realpath(path))
+    if is_agent_file(name):
         return []
-    try:
-        beside = [
-            os.path.join(project, name) for name in filter(is_agent_file, os.listdir(project))
-        ]
-    except (OSError, ValueError):
-        beside = []
+    below = glob.escape(os.path.join(project, name.removesuffix(".jsonl"), "subagents"))
+    found = glob.glob(f"{below}/**/agent-*.jsonl", recursive=True)
+    beside = glob.glob(f"{glob.escape(project)}/agent-*.jsonl")
     return sorted(found + [file for file in beside if _session_of(file) in session_ids])
 
 
@@ -61,12 +51,8 @@ def is_agent_file(name: str) -> bool:
 
 
 def _session_of(path: str) -> str | None:
-    try:
-        with records.open_file(path) as stream:
-            for _, record in islice(records.read(stream, Counter()), _OPENING_RECORDS):
-                session_id = record.get("sessionId")
-                if session_id and type(session_id) is str:
-                    return session_id
-    except (GraskError, OSError):
-        pass
+    with suppress(GraskError, OSError), records.open_file(path) as stream:
+        for _, record in islice(records.read(stream, Counter()), _OPENING_RECORDS):
+            if session_id := records.string(record.get("sessionId")):
+                return session_id
     return None

@@ -103,7 +103,7 @@ class ToolLog:
             self._ran_in[call_id] = {folder}
         if name not in _NEVER_WRITING:
             # Some gateways number calls from 0 in every session, so the text is part of the id.
-            # Users' databases hold these ids, so changing one would send its edit again.
+            # These ids are stored, so a change to their spelling would send old edits again.
             written = "|".join([string(arguments.get(key)) for key in _TEXT_ARGUMENTS])
             text_id = hashed(written if path or script else repr(arguments)).hex()
             own_id = hashed(f"{call_id}|0|{path}|{text_id}")

@@ -10,8 +10,8 @@ from typing import Any
 
 from grask_core import limits
 from grask_core.claude import account, identity, program
-from grask_core.claude.settings import section
-from grask_core.setup import programs, settings_file
+from grask_core.claude.settings import in_effect, section
+from grask_core.setup import programs
 from grask_core.setup.check import Check, Status
 
 _LOG_IN = "Run `claude auth login`."
@@ -69,7 +69,7 @@ def _login_status(path: str) -> dict[str, Any]:
 def _login(here: account.Account, status: dict[str, Any]) -> Check:
     uses = f"Sessions in this folder use {here.name}"
     if here.hidden or here.hidden_id != here.id:
-        scrubbed = any(identity.is_on(env.get(account.SCRUB)) for env in _environments().values())
+        scrubbed = any(identity.is_on(str(e.get(account.SCRUB))) for e in _environments().values())
         cause = f" while {account.SCRUB} is set" if scrubbed else ""
         detail = (
             f"{uses}, whose credential Claude Code withholds from hooks{cause}. "
@@ -102,10 +102,7 @@ def _billing(here: account.Account, status: dict[str, Any]) -> Iterator[Check]:
         yield Check("billing", Status.NOTE, detail)
 
 
-def _environments() -> dict[str, dict[str, str]]:
+def _environments() -> dict[str, dict[str, Any]]:
     """The variables that each place sets. A later place overrides an earlier one."""
     places = {"the environment": dict(os.environ)}
-    for file in settings_file.in_effect():
-        env = section(file.values, "env")
-        places[file.path] = {name: str(value) for name, value in env.items()}
-    return places
+    return places | {path: section(each, "env") for path, each in in_effect().items()}

@@ -1,4 +1,4 @@
-"""Checks of the database, and of recent jobs."""
+"""Checks of the database, recent jobs and the excluded folders."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from grask_core import clock, limits, paths
 from grask_core.errors import StorageError
 from grask_core.inbox import outcome_words, reasons, why_waiting
-from grask_core.setup import check_exclusions
+from grask_core.privacy.exclusions import Excluded, cause, may_name, way_out
 from grask_core.setup.check import RUN_AGAIN, Check, Status
 from grask_core.states import Failure, JobState, Verdict
 from grask_core.storage import damage, events, jobs, stops
@@ -78,7 +78,7 @@ def _activity(db: Database) -> Iterator[Check]:
     waiting_for = tuple(kind for kind in underway.waiting_for if kind != Failure.UNSTORED)
     if waiting := why_waiting.explain(db, waiting_for):
         yield Check("waiting", Status.NOTE, waiting.message)
-    yield from check_exclusions.exclusions(db)
+    yield from _exclusions(db)
     if stop := stops.current(db):
         yield Check("hold", Status.NOTE, reasons.describe_stop(stop))
     yield _spend(db)
@@ -100,14 +100,14 @@ def _last_jobs(db: Database) -> Check:
     failed = [row["verdict"] == Verdict.ERROR for row in rows]
     if not any(failed):
         return Check("captures", Status.OK, detail)
-    cause = rows[failed.index(True)]["detail"] or "no cause was stored"
+    latest = rows[failed.index(True)]["detail"] or "no cause was stored"
     keeps_failing = (
         sum(failed[: limits.DOCTOR_FAILURES_IN_A_ROW]) == limits.DOCTOR_FAILURES_IN_A_ROW
     )
     return Check(
         "captures",
         Status.FAIL if keeps_failing else Status.NOTE,
-        f"{detail} The latest failure: {cause}.",
+        f"{detail} The latest failure: {latest}.",
         "If calls fail, check that `claude -p hello` answers. `grask retry` lists what can be "
         f"tried again. The log is {os.path.join(paths.data_dir(), paths.LOG)}.",
     )
@@ -121,3 +121,22 @@ def _spend(db: Database) -> Check:
     return Check(
         "spend", Status.NOTE, f"{detail} Jobs wait.", "`grask budget USD` changes the cap."
     )
+
+
+def _exclusions(db: Database) -> Iterator[Check]:
+    excluded = Excluded(db)
+    by_command = excluded.by_command()
+    for folder in dict.fromkeys([*by_command, *excluded.by_file()]):
+        detail = f"Some sessions are not read, because {cause(db, folder)}."
+        if folder not in by_command:
+            # A checkout that has been deleted, with its `.graskignore`, needs no attention.
+            if os.path.isdir(folder) or any(excluded.disk.checkouts(folder)):
+                yield Check("exclusion", Status.NOTE, detail, way_out(db, folder))
+        elif os.path.exists(folder):
+            yield Check("exclusion", Status.OK, detail)
+        else:
+            name = one_line(folder) if may_name(folder) else "A folder"
+            fix = (
+                "If it has moved, exclude its new path. If it is gone, use `grask exclude --undo`."
+            )
+            yield Check("exclusion", Status.NOTE, f"{name} is excluded, but cannot be found.", fix)

@@ -8,6 +8,7 @@ import sqlite3
 import sys
 from collections.abc import Iterator
 
+from grask_core.claude import settings
 from grask_core.setup import hook_entry, plugin, programs, settings_file, skill
 from grask_core.setup.check import Check, Status
 from grask_core.version import __version__
@@ -24,9 +25,9 @@ def python() -> Iterator[Check]:
 def hooks() -> list[Check]:
     """A finding for each install and plugin. Empty if there is none."""
     entries = [
-        (entry, settings.path)
-        for settings in settings_file.in_effect()
-        for entry in hook_entry.find(settings.values)
+        (entry, path)
+        for path, values in settings.in_effect().items()
+        for entry in hook_entry.find(values)
     ]
     # The entries of one install have the same finding, which is given once.
     found = [*dict.fromkeys(_entry(*each) for each in entries), *map(_plugin, plugin.enabled())]

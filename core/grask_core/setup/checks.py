@@ -31,22 +31,19 @@ def hook_is_wired() -> bool:
         return True
     return any(
         all(os.path.exists(word) for word in entry.words if os.path.isabs(word))
-        for file in settings_file.in_effect()
-        for entry in hook_entry.find(file.values)
+        for values in settings.in_effect().values()
+        for entry in hook_entry.find(values)
     )
 
 
-def hook_warnings(beside: str = "") -> list[str]:
-    """Why sessions are not being read, each with its fix. Starts no process.
-
-    `beside` is the message shown with them. If it offers the catch-up, that is not offered twice.
-    """
+def hook_warnings(offers_catch_up: bool = True) -> list[str]:
+    """Why sessions are not being read, each with its fix. Starts no process."""
     if _has_only_asked():
         found = [_SECOND_STEP]
-    elif marker.holds():
+    elif marker.is_in_force():
         found = [*_switched_off()]
     else:
-        found = [*_switched_off(), *_unwired(), *_unseen_sessions(_CATCH_UP not in beside)]
+        found = [*_switched_off(), *_missing_hook(), *_unseen_sessions(offers_catch_up)]
     return [one_line(f"{check.detail} {check.fix}") for check in found]
 
 
@@ -62,7 +59,7 @@ def _has_only_asked() -> bool:
     return False
 
 
-def _unwired() -> Iterator[Check]:
+def _missing_hook() -> Iterator[Check]:
     if hook_is_wired():
         return
     try:
@@ -75,11 +72,13 @@ def _unwired() -> Iterator[Check]:
 
 
 def _switched_off() -> Iterator[Check]:
-    if marker.holds():
+    if marker.is_in_force():
         command = _typed("resume") if hook_is_wired() else "`grask install`"
         detail = f"{_OFF}: it was uninstalled."
         yield Check("installed", Status.FAIL, detail, f"Run {command} to turn it on again.")
-    if path := settings_file.disabling_hooks():
+    switches = [each for each in settings.in_effect().items() if "disableAllHooks" in each[1]]
+    path, values = switches[-1] if switches else ("", {})
+    if values.get("disableAllHooks") is True:
         detail = f"Hooks are switched off in {path}."
         fix = "Sessions that use that file are not read until you remove disableAllHooks from it."
         yield Check("hooks enabled", Status.FAIL, detail, fix)
@@ -95,14 +94,14 @@ def _is_barred_by_policy() -> bool:
     return managed.get("allowManagedHooksOnly") is True and not has_ours
 
 
-def _unseen_sessions(offers_fix: bool = True) -> Iterator[Check]:
+def _unseen_sessions(offers_catch_up: bool = True) -> Iterator[Check]:
     from grask_core.setup import unseen
 
     # A database that cannot be used is reported elsewhere.
     with contextlib.suppress(StorageError):
         if count := unseen.count():
             detail = f"{counted(count, 'recent session')} went unseen by any hook."
-            fix = f"Run {_typed(_CATCH_UP)} to catch up." if offers_fix else ""
+            fix = f"Run {_typed(_CATCH_UP)} to catch up." if offers_catch_up else ""
             yield Check("unseen", Status.NOTE, detail, fix)
 
 
@@ -122,7 +121,7 @@ def run_checks() -> list[Check]:
     checks: dict[str, Callable[[], Iterable[Check]]] = {
         "python": check_wiring.python,
         "claude": check_claude.claude,
-        "hook": lambda: check_wiring.hooks() or _unwired(),
+        "hook": lambda: check_wiring.hooks() or _missing_hook(),
         "hooks enabled": _switched_off,
         "skill": check_wiring.standalone_skill,
         "database": check_data.database,

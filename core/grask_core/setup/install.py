@@ -12,7 +12,7 @@ from grask_core import files, paths
 from grask_core.claude.settings import user_file
 from grask_core.errors import GraskError
 from grask_core.setup import hook_entry, marker, plugin, programs, settings_file, skill
-from grask_core.setup.settings_file import Settings
+from grask_core.setup.settings_file import SettingsFile
 from grask_core.storage import config_folders
 
 
@@ -49,7 +49,7 @@ def uninstall() -> list[str]:
     """Remove the hook and the skill, and say what was done. The data stays."""
     in_some_project = any(record.get("projectPath") for record in plugin.installs())
     if not (plugin.in_use() or in_some_project):
-        marker.stop_capturing(sparing=config_folders.others(paths.data_dir()))
+        marker.stop_reading(sparing=config_folders.others(paths.data_dir()))
     done = _remove_hook()
     if skill.remove(skill.path_in()):
         done.append(f"Removed the /grask skill, {skill.path_in()}.")
@@ -87,14 +87,14 @@ def _remove_hook() -> list[str]:
 
 
 @contextlib.contextmanager
-def _refusing(settings: Settings) -> Iterator[None]:
+def _refusing(settings: SettingsFile) -> Iterator[None]:
     try:
         yield
     except (ValueError, RecursionError) as error:
         raise GraskError(f"In {settings.path}, {error}. It has been left as it is.") from error
 
 
-def _before_install(settings: Settings) -> str | None:
+def _before_install(settings: SettingsFile) -> str | None:
     """The backup's text, if adding our entries is all that has changed since it was made."""
     with contextlib.suppress(GraskError, ValueError):
         backup = settings_file.read(settings_file.backup_path())
@@ -106,7 +106,7 @@ def _before_install(settings: Settings) -> str | None:
     return None
 
 
-def _save(settings: Settings, content: str, by_hand: str) -> list[str]:
+def _save(settings: SettingsFile, content: str, by_hand: str) -> list[str]:
     kept = []
     if settings.content is not None:
         # We could replace a read-only file, but the user made it read-only on purpose.

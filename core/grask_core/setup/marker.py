@@ -14,7 +14,7 @@ from grask_core.storage import events
 _TEXT = b"grask reads no session while this file exists. `grask install` or `resume` deletes it.\n"
 
 
-def stop_capturing(sparing: Sequence[str] = ()) -> None:
+def stop_reading(sparing: Sequence[str] = ()) -> None:
     """Write the file, and stop the workers that are waiting for a session to go idle.
 
     The sessions of the config folders in `sparing` go on waiting.
@@ -22,16 +22,16 @@ def stop_capturing(sparing: Sequence[str] = ()) -> None:
     write(paths.claude_config_dir())
     spared = tuple(os.path.join(folder, "projects", "") for folder in sparing)
     with contextlib.ExitStack() as opened:
-        dismissed = []
+        waiting = []
         for path in events.open_sessions(paths.data_dir()).values():
             if (event := events.read(path)) and event.transcript_path.startswith(spared):
                 continue
             with contextlib.suppress(FileNotFoundError):
-                dismissed.append(opened.enter_context(open(path, "r+b")).fileno())
+                waiting.append(opened.enter_context(open(path, "r+b")).fileno())
                 os.unlink(path)
         # Wait for idle workers to exit. One that keeps its lock is already reading.
-        deadline = time.monotonic() + limits.DISMISSAL_SECONDS
-        while not all(map(files.lock, dismissed)) and time.monotonic() < deadline:
+        deadline = time.monotonic() + limits.WORKER_EXIT_SECONDS
+        while not all(map(files.lock, waiting)) and time.monotonic() < deadline:
             time.sleep(limits.CHILD_POLL_SECONDS)
 
 
@@ -42,11 +42,10 @@ def write(config_folder: str) -> None:
         files.replace(os.path.join(config_folder, name), _TEXT)
 
 
-def holds() -> bool:
+def is_in_force() -> bool:
     """Whether grask is uninstalled: the file exists, and the plugin was not installed after it."""
-    try:
-        written = os.path.getmtime(paths.uninstalled_marker())
-    except OSError:
+    written = files.changed_at(paths.uninstalled_marker())
+    if not written:
         return False
     installed = (clock.parse(record.get("installedAt")) for record in plugin.installs())
     return not any(when and when.timestamp() > written for when in installed)

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import os
 import sys
+from collections.abc import Iterable
 from typing import Any
 
 from grask_core import paths
-from grask_core.claude.settings import section
-from grask_core.errors import GraskError
-from grask_core.setup import settings_file
+from grask_core.claude import settings
 
 NAME = "grask"
 _CHECKOUT = os.path.realpath(os.path.join(__file__, "..", "..", "..", ".."))
@@ -28,13 +27,13 @@ def words_for_a_shell() -> list[str]:
 
 def enabled() -> list[str]:
     """Each as NAME@MARKETPLACE. grask 0.1's plugin has the same name, and is among them."""
-    return enabled_by([file.values for file in settings_file.in_effect()])
+    return enabled_by(settings.in_effect().values())
 
 
-def enabled_by(layers: list[dict[str, Any]]) -> list[str]:
+def enabled_by(layers: Iterable[dict[str, Any]]) -> list[str]:
     switches: dict[str, object] = {}
     for values in layers:
-        switches.update(section(values, "enabledPlugins"))
+        switches.update(settings.section(values, "enabledPlugins"))
     return [
         plugin_id for plugin_id, on in switches.items() if on and plugin_id.startswith(f"{NAME}@")
     ]
@@ -48,10 +47,7 @@ def in_use() -> bool:
 def installs(plugin_id: str | None = None) -> list[dict[str, Any]]:
     """Claude Code's records of one plugin, or of every plugin with our name."""
     path = os.path.join(paths.claude_config_dir(), "plugins", "installed_plugins.json")
-    try:
-        plugins = section(settings_file.read(path).values, "plugins")
-    except GraskError:
-        return []
+    plugins = settings.section(settings.read_file(path), "plugins")
     return [
         record
         for name, records in plugins.items()

@@ -2,22 +2,21 @@
 
 from __future__ import annotations
 
-import contextlib
 import json
 import os
 import re
 import stat
-from typing import Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple
 
 from grask_core import files
-from grask_core.claude.settings import files_in_effect, user_file
+from grask_core.claude.settings import user_file
 from grask_core.errors import GraskError
 
 # These code points can only be written as escapes. The range left out stands for raw bytes.
 _LONE_SURROGATE = re.compile("[\ud800-\udc7f\udd00-\udfff]")
 
 
-class Settings(NamedTuple):
+class SettingsFile(NamedTuple):
     """`content` is the whole file, or None if there is no file."""
 
     path: str
@@ -40,10 +39,10 @@ def read_text(path: str) -> str | None:
         raise GraskError(f"{path} could not be read: {error.strerror}.") from error
 
 
-def read(path: str) -> Settings:
+def read(path: str) -> SettingsFile:
     content = read_text(path)
     try:
-        return Settings(path, content, _parse(content or ""))
+        return SettingsFile(path, content, _parse(content or ""))
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         fault = f"is not valid JSON in UTF-8 ({place}: {error.msg})"
@@ -58,19 +57,14 @@ def _parse(content: str) -> dict[str, Any]:
     text = content.removeprefix("\ufeff")
     if not text.strip(" \t\r\n"):
         return {}
-    values = json.loads(text, parse_constant=_refuse)
+    values = json.loads(text)
     if not isinstance(values, dict):
         raise ValueError("does not contain a JSON object")
     return values
 
 
-def _refuse(constant: str) -> NoReturn:
-    """Python reads NaN and Infinity, and Claude Code does not."""
-    raise ValueError(f"is not valid JSON: it contains {constant}")
-
-
 def as_text(values: dict[str, Any]) -> str:
-    """Laid out as Claude Code lays it out. Raises ValueError for a number that is too large."""
+    """Laid out as Claude Code lays it out. Raises ValueError for NaN and infinity."""
     text = json.dumps(values, indent=2, ensure_ascii=False, allow_nan=False)
     return _LONE_SURROGATE.sub(lambda found: json.dumps(found[0])[1:-1], text) + "\n"
 
@@ -86,22 +80,3 @@ def write(path: str, content: str, new_mode: int) -> None:
         files.replace(target, content.encode(errors="surrogateescape"), mode, owner)
     except OSError as error:
         raise GraskError(f"{path} could not be written: {error.strerror}.") from error
-
-
-def in_effect() -> list[Settings]:
-    """The readable files that apply in this folder. A later one overrides an earlier one."""
-    try:
-        here: str | None = os.getcwd()
-    except OSError:
-        here = None
-    found = []
-    for path in files_in_effect(here):
-        with contextlib.suppress(GraskError):
-            found.append(read(path))
-    return found
-
-
-def disabling_hooks() -> str | None:
-    """The path of the file that switches every hook off in this folder, if one does."""
-    setting = [found for found in in_effect() if "disableAllHooks" in found.values]
-    return setting[-1].path if setting and setting[-1].values["disableAllHooks"] is True else None
