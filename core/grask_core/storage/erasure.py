@@ -26,7 +26,7 @@ from grask_core.storage.controls import (
     Kind,
     hashed,
 )
-from grask_core.storage.sessions import paths_of
+from grask_core.storage.sessions import places_worked_in
 
 # What a muted topic is called once every wording of it is erased.
 FORGOTTEN_TOPIC = "(a forgotten topic)"
@@ -92,10 +92,9 @@ def catch_up(db: Connection, controls: Controls) -> None:
                WHERE c.session_id = n.session_id AND kind = ?), triaged_at) FROM sessions n""",
             JobKind.SESSION,
         )
-        sessions = []
+        places, sessions = places_worked_in(db), []
         for session_id, read_at in last_read:
-            places = paths_of(db, session_id, only_worked_in=True)
-            above = {folder for path in places for folder in lineage(path)}
+            above = {folder for path in places[session_id] for folder in lineage(path)}
             names = map(hashed, (EVERYTHING, session_id, *above))
             if any(forgotten.get(name, "") >= read_at for name in names):
                 sessions.append(session_id)

@@ -3,39 +3,40 @@
 from __future__ import annotations
 
 import os
+from collections import defaultdict
 
 from grask_core import limits
 from grask_core.states import JobKind
 from grask_core.storage.connection import Connection, strings
 
 
-def paths_of(db: Connection, session_id: str, only_worked_in: bool = False) -> list[str]:
-    """The folder that the session began in, and then every other path that it is known to use.
-
-    `only_worked_in` leaves out what it only looked at.
-    """
-    cwd = db.value("SELECT cwd FROM sessions WHERE session_id = ?", session_id)
-    found = [cwd]
-    for kind, paths, worked_in in db.rows(
-        "SELECT kind, paths, worked_in FROM captures WHERE session_id = ?", session_id
-    ):
-        if not only_worked_in:
-            found += strings(paths)
-        elif kind not in (JobKind.FOLLOW_UP, JobKind.RETRY):
-            found += strings(worked_in or paths)
-    for checkout, project, refs in db.rows(
-        "SELECT checkout, project, refs FROM seeds WHERE session_id = ?", session_id
-    ):
-        found += [checkout, project]
-        # All that grask 0.1 kept of the edits is each claim's `file:line` references.
-        if cwd and not checkout:
-            found += [os.path.join(cwd, ref.split(":")[0]) for ref in strings(refs)]
-    return list(dict.fromkeys(filter(None, found)))
+def paths_of(db: Connection, session_id: str) -> list[str]:
+    """Every path that the session ran in, edited or looked at."""
+    found = _paths(db, "paths", "session_id = ?", session_id).get(session_id, [])
+    return list(dict.fromkeys(found))
 
 
 def places_worked_in(db: Connection) -> dict[str, list[str]]:
-    ids = db.column("SELECT session_id FROM sessions")
-    return {each: paths_of(db, each, only_worked_in=True) for each in ids}
+    """For each session, the folders that it ran in, starting with its first, and its edits."""
+    # A follow-up or a retry has a copy of all of its session's paths.
+    edited = f"""CASE WHEN kind NOT IN ('{JobKind.FOLLOW_UP}', '{JobKind.RETRY}')
+                 THEN coalesce(worked_in, paths) END"""
+    return _paths(db, edited, "1")
+
+
+def _paths(db: Connection, of_job: str, where: str, *values: str) -> dict[str, list[str]]:
+    cwds = dict(map(tuple, db.rows(f"SELECT session_id, cwd FROM sessions WHERE {where}", *values)))
+    found = defaultdict(list, {name: [cwd] if cwd else [] for name, cwd in cwds.items()})
+    for name, paths in db.rows(f"SELECT session_id, {of_job} FROM captures WHERE {where}", *values):
+        found[name] += strings(paths)
+    for name, checkout, project, refs in db.rows(
+        f"SELECT session_id, checkout, project, refs FROM seeds WHERE {where}", *values
+    ):
+        found[name] += filter(None, (checkout, project))
+        # All that grask 0.1 kept of the edits is each claim's `file:line` references.
+        if cwds.get(name) and not checkout:
+            found[name] += [os.path.join(cwds[name], ref.split(":")[0]) for ref in strings(refs)]
+    return found
 
 
 def last_read_at(db: Connection, session_id: str) -> str | None:
