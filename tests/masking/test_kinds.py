@@ -43,6 +43,7 @@ def test_a_known_token_in_a_path_is_hidden():
         'psycopg2.connect(\n+    os.getenv("HOST"),\n+    5432,\n+    "app",\n+    "§",\n+)',
         "new Sequelize('shop', 'root', '§', { dialect: 'mysql' })",
         'WiFi.begin(ssid, "§");',
+        'new SftpClient("files.example.com", 22, "app", "§");',
         'wlan.connect("Home", "§")',
         'conn.simple_bind_s("cn=admin,dc=example", "§")',
         'smtp.PlainAuth("", "bot@example.com", "§", host)',
@@ -88,6 +89,21 @@ def test_the_secret_alone_is_masked(place, secret):
 @pytest.mark.parametrize("host", ["https://example.com", "https://example.com:8443", "example.com"])
 def test_a_web_address_is_no_file_path(host):
     assert "9f86" not in mask(f"{host}/feed/9f86d081884c7d659a2feaa0c55ad015/all.json")
+
+
+def test_a_password_with_a_dot_is_not_taken_for_a_host():
+    assert "Otter" not in mask("imap.authenticate('PLAIN', 'desk', 'Qu1et.Otter')")
+
+
+@pytest.mark.parametrize("cast", [".toByte()", " as u8"])
+def test_key_bytes_with_a_cast_are_masked(cast):
+    row = ", ".join(f"0x{byte:02X}{cast}" for byte in BYTES[:16])
+    assert mask(f"val key = arrayOf({row})") == "val key = arrayOf([masked])"
+
+
+def test_a_phrase_on_several_lines_is_masked():
+    rows = [" ".join(WORDS[start : start + 4]) for start in (0, 4, 8)]
+    assert mask("Keep:\n" + "\n".join(rows)) == "Keep:" + "\n[masked]" * 3
 
 
 def test_a_key_on_several_lines_keeps_them():

@@ -18,7 +18,8 @@ from grask_core.privacy.masking.shapes import (
 # This is matched against lowered text.
 _CALL = re.compile(
     r"(?:connect(?:ion)?|log_?[io]n|sign_?in|auth(?:enticat(?:e|ion|or))?|credentials?|creds"
-    r"|basic|ldap\w{0,9}[._]bind|bind_s|pdo|mysqli|sequelize|wifi\.begin|softap|addap)"
+    r"|basic|ldap\w{0,9}[._]bind|bind_s|pdo|mysqli|sequelize|wifi\.begin|softap|addap"
+    r"|(?:ftps?|ssh|scp|smtp|imap|pop3)_?client)"
     r"(?:_?(?:async|as|to|user|token|provider|with\w{1,24}))?(?: ?\(| ?[=:] ?[(\[])"
 )
 _STRING = r"\"(?:[^\"\\\n]|\\.){0,200}\"|'(?:[^'\\\n]|\\.){0,200}'|`[^`\n]{0,200}`"
@@ -33,7 +34,8 @@ _USER = re.compile(
     r"[\"'`]$|(?![\"'`]).*(?:user|login|email|ssid)"
 )
 _ADDRESS = re.compile(
-    r"(?i)[\"'`](?:localhost.*|\w+:(?://|\w+[:=]).*|[\d.:]{7,}|[\w.@-]+\.[a-z]{2,}(?:[:/].*)?|)[\"'`]$"
+    r"(?i)[\"'`](?:localhost.*|\w+:(?://|\w+[:=]).*|[\d.:]{7,}"
+    r"|[\w.@-]+\.(?-i:[a-z]{2,}|[A-Z]{2,})(?:[:/].*)?|)[\"'`]$"
     r"|\d+$|(?![\"'`]).*(?:host|server|ur[il]|dsn|addr|port)"
 )
 # Signals and graphs have a `connect` too, so that word needs another sign of a login.

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from grask_core import limits
 from grask_core.privacy.masking.shapes import Span
 
-_NUMBER = r"(?:0[xX][0-9a-fA-F]{1,16}|\d{1,3})(?:_?[uUi]8?)?(?![\w.])"
+_NUMBER = r"(?:0[xX][0-9a-fA-F]{1,16}|\d{1,3})(?:_?[uUi]8?)?(?:\.toU?Byte\(\)| as [ui]8)?(?![\w.])"
 _COMMA = r",(?: {0,8}(?://|#)[^\n]{0,80})?[\s+-]{0,80}(?:\(byte\) ?)?"
 _NUMBERS = re.compile(
     rf"(?=[\d\\])(?:(?<![\w.]){_NUMBER}(?:{_COMMA}{_NUMBER}){{3,}}|(?:\\x[0-9a-fA-F]{{2}}){{8,}})"
@@ -25,8 +25,10 @@ _WORD = (
     r"(?!(?:the|and|for|with|are|was|not|but|from|has|its|your|our|should|would|which|does|than"
     r"|ipsum)\b)[a-z]{3,8}\b"
 )
-_PHRASE = re.compile(rf"\b{_WORD}(?: {_WORD}){{11,}}")
-_MANY_WORDS = re.compile(r" [a-z]{3,8}(?: [a-z]{3,8}){10}")
+# A phrase can run over several lines, with at least four words on each line after the first.
+_GAP = rf"(?: |\r?\n[+-]?(?={_WORD}(?: {_WORD}){{3}}))"
+_PHRASE = re.compile(rf"\b{_WORD}(?:{_GAP}{_WORD}){{11,}}")
+_MANY_WORDS = re.compile(r" [a-z]{3,8}(?:\s{1,2}[+-]?[a-z]{3,8}){10}")
 # After a word for a wallet, the words may also be numbered, quoted or on lines of their own.
 _WALLET = re.compile(r"mnemonic|wallet|bip-?39|metamask|(?:seed|recovery|backup).?(?:phrase|word)")
 _LISTED_PHRASE = re.compile(rf"(?i)\b{_WORD}(?:[\s\d\"',.)+|-]{{1,40}}{_WORD}){{11,}}")
