@@ -1,5 +1,6 @@
 """Sessions that grask 0.1 read before the switch. It kept a time, and no record of turns."""
 
+import json
 import re
 import sqlite3
 from contextlib import closing
@@ -102,3 +103,8 @@ def test_forgetting_a_project_takes_its_rows_that_have_no_folder(loop, stored):
     other = stored(asking(cwd="/home/dev/shop-site"), "error")
     assert "Erased 2 sessions" in loop.grask("forget", "--project", "/home/dev/shop", "-y").out
     assert column("SELECT session_id FROM sessions") == [other.session_id]
+
+
+def test_what_it_spent_counts_in_the_total_and_not_against_today(loop):
+    figures = json.loads(loop.grask("stats", "--json").out)
+    assert (figures["spend_usd"], figures["spent_today_usd"]) == (0.4, 0)

@@ -44,7 +44,7 @@ class Kind(State):
     EXCLUDED_TURN = "excluded_mark"  # its id: the hash of the folder that kept it unread
     WITHHELD_TURN = "withheld_mark"  # its id: YES, or FORGOTTEN if stored forks must lose it too
     FORGOTTEN = "forgotten"  # the hash of a session's id, a folder or EVERYTHING: when
-    ACCOUNT = "route"  # the hash of a session's id: its account's fingerprint, a space and its name
+    ACCOUNT = "route"  # the hash of a session's id: its account's id, a space and its name
     SETTING = "setting"  # its name: JSON
     COPIED_FILE = "copied_file"  # the hash of a linked file whose entries were copied here: YES
 

@@ -112,7 +112,7 @@ def release(path: str, event_lock: int) -> None:
 
 
 def listing(data_dir: str, suffix: str = ENDED) -> list[str]:
-    """Oldest first. GRASK_HOME may hold other things, so only the hook's own names count."""
+    """Oldest first. GRASK_HOME may contain other files, so only the hook's names count."""
     return [
         path
         for name, path in _named(data_dir, suffix).items()
