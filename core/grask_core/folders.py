@@ -118,7 +118,7 @@ def lineage(path: str) -> Iterator[str]:
 
 
 def working_folder() -> str:
-    """The root folder stands in for one that has been deleted."""
+    """The root folder, if the current one has been deleted."""
     with suppress(OSError):
         return os.getcwd()
     return os.sep

@@ -53,7 +53,7 @@ def _record_event(raw: bytes) -> None:
     is_open, is_headless = _field(payload, "hook_event_name") == "Stop", entrypoint == "sdk-cli"
     if is_open and is_headless:
         return
-    # The payload itself is not stored, because it can hold the session's last reply.
+    # The payload itself is not stored, because it can contain the session's last reply.
     event = _as_json(
         transcript_path=transcript,
         cwd=_field(payload, "cwd"),
@@ -168,6 +168,7 @@ def detach(*arguments: object, home: str) -> None:
         os.close(ready)
         return
     try:
+        environment = {**os.environ, **paths.config_variable(), "GRASK_HOME": home}
         os.setsid()
         os.chdir("/")
         null = _inheritable(os.open(os.devnull, os.O_RDWR))
@@ -176,7 +177,7 @@ def detach(*arguments: object, home: str) -> None:
         os.close(null)
         os.close(ready)
         os.close(detached)
-        os.execve(sys.executable, worker_command(*arguments), {**os.environ, "GRASK_HOME": home})
+        os.execve(sys.executable, worker_command(*arguments), environment)
     finally:
         os._exit(1)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 
 DATABASE = "grask.db"
 # An empty file beside a database that has been set up. Without it, a database that had been emptied
@@ -30,6 +31,17 @@ def _from_environment(name: str) -> str | None:
 
 def claude_config_dir() -> str:
     return _from_environment("CLAUDE_CONFIG_DIR") or os.path.expanduser("~/.claude")
+
+
+def config_variable() -> dict[str, str]:
+    """What a process in another folder needs in its environment to find the same config folder.
+
+    Only a relative CLAUDE_CONFIG_DIR is changed, and not on macOS, whose Keychain finds a login by
+    the variable's exact spelling.
+    """
+    given = os.environ.get("CLAUDE_CONFIG_DIR") or "~"
+    stays = given.startswith(("/", "~")) or sys.platform == "darwin"
+    return {} if stays else {"CLAUDE_CONFIG_DIR": claude_config_dir()}
 
 
 def uninstalled_marker() -> str:

@@ -76,7 +76,7 @@ def test_grask_now_asks_about_the_session_that_it_is_typed_in(cli):
     assert outcomes() == ["passed"]
 
 
-def test_a_purge_stops_an_open_session_and_a_plugin_installed_later_captures(real_cli, tmp_path):
+def test_a_purge_stops_an_open_session_and_a_plugin_installed_later_reads(real_cli, tmp_path):
     real_cli.run("grask", "install")
     real_cli.run("grask", "exclude", real_cli.project)
     session = open_session(real_cli, idle_seconds=600)

@@ -8,6 +8,7 @@ import pytest
 
 from grask_core import paths
 from tests.end_to_end.driving import press_until, stages
+from tests.setup.helpers import put
 from tests.support.fake_claude import ANSWER, DISTRACTORS, EXPLANATION, HYPOTHESIS, QUESTION
 from tests.support.mock_api import ApiError, Text, ToolUse
 from tests.support.repositories import Project
@@ -123,3 +124,31 @@ def test_a_rate_limit_defers_the_job_and_a_retry_pays_only_for_the_rest(real_cli
     real_cli.run("grask", "retry", "--go")
     assert wait_for_queue(real_cli, pending=True)["question"] == QUESTION
     assert stages(real_cli)[before:] == ["probe", "verify"]
+
+
+def test_a_relative_config_folder_gives_the_call_the_sessions_login(real_cli):
+    config = real_cli.project.parent / "config"
+    real_cli.environment["CLAUDE_CONFIG_DIR"] = "../config"
+    real_cli.environment["GRASK_HOME"] = paths.data_dir()
+    del real_cli.environment["ANTHROPIC_API_KEY"]
+    login = {"accessToken": "made-up", "scopes": ["user:inference"], "expiresAt": 4e12}
+    put(config / ".credentials.json", {"claudeAiOauth": login})
+    put(config / ".claude.json", (real_cli.home / ".claude.json").read_text())
+    run_a_session(real_cli)
+    wait_for_queue(real_cli, pending=True)
+    sent_with = {request.headers["authorization"] for request in real_cli.api.stage_requests}
+    assert sent_with == {"Bearer made-up"}
+
+
+def test_after_a_new_api_key_no_surface_blames_the_usage_limit(real_cli):
+    real_cli.api.reply("probe", ApiError(429))
+    run_a_session(real_cli)
+    wait_for_queue(real_cli, reason="deferred")
+    real_cli.api.reply("probe")
+    real_cli.environment["ANTHROPIC_API_KEY"] = "sk-ant-another-made-up-key"
+    for command in ([], ["doctor"], ["retry"]):
+        said = real_cli.run("grask", *command).stdout
+        assert "`grask accounts merge 1 2`" in said
+        assert "usage limit" not in said
+    real_cli.run("grask", "accounts", "merge", 1, 2)
+    assert "a question is waiting" in real_cli.run("grask", "retry", "--go").stdout

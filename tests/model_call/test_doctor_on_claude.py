@@ -1,4 +1,4 @@
-"""What `grask doctor` says of the CLI and of this folder's route."""
+"""What `grask doctor` says of the CLI and of this folder's account."""
 
 import json
 
@@ -33,7 +33,7 @@ def test_an_old_cli_is_told_which_version_is_needed(programs, version, status):
     assert status == "ok" or (OLDEST_CLI in found.detail and "claude update" in found.fix)
 
 
-def test_the_projects_own_route_is_named_and_needs_no_login(programs, tmp_path):
+def test_the_projects_own_account_is_named_and_needs_no_login(programs, tmp_path):
     FakeClaude(programs, logged_in=False)
     env = {"CLAUDE_CODE_USE_BEDROCK": "1", "AWS_PROFILE": "work"}
     (tmp_path / ".claude/settings.local.json").write_text(json.dumps({"env": env}))

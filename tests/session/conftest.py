@@ -31,6 +31,6 @@ def said(read):
 
     def said(source):
         transcript = read(source)
-        return [transcript.words(mark.turn) for mark in transcript.turns]
+        return [transcript.words(each.turn) for each in transcript.turns]
 
     return said

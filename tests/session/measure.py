@@ -15,7 +15,7 @@ def labelled_turns():
     for labels in PUBLIC_DATA.glob("transcripts/*/*.expected.json"):
         expected = json.loads(labels.read_text(encoding="utf-8"))
         with open_transcript(str(labels).replace(".expected.json", ".jsonl")) as transcript:
-            turns = [transcript.words(mark.turn) for mark in transcript.turns]
+            turns = [transcript.words(each.turn) for each in transcript.turns]
         for kind in ("must_include", "must_exclude"):
             tally[kind] += len(expected[kind])
             tally[kind, "found"] += sum(any(t in words for words in turns) for t in expected[kind])

@@ -172,7 +172,7 @@ def test_only_typed_answers_are_turns(said, answer, notes, multiple, expected):
 def test_two_answers_in_one_record_are_two_turns(read, said):
     session = answered({"How?": "no idea", "When?": "no idea"})
     assert said(session) == ["no idea", "no idea"]
-    assert len({mark.identity for mark in read(session).turns}) == 2
+    assert len({each.identity for each in read(session).turns}) == 2
 
 
 @pytest.mark.parametrize("name", ["/grask", "/grask:grask"])

@@ -37,10 +37,10 @@ SAVES = {
 def test_another_way_of_saving_changes_nothing(read, save):
     session = dialogue()
     plain, other = read(session), read(SAVES[save](session))
-    assert [mark[:3] for mark in other.turns] == [mark[:3] for mark in plain.turns]
+    assert [each[:3] for each in other.turns] == [each[:3] for each in plain.turns]
     assert list(other.edits) == list(plain.edits)
     assert [other.exchange(turn) for turn in (0, 1)] == [plain.exchange(turn) for turn in (0, 1)]
-    assert (files_of(other), other.records, other.skipped) == (files_of(plain), plain.records, {})
+    assert (files_of(other), other.skipped) == (files_of(plain), {})
 
 
 @pytest.mark.parametrize("flaw", [b"\xff", b"\x00", b"\\u0000", b"\\udcb2"])

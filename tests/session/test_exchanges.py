@@ -13,7 +13,7 @@ def test_an_exchange_runs_to_the_next_turn(read):
     session = Session().user("fix it").agent("Looking.").edit("/shop/a.py", "x\ny", "x\nz")
     transcript = read(session.agent("Done.").user("why?").edit("/shop/b.py", "", "one\ntwo\n"))
     assert transcript.exchange(0) == Exchange(0, "fix it", ("Looking.", "Done."))
-    assert [(mark.edit, mark.turn) for mark in transcript.edits] == [(0, 0), (1, 1)]
+    assert [(each.edit, each.turn) for each in transcript.edits] == [(0, 0), (1, 1)]
     assert files_of(transcript) == ["/shop/a.py", "/shop/b.py"]
 
 
@@ -83,7 +83,7 @@ def test_a_subagents_edit_belongs_to_the_turn_under_way(clock, read, tmp_path, l
     Session(session_id="agent-b2").edit("/elsewhere/b.md", "", "y").write(tmp_path)
     clock.advance(minutes=1)
     transcript = read(session.user("why?"))
-    assert [mark.turn for mark in transcript.edits] == [1]
+    assert [each.turn for each in transcript.edits] == [1]
     assert transcript.written(0).patches == [("/shop/a.md", 1, "", "x")]
     assert files_of(transcript) == ["/shop/a.md"]
     assert set(transcript.folders) == {session.cwd, helper.cwd}
@@ -98,7 +98,7 @@ def test_an_edit_that_is_relayed_and_in_a_subagents_file_counts_once(read, tmp_p
     (relayed,) = read(session).edits
     helper.write(tmp_path / session.session_id / "subagents")
     transcript = read(session)
-    assert [mark.identity for mark in transcript.edits] == [relayed.identity]
+    assert [each.identity for each in transcript.edits] == [relayed.identity]
     assert transcript.written(0).patches == [("/shop/a.py", 1, "a\nb", "a\nc")]
 
 
@@ -121,7 +121,7 @@ def test_the_facts_of_a_session(clock, read):
     transcript = read(session.result("output " * 500, cwd="/home/dev/other"))
     assert (transcript.session_id, transcript.git_branch) == (session.session_id, "main")
     assert (transcript.cwd, transcript.folders) == (session.cwd, (session.cwd, "/home/dev/other"))
-    assert (transcript.records, transcript.skipped) == (7, {})
+    assert transcript.skipped == {}
     assert transcript.last_activity == time.stamp()
     assert list(transcript.turns) == [transcript.turns[-1]] == transcript.turns[:5]
 

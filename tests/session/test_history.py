@@ -16,7 +16,7 @@ def started():
 
 
 def identities(transcript):
-    return [mark.identity for mark in transcript.turns]
+    return [each.identity for each in transcript.turns]
 
 
 @pytest.mark.parametrize("reply", ["gone", "a long reply " * 300])
@@ -54,7 +54,7 @@ def test_two_terminals_on_one_session_both_stand(read, said):
         session.leaf = tips[side]
         tips[side] = session.user(f"{side} {number}").edit(f"/shop/{number}.py", "", "x").leaf
     assert said(session) == ["first", "left 0", "right 1", "left 2", "right 3"]
-    assert [mark.turn for mark in read(session).edits] == [1, 2, 3, 4]
+    assert [each.turn for each in read(session).edits] == [1, 2, 3, 4]
     session.user("withdrawn").agent("x").leaf = tips["right"]
     assert said(session.user("instead"))[-2:] == ["right 3", "instead"]
 
@@ -139,7 +139,7 @@ def test_a_replay_counts_once_and_keeps_its_identity(read, said, suffix):
     assert said(session) == ["first", "second", "third"]
     assert identities(transcript)[:2] == before
     assert transcript.exchange(1).replies == ("two",)
-    assert [mark.turn for mark in transcript.edits] == [1]
+    assert [each.turn for each in transcript.edits] == [1]
 
 
 def test_people_repeat_themselves(clock, read):
@@ -150,12 +150,12 @@ def test_people_repeat_themselves(clock, read):
 
 def test_identity_survives_a_resume_and_a_fork(clock, read):
     session, _ = started()
-    (mark,) = read(session).turns
-    assert re.fullmatch("[0-9a-f]{16}", mark.identity)
-    assert mark.typed_at == time.stamp()
-    assert read(session.user("second")).turns[0] == mark
+    (each,) = read(session).turns
+    assert re.fullmatch("[0-9a-f]{16}", each.identity)
+    assert each.typed_at == time.stamp()
+    assert read(session.user("second")).turns[0] == each
     assert identities(read(session.fork().user("third")))[:2] == identities(read(session))
-    assert identities(read(started()[0])) != [mark.identity]
+    assert identities(read(started()[0])) != [each.identity]
 
 
 def with_every_kind_of_turn():
@@ -189,8 +189,8 @@ def test_identities_are_those_that_databases_already_hold(read):
     ]
 
 
-def names(mark):
-    return {mark.identity, *mark.aliases}
+def names(each):
+    return {each.identity, *each.aliases}
 
 
 def test_a_fork_with_new_record_ids_is_recognised(read):
@@ -202,7 +202,7 @@ def test_a_fork_with_new_record_ids_is_recognised(read):
         assert first.identity in second.aliases
         assert second.identity in third.aliases
         assert names(first) & names(third)
-    every_name = [name for mark in again.turns for name in names(mark)]
+    every_name = [name for each in again.turns for name in names(each)]
     assert len(set(every_name)) == len(every_name)
     assert list(original.edits) == list(forked.edits) == list(again.edits)
 

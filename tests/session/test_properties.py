@@ -31,37 +31,37 @@ def encoded(session):
 def play(steps):
     """A session, and the turns that should stand in it."""
     session = Session().user("start").agent("ready")
-    standing, prompts = ["start"], []
+    live, prompts = ["start"], []
     for number, step in enumerate(steps):
         words = f"turn {number}"
         if step == "rewind" and prompts:
             session.leaf, kept = prompts.pop(number % len(prompts))
             prompts = [prompt for prompt in prompts if prompt[1] < kept]
-            del standing[kept:]
+            del live[kept:]
         if step in ("prompt", "rewind"):
-            prompts.append((session.leaf, len(standing)))
-            standing.append(words)
+            prompts.append((session.leaf, len(live)))
+            live.append(words)
             session.user(words)
         elif step == "queue":
             session.call("Bash", {})
             session.record({"type": "queue-operation", "operation": "enqueue", "content": words})
             session.record({"type": "queue-operation", "operation": "remove"}).result()
-            standing.append(words)
+            live.append(words)
         elif step == "edit":
             session.edit(f"/shop/{number}.py", "a", "b")
         elif step == "tool":
             session.call("Bash", {}).result("output " * 300)
         else:
             session.agent("reply " * (300 if step == "long" else 1))
-    return session, standing
+    return session, live
 
 
 @given(STEPS)
 def test_exactly_the_turns_that_stand_are_read(steps):
-    session, standing = play(steps)
+    session, live = play(steps)
     with opened(encoded(session)) as transcript:
-        assert [transcript.words(mark.turn) for mark in transcript.turns] == standing
-        assert len({mark.identity for mark in transcript.turns}) == len(standing)
+        assert [transcript.words(each.turn) for each in transcript.turns] == live
+        assert len({each.identity for each in transcript.turns}) == len(live)
 
 
 @given(STEPS, st.floats(0, 1))
@@ -103,9 +103,9 @@ def test_any_value_in_any_field_is_survived(random, values):
         parent, key = random.choice(fields)
         parent[key] = value
     with opened("\n".join(map(json.dumps, records)).encode()) as transcript:
-        for mark in transcript.turns:
-            exchange = transcript.exchange(mark.turn)
-            assert exchange.turn == mark.turn
+        for each in transcript.turns:
+            exchange = transcript.exchange(each.turn)
+            assert exchange.turn == each.turn
             assert b"\0" not in json.dumps(exchange, ensure_ascii=False).encode()
         edits = range(len(transcript.edits))
         change = shipped_by(transcript, edits, (), Rules("/", lambda paths: None))

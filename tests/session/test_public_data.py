@@ -14,7 +14,7 @@ LABELS = sorted(PUBLIC_DATA.glob("transcripts/*/*.expected.json"))
 def test_a_real_transcript_is_read_as_labelled(labels):
     expected = json.loads(labels.read_text(encoding="utf-8"))
     with open_transcript(str(labels).replace(".expected.json", ".jsonl")) as transcript:
-        turns = [transcript.exchange(mark.turn).words for mark in transcript.turns]
+        turns = [transcript.exchange(each.turn).words for each in transcript.turns]
 
     def is_found(text):
         return any(text in words for words in turns)
@@ -26,10 +26,10 @@ def test_a_real_transcript_is_read_as_labelled(labels):
 
 
 def test_a_real_resume_and_fork_keep_identities():
-    marks = []
+    ids = []
     for name in ("resume_part1", "resume_part2", "fork"):
         with open_transcript(str(PUBLIC_DATA / f"transcripts/cli-2.1.358/{name}.jsonl")) as read:
-            marks.append([mark.identity for mark in read.turns])
-    first, resumed, forked = marks
-    assert [len(turns) for turns in marks] == [2, 4, 5]
+            ids.append([each.identity for each in read.turns])
+    first, resumed, forked = ids
+    assert [len(turns) for turns in ids] == [2, 4, 5]
     assert (resumed[:2], forked[:4]) == (first, resumed)

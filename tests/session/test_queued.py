@@ -78,7 +78,7 @@ def play(steps):
 def test_a_message_is_one_turn_if_it_was_delivered(read, said, steps, count):
     session = play(steps)
     assert said(session) == ["run it", *[WORDS] * count]
-    assert len({mark.identity for mark in read(session).turns}) == count + 1
+    assert len({each.identity for each in read(session).turns}) == count + 1
 
 
 def test_a_message_left_waiting_is_not_delivered_by_a_later_removal(said):

@@ -221,7 +221,7 @@ def test_a_data_folder_that_cannot_be_made(tmp_path, monkeypatch):
     assert_finding("database", "fail", "GRASK_HOME")
 
 
-def test_the_last_captures_and_the_spend(tmp_path):
+def test_the_last_jobs_and_the_spend(tmp_path):
     job(tmp_path, "finished")
     assert_finding("captures", "ok", "gave a question (1)")
     assert_finding("spend", "ok", "$0.04 today", "$3.00")
@@ -233,7 +233,7 @@ def test_what_is_waiting_and_why(claude, tmp_path):
     assert_finding("waiting", "note", "1 job is waiting", "usage limit", "grask retry --go")
 
 
-def test_failed_captures_are_a_note_until_they_keep_failing():
+def test_failed_jobs_are_a_note_until_they_keep_failing():
     for status in ("note", "note", "fail"):
         with open_database() as db:
             job_id = add_job(db)
@@ -278,7 +278,7 @@ def test_a_matcher_that_narrows_the_hook_is_pointed_out():
     assert "'clear'" in check.detail and "matcher" in check.fix
 
 
-def test_a_backlog_does_not_hide_the_captures_that_finished(home):
+def test_a_backlog_does_not_hide_the_jobs_that_finished(home):
     loop = Loop(home)
     loop.end(asking())
     loop.grask("budget", 0)

@@ -56,7 +56,7 @@ def test_a_purge_stops_a_plugin_that_is_still_on_and_says_how_to_start_it(transc
     assert hook_warnings() == []
 
 
-def test_a_plugin_that_is_installed_later_captures(transcript):
+def test_a_plugin_that_is_installed_later_reads_sessions(transcript):
     main(["install"])
     main(["uninstall", "--purge"])
     os.utime(paths.uninstalled_marker(), (clock.now().timestamp() - 60,) * 2)
@@ -76,11 +76,11 @@ def test_an_uninstall_dismisses_what_waits_for_an_idle_session(idle_event):
 def test_only_a_purge_dismisses_the_sessions_of_another_config_folder(
     home, monkeypatch, flags, is_kept
 ):
-    note = Loop(home).leave_event(Session(), idle=True)
+    event = Loop(home).leave_event(Session(), idle=True)
     (home / "work").mkdir()
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "work"))
     assert main(["uninstall", *flags]) == 0
-    assert os.path.exists(note) == is_kept
+    assert os.path.exists(event) == is_kept
 
 
 @pytest.mark.parametrize("scope", ["user", "another project"])

@@ -30,7 +30,7 @@ def test_uninstall_keeps_the_data_and_says_where(capsys):
     assert column("SELECT count(*) FROM probes") == [1]
 
 
-def test_purge_waits_for_a_capture_and_then_leaves_only_the_settings(home, programs, tmp_path):
+def test_purge_waits_for_a_job_and_then_leaves_only_the_settings(home, programs, tmp_path):
     claude = FakeClaude(programs)
     claude.reply("seed", blocked())
     put(settings_path(), "{}")
@@ -100,9 +100,9 @@ def test_a_purge_stops_every_other_config_folder_that_shares_the_data(
         if known_from == "its install":
             main(["install"])
         else:
-            note = Loop(home).leave_event(Session(), idle=True)
-            waiting.begin(note, held := events.take_over(note))
-            os.close(held)
+            event = Loop(home).leave_event(Session(), idle=True)
+            waiting.begin(event, lock := events.take_over(event))
+            os.close(lock)
     assert main(["uninstall", "--purge"]) == 0
     assert (home / "work" / "grask.uninstalled").exists()
     assert f"stopped reading the sessions of {home}/work too" in capsys.readouterr().out

@@ -13,7 +13,7 @@ DISTRACTORS = (
 )
 EXPLANATION = "The server matches requests by key alone, so a fresh key makes a new request."
 HYPOTHESIS = "The developer believes that any idempotency key makes a retried request safe."
-# An added line with this word in it is a moment, and is shown with the line after it.
+# An added line with this word in it is a candidate, and is shown with the line after it.
 PITFALL = "fresh_key"
 REASON_FOR = "A fresh key matches nothing that the server has stored."
 REASON_AGAINST = "The server cannot link the two requests without the same key."

@@ -141,7 +141,7 @@ class Loop(_User):
         self.model = ScriptedModel()
 
     def leave_event(self, session, headless=False, idle=False):
-        """What the hook does, without the worker. Returns the note's path."""
+        """What the hook does, without the worker. Returns the event's path."""
         own = account.of_hook(session.cwd)
         event = {
             "transcript_path": str(self.write(session)),
@@ -166,7 +166,7 @@ class Loop(_User):
         return self.run_worker(self.leave_event(session, idle=True))
 
     def run_worker(self, event):
-        """A worker that would have to wait for the lock leaves its capture to the holder."""
+        """A worker that would have to wait for the lock leaves its job to the one that has it."""
         before, lock = len(self.model.requests), files.lock
 
         def never_waiting(descriptor, wait=False):

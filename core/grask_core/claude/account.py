@@ -241,14 +241,12 @@ def _name(name: str, hidden: bool) -> str:
 
 
 def _environment(env: dict[str, str]) -> dict[str, str]:
-    """Our own environment, with the variables that choose the account taken from `env`.
-
-    CLAUDE_CONFIG_DIR must stay as it is spelled, because macOS's Keychain finds a login by it.
-    """
+    """Our own environment, with the variables that choose the account taken from `env`."""
     inherited = {
         n: v for n, v in os.environ.items() if not _OF_ACCOUNT.fullmatch(n) and n != _HOSTED
     }
-    return {**inherited, **{n: v for n, v in env.items() if _OF_ACCOUNT.fullmatch(n)}}
+    of_account = {n: v for n, v in env.items() if _OF_ACCOUNT.fullmatch(n)}
+    return {**inherited, **paths.config_variable(), **of_account}
 
 
 def _overrides(env: dict[str, str], found: Settings, project: str | None) -> dict[str, Any]:

@@ -33,7 +33,7 @@ def final_object(text: str, must_end_text: bool) -> dict[str, Any]:
     """Raises `ValueError`, with the reason. `must_end_text` allows no words after the object."""
     position, objects = 0, 0
     last: tuple[Any, int, int] | None = None
-    fault = "the reply holds no JSON object"
+    fault = "the reply has no JSON object"
     # An object is passed over whole, so a tag inside one of its strings is only text.
     while part := _OBJECT_OR_THINKING_TAG.search(text, position):
         is_closing, tag = part.groups()
@@ -44,7 +44,7 @@ def final_object(text: str, must_end_text: bool) -> dict[str, Any]:
             continue
         objects += 1
         if objects > limits.REPLY_DRAFTS:
-            raise ValueError(f"the reply holds over {limits.REPLY_DRAFTS} JSON objects")
+            raise ValueError(f"the reply has over {limits.REPLY_DRAFTS} JSON objects")
         try:
             data, position = _DECODER.raw_decode(text, part.start())
             last = data, part.start(), position
@@ -62,7 +62,7 @@ def final_object(text: str, must_end_text: bool) -> dict[str, Any]:
         raise ValueError("the reply goes on after its JSON object")
     # One that follows another in the middle of a line may be an example, or a part of it.
     if objects > 1 and text[start - 1] != "\n":
-        raise ValueError("the reply holds several JSON objects")
+        raise ValueError("the reply has several JSON objects")
     cleaned: dict[str, Any] = _storable(data, depth=1)
     return cleaned
 

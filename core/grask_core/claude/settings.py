@@ -109,7 +109,7 @@ def _project_files(project: str | None) -> list[str]:
     if project is None:
         return []
     folder, home = existing_folder(project), os.path.realpath(os.path.expanduser("~"))
-    # In the home folder, .claude holds user settings, which CLAUDE_CONFIG_DIR may have replaced.
+    # In the home folder, .claude has the user settings, which CLAUDE_CONFIG_DIR may have replaced.
     files = [] if folder == home else [f"{folder}/.claude/settings.json"]
     files.append(f"{folder}/.claude/settings.local.json")
     root = repository(project)

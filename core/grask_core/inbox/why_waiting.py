@@ -44,10 +44,11 @@ def explain(db: Database, waiting_for: tuple[Failure, ...]) -> Empty | None:
         from grask_core.privacy import account_rules
 
         said = _advice_if_replaced(db, job.session_id, replaced)
+        said = said or account_rules.advice_for_shell(db, job.session_id)
         if said and job.waiting_for is not Failure.UNKNOWN_ACCOUNT:
-            # Whatever stopped it at first, no later session will now pick it up.
+            # Whatever stopped it at first, the account in use now cannot finish it.
             causes[causes.index(job.waiting_for)] = Failure.OTHER_ACCOUNT
-        advice.append(said or account_rules.advice_for_shell(db, job.session_id))
+        advice.append(said)
     sentences = [describe_waiting(tuple(causes))] if causes else []
     if replaced and (of_follow_ups := _advice_on_follow_ups(db, replaced)):
         sentences.append("A follow-up is waiting because its session used another account.")

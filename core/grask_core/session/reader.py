@@ -72,7 +72,6 @@ class Transcript:
             )
             self._calls.append(call)
 
-        self.records = index.records
         self.is_scripted = index.is_scripted and not self._turns
         self.is_from_an_app = index.is_from_an_app
         self.git_branches = _distinct(name for log in logs for name in log.git_branches)
@@ -88,9 +87,6 @@ class Transcript:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def close(self) -> None:
         self._opened.close()
 
     @cached_property
@@ -110,9 +106,9 @@ class Transcript:
 
     def require_records(self) -> None:
         """Refuse some other kind of file. An empty one is a session in which nothing happened."""
-        if self.records and not self._index.is_claude_codes:
+        if self._index.records and not self._index.is_claude_codes:
             cause = "its JSON records are another program's, such as another agent's log"
-        elif self.skipped and not self.records:
+        elif self.skipped and not self._index.records:
             cause = "it has no JSON records, one to a line, in the UTF-8 encoding"
         else:
             return

@@ -111,7 +111,7 @@ def _typed(arguments: str) -> str:
 
 
 def run_checks() -> list[Check]:
-    """Every finding. It runs `claude` and the installed commands, so it takes a moment."""
+    """Every finding. It runs `claude` and the installed commands, so it is slow."""
     from grask_core.setup import check_claude, check_data, check_wiring, sandbox
 
     # Inside the sandbox, the login and the data would seem broken when they are not.

@@ -12,7 +12,7 @@ from grask_core import files
 from grask_core.claude.settings import user_file
 from grask_core.errors import GraskError
 
-# These code points can only be written as escapes. The range left out stands for raw bytes.
+# These code points can only be written as escapes. The range left out is for raw bytes.
 _LONE_SURROGATE = re.compile("[\ud800-\udc7f\udd00-\udfff]")
 
 
