@@ -56,9 +56,9 @@ class InboxApp(App[None], inherit_bindings=False):
         self.encounter = encounter
         self.guard = guard or Guard()
         self._before_start = before_start
-        # The inbox that an example was opened from.
-        self._behind: Encounter | None = None
-        # The encounter's screen, which the help or the past answers may cover, and what it shows.
+        # While the example is shown, the real inbox that `q` returns to.
+        self._before_example: Encounter | None = None
+        # The question, result or empty screen. The help or the history may be on top of it.
         self._main: InboxScreen
         self._shown: object = None
         self._warnings: list[str] = []
@@ -126,7 +126,7 @@ class InboxApp(App[None], inherit_bindings=False):
             await self.show()
 
     async def show(self) -> None:
-        """A screen is never replaced under a reason box, the help or the past answers."""
+        """A screen is never replaced under a reason box, the help or the history."""
         is_covered = self.screen is not self._main or self.reason_box
         if self._shown != self._to_show() and not is_covered:
             if self.encounter.phase is not Phase.RESULT:
@@ -155,7 +155,7 @@ class InboxApp(App[None], inherit_bindings=False):
 
     async def _record_activity(self) -> None:
         # Activity can bring another question, which must not get a reason meant for this one.
-        if not (self.encounter.problem or self.encounter.refusal or self.reason_box):
+        if not (self.encounter.problem or self.encounter.not_stored or self.reason_box):
             self.encounter.record_activity()
         await self.show()
 
@@ -191,7 +191,7 @@ class InboxApp(App[None], inherit_bindings=False):
         elif ruling is Ruling.SPELL:
             screen.say(self.guard.spelled and f"`{self.guard.spelled}`▏")
         elif ruling is Ruling.COMMAND:
-            await self._object(submit=key == "enter")
+            await self._on_wrong_command(submit=key == "enter")
         elif self.reason_box:
             screen.say("Pause a second, then press Enter to store it.")
         elif key == "enter":
@@ -244,7 +244,7 @@ class InboxApp(App[None], inherit_bindings=False):
         bound = self._bound_to(key)
         return bound is not None and await self.run_action(bound.binding.action, bound.node)
 
-    async def _object(self, submit: bool) -> None:
+    async def _on_wrong_command(self, submit: bool) -> None:
         self.inbox_screen.say("")
         await self._run("w")
         if not self.reason_box:
@@ -282,7 +282,7 @@ class InboxApp(App[None], inherit_bindings=False):
         if self.finish():
             self.exit()
         else:
-            self.exit(return_code=1, message=Text(self.encounter.refusal))
+            self.exit(return_code=1, message=Text(self.encounter.not_stored))
 
     def get_key_display(self, binding: Binding) -> str:
         if binding.action.startswith("pick") and self.encounter.question:
@@ -299,9 +299,9 @@ class InboxApp(App[None], inherit_bindings=False):
     async def action_leave(self) -> None:
         if self.screen is not self._main:
             await self.pop_screen()
-        elif self._behind:
+        elif self._before_example:
             self.encounter.inbox.close()
-            self.encounter, self._behind = self._behind, None
+            self.encounter, self._before_example = self._before_example, None
         else:
             self.quit()
 
@@ -318,7 +318,10 @@ class InboxApp(App[None], inherit_bindings=False):
     def action_example(self) -> None:
         from grask_core.inbox.example import example_inbox
 
-        self._behind, self.encounter = self.encounter, Encounter(example_inbox(), example=True)
+        self._before_example, self.encounter = (
+            self.encounter,
+            Encounter(example_inbox(), example=True),
+        )
         self.encounter.open()
 
     async def on_home_screen_installed(self) -> None:

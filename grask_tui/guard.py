@@ -17,27 +17,31 @@ _NEVER = float("-inf")
 
 
 class Role(str, Enum):
-    """How a key is guarded. A binding gives its role as its `id`; one with no `id` ACTS."""
+    """How long a key must wait. A binding gives its role as its `id`; the default is ACTS."""
 
-    # It waits for the whole second. Anything that stores, copies, opens or spends must.
+    # It stores, copies, opens or spends something, so it waits for the whole second.
     ACTS = "acts"
-    # It only changes the screen, so it is given back after a third of a second.
+    # It only changes the screen, so it waits for a third of a second.
     SHOWS = "shows"
-    # These two may closely follow a deliberate key, as in `b`, `y`, `q`. LEAVES is quick too.
+    # People vote and leave straight after answering (`b`, `y`, `q`), so these two may follow a
+    # deliberate key after only a third of a second.
     VOTES = "votes"
     LEAVES = "leaves"
-    # These two do not wait.
+    # Scrolling, and typing in the reason box, do not wait.
     MOVES = "moves"
     EDITS = "edits"
 
 
 class Ruling(Enum):
+    """What to do with a key."""
+
+    # It counts at once.
     PASS = auto()
     # It counts if `release` gives it back.
     WAIT = auto()
     # It is typing, and so are the keys that were waiting.
     DROP = auto()
-    # It is part of what may become `/wrong`, so far `spelled`.
+    # It may be part of `/wrong`. `spelled` is what has been typed of that.
     SPELL = auto()
     # It is the space or the Enter after `/wrong`.
     COMMAND = auto()

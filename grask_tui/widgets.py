@@ -23,9 +23,10 @@ AFTER_START_SECONDS = 0.1
 
 
 class Prose(Widget):
-    """Text in which only backticks mean anything. It breaks as the early paint does.
+    """A paragraph. Backticks show code, nothing else is markup, and it wraps as in paint.py.
 
-    It hangs beside its `label`, if it has one. A look is one of the screen's component classes.
+    It is indented beside its `label`, if it has one. `look` names the label's style: `key` is
+    `.look--key` in inbox.tcss.
     """
 
     text = reactive("", layout=True)

@@ -83,7 +83,7 @@ class InboxScreen(Screen[None], inherit_bindings=False):
         return ""
 
     def trouble(self) -> str:
-        return self.encounter.refusal or self.encounter.problem
+        return self.encounter.not_stored or self.encounter.problem
 
     def update(self, warnings: tuple[str, ...]) -> None:
         """Show the encounter as it now is."""
@@ -134,7 +134,7 @@ class InboxScreen(Screen[None], inherit_bindings=False):
         """Store what was typed after `w`, and say whether that worked."""
         raise NotImplementedError
 
-    async def action_object(self) -> None:
+    async def action_give_reason(self) -> None:
         # Input is slow to import, and most encounters never need it.
         from grask_tui.reason_box import ReasonBox
 

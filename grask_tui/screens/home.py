@@ -102,7 +102,7 @@ class HomeScreen(InboxScreen):
         return ""
 
     def on_screen_suspend(self) -> None:
-        # Our own writes, such as a dispute among the past answers, do not change the revision.
+        # Our own writes, such as a dispute in the history, do not change the revision.
         self._overview_as_of = None
 
     def update(self, warnings: tuple[str, ...]) -> None:

@@ -38,7 +38,7 @@ class PastScreen(ReviewScreen):
         self._revision: object = self
 
     def heading(self) -> str:
-        return "past answers"
+        return "history"
 
     def compose_body(self) -> ComposeResult:
         yield self._list

@@ -28,7 +28,7 @@ class QuestionScreen(InboxScreen):
         ),
         Binding("enter", "confirm", "confirm", show=False),
         Binding("s,ctrl+d", "skip", "skip"),
-        Binding("w", "object", "wrong"),
+        Binding("w", "give_reason", "wrong"),
         *LEAVE_AND_HELP,
     ]
     OTHER_LAYOUT = "Letter keys need a Latin layout. Pick with a number, or ↓ and Enter."
@@ -113,7 +113,7 @@ class QuestionScreen(InboxScreen):
 
     def store_reason(self, reason: str) -> bool:
         self.encounter.reject(reason)
-        return not self.encounter.refusal
+        return not self.encounter.not_stored
 
     def _shows_every_option(self) -> bool:
         last = self.options[-1].region

@@ -1,7 +1,7 @@
 """The result screen: an answered question, its explanation, and what can be done about it.
 
 To add a key, add a `Binding` and its `action_` method: to `ResultScreen`, or to `ReviewScreen` if
-past answers should have it too. Then list it in `KEYS` in help.py, and in docs/inbox.md. The app
+the history should have it too. Then list it in `KEYS` in help.py, and in docs/inbox.md. The app
 already keeps stray typing away from every binding, and `check_action` can turn one off.
 """
 
@@ -59,7 +59,7 @@ class ReviewScreen(InboxScreen):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("o", "open", "open"),
         Binding("p", "prompt", "prompt"),
-        Binding("w", "object", "dispute"),
+        Binding("w", "give_reason", "dispute"),
         Binding("t", "todo", "to-do", show=False),
     ]
     REASON_TITLE = "Why is the right answer wrong?"
@@ -77,7 +77,7 @@ class ReviewScreen(InboxScreen):
         outcome = self.review.shown[1].outcome if self.review.shown else None
         if action in ("prompt", "todo"):
             return outcome not in (None, Outcome.PREMISE_REJECTED)
-        if action in ("object", "vote"):
+        if action in ("give_reason", "vote"):
             return outcome not in (None, Outcome.PREMISE_REJECTED, Outcome.EXPIRED)
         return action != "open" or outcome is not None
 

@@ -72,7 +72,7 @@ def add_reading(project, hours_ago, cost_usd, verdict, silence=None):
 
 
 @contextlib.contextmanager
-def a_reading_under_way():
+def a_job_under_way():
     lock = Path(paths.data_dir(), paths.LOCKS, paths.WORKERS)
     lock.parent.mkdir(parents=True, exist_ok=True)
     with lock.open("w") as held:

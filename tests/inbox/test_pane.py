@@ -12,7 +12,7 @@ from grask_core import limits, paths
 from grask_core.inbox.inbox import Inbox
 from grask_core.storage import stops
 from grask_core.storage.database import open_database
-from tests.inbox.samples import a_reading_under_way, answer_elsewhere
+from tests.inbox.samples import a_job_under_way, answer_elsewhere
 from tests.inbox.user import opened
 from tests.support.questions import add_question, column, outcomes
 from tests.surfaces.project import Project
@@ -29,7 +29,7 @@ async def test_an_empty_pane_notices_writing_and_then_the_question_by_itself():
     async with opened() as user:
         user.app.post_message(events.AppBlur())
         assert "Press r" in user.text
-        with a_reading_under_way():
+        with a_job_under_way():
             await user.wait_for("Reading a session.")
         add_question()
         await user.wait_for("Why does it carry on?")
@@ -42,7 +42,7 @@ async def test_a_question_being_read_is_never_swapped_nor_is_its_result():
         add_question(stem="A newer one?")
         assert "carry on" in await user.after_a_poll()
         await user.press("b")
-        with a_reading_under_way():
+        with a_job_under_way():
             assert "✓ Correct" in await user.after_a_poll()
 
 

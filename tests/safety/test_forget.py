@@ -8,6 +8,7 @@ from grask_core.cli import forgetting
 from grask_core.errors import CallFailed, QuestionGone
 from grask_core.inbox.inbox import Inbox
 from grask_core.privacy.exclusions import Excluded
+from grask_core.session.finding import filed_under
 from grask_core.storage.database import Database, database_path, open_database
 from tests.safety.helpers import OTHER, PRIVATE, count, on_disk
 from tests.support.loop import ALL_STAGES, DEFAULT, asking, quiet
@@ -271,6 +272,15 @@ def test_so_is_what_a_session_that_no_hook_has_seen_had_said(loop, session, forg
 def test_a_project_leaves_a_session_that_only_looked_at_it(loop, project):
     loop.end(asking(OTHER).shell(f"ls {project}/src"))
     assert "Erased 0 sessions" in loop.grask("forget", "--project", project, "--yes").out
+
+
+def test_a_project_with_an_emoji_is_found_by_where_its_transcripts_are_kept(loop, tmp_path):
+    project = tmp_path.resolve() / "shop🛒"
+    add_question(cwd=None)
+    with open_database() as db:
+        transcript = loop.projects / filed_under(str(project)) / "old.jsonl"
+        db.run("UPDATE sessions SET transcript_path = ?", str(transcript))
+    assert "Erased 1 session" in loop.grask("forget", "--project", project, "--yes").out
 
 
 def test_text_that_was_left_in_free_pages_is_erased(loop):

@@ -9,9 +9,10 @@ import contextlib
 import itertools
 import json
 import os
+import re
 import shutil
-import subprocess
 import tempfile
+import textwrap
 import time
 from pathlib import Path
 
@@ -27,19 +28,28 @@ from tests.inbox.samples import (
     OPTIONS,
     REASONS,
     STEM,
-    a_reading_under_way,
+    a_job_under_way,
     add_a_week,
     add_typical,
     answer_elsewhere,
 )
 from tests.screenshots.svg import PALETTES, as_svg
+from tests.support.loop import Loop
 from tests.support.places import COMMANDS, REPOSITORY
 from tests.support.questions import add_question
+from tests.support.repositories import Project
 from tests.support.terminal import INBOX, Tmux
 
 SIZES = [(40, 20), (46, 30), (80, 24), (120, 40)]
 README_SIZE = (80, 26)
 SETTLE_SECONDS = 1.4
+RATES = """from concurrent import futures
+
+from checkout.carriers import fetch_live_rates
+
+
+def shipping_rates(cached_rates):
+"""
 FENCED_STEM = """この関数は `list[int]` を返します。毎回、同じリストでしょうか。
 ```python
 def add(item, items=[]):
@@ -94,9 +104,9 @@ STATES = {
     "installed": ([], ["i"], "Installed"),
     "at-rest": ([install, add_a_week], [], "Recent jobs"),
     "hook-removed": ([add_a_week], [], "grask is not reading"),
-    "past": ([install, add_a_week], ["h"], "past answers"),
+    "past": ([install, add_a_week], ["h"], "history"),
     "expired": ([install, add_a_week, lambda: add_typical(days_old=7.1)], ["h", "j"], "expired"),
-    "reading": ([install, a_reading_under_way], [], "Reading"),
+    "reading": ([install, a_job_under_way], [], "Reading"),
     "corrupt": ([install, corrupt], [], "corrupt"),
 }
 
@@ -129,26 +139,49 @@ def screens(state, env):
                 yield (columns, rows), tmux.screen(styled=True)
 
 
-def shop():
-    """A repository with the example's lines in it, and the example's question about them."""
+def ask_in_a_shop():
+    """Run `grask ask` on new code, with the example question as the model's reply.
+
+    Returns the letter of the right answer.
+    """
     with example_inbox() as inbox:
         stored = questions.find(inbox.database(), inbox.current().id)
-    written, folder = stored.question, Path.home() / "shop"
-    source = folder / written.code.path
-    source.parent.mkdir(parents=True)
-    source.write_text("\n" * (written.code.line - 1) + "\n".join(written.code.lines) + "\n")
-    subprocess.run(["git", "init", "-q", "-b", "live-rates", folder], check=True)
-    texts = written.stem, written.options, written.right_index, written.explanation
-    add_question(
-        *texts,
-        stored.topic,
-        cwd=str(folder),
-        code=written.code,
-        reasons=json.dumps(written.reasons),
-    )
-    with open_database() as db:
-        db.run("UPDATE sessions SET git_branch = 'live-rates'")
-    os.chdir(folder)
+    written, loop = stored.question, Loop(Path.home())
+    shop = Project(Path.home() / "shop", {"README.md": "A shop.\n"})
+    shop.git("checkout", "-qb", "live-rates")
+    body = textwrap.indent("\n".join(written.code.lines), "    ")
+    shop.save({written.code.path: f"{RATES}{body}\n"})
+    os.chdir(shop.top)
+
+    def verify(request):
+        shown = re.findall(r"<option .*?>(.*?)</option>", request.prompt)
+        reasons = dict(zip(written.options, written.reasons))
+        options = [{"correct": o == written.answer, "reason": reasons[o]} for o in shown]
+        return {"answerable": True, "options": options}
+
+    candidate = {
+        "turn": 0,
+        "quote": written.code.lines[0],
+        "file": written.code.path,
+        "signal": "new_pattern",
+        "topic": stored.topic,
+        "shows": "Someone who approved this would expect checkout to wait for two seconds at most.",
+    }
+    question = {
+        "question": written.stem,
+        "code": body.splitlines(),
+        "answer": written.answer,
+        "distractors": [option for option in written.options if option != written.answer],
+        "explanation": written.explanation,
+    }
+    for stage, reply in (
+        ("triage", {"moments": [candidate]}),
+        ("probe", question),
+        ("verify", verify),
+    ):
+        loop.model.reply(stage, reply)
+    asked = json.loads(loop.grask("ask", "--json").out)
+    return "abcd"[asked["options"].index(written.answer)]
 
 
 def readme_image():
@@ -156,7 +189,7 @@ def readme_image():
     script = f'"{INBOX}"; clear; echo "$ grask todo"; "{COMMANDS}/grask" todo; exec cat'
     with scratch_home():
         install()
-        shop()
+        right = ask_in_a_shop()
         with Tmux("/bin/sh", "-c", script, size=README_SIZE) as tmux:
 
             def frame(text):
@@ -165,7 +198,7 @@ def readme_image():
                 return tmux.screen(styled=True)
 
             question = frame("q quit")
-            tmux.press("b")
+            tmux.press(right)
             frame("Correct")
             tmux.press("t")
             result = frame("Kept")

@@ -73,14 +73,14 @@ def _write_question(folder: str, target: str | None, progress: TextIO) -> int | 
     with spending.open_for(go=True) as db:
         description, change = asking.read(db, folder, target)
         summary = [_what_was_read(description, change), *change.left_out]
-        # With --json a caller shows only the last line, so there the result repeats the summary.
+        # A program that reads the JSON does not show progress, so the JSON repeats this summary.
         repeated = summary if progress is sys.stderr else []
         for line in summary:
             say(line)
         if not change.hunks:
             advice = "No question: there is no new code here. Name a path, a commit or a range."
             return Empty(Silence.NOTHING_TO_ASK, " ".join([*repeated, advice]))
-        spending.require_go_ahead(db)
+        spending.require_not_paused(db)
         account = _account(db, folder)
         with spending.calls_lock(db):
             job_id = asking.enqueue(db, folder, change, account)

@@ -102,7 +102,7 @@ def past(db: Database, plan: Plan, enough: int | None) -> int:
 
 
 def _record_as_seen(db: Database, session_ids: list[str]) -> None:
-    """The user has now been told of these, so no surface need warn that they went unseen."""
+    """The user now knows of these sessions, so grask need not warn that no hook saw them."""
     with db.transaction():
         for session_id in session_ids:
             last_seen.record(db, session_id)

@@ -40,7 +40,7 @@ def capture(parser: ArgumentParser, argv: list[str]) -> int:
     with spending.open_for(args.go) as db:
         # This also records that the user is back, which --triage-only need not do.
         if args.go and (stops.current(db) or not args.triage_only):
-            spending.require_go_ahead(db)
+            spending.require_not_paused(db)
         plan = catch_up.plan(db, files, trigger, excluded, args.limit, not args.triage_only)
         _report_problems(plan, args.go)
         unread = len(plan.problems)

@@ -42,5 +42,5 @@ def dispute(parser: ArgumentParser, argv: list[str]) -> int:
 
 
 def reason_on_stdin() -> str:
-    """The skill indents each line, so that none can end its here-document."""
+    """/grask indents each line, so that none can end the shell's here-document."""
     return textwrap.dedent(sys.stdin.read())

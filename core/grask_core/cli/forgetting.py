@@ -26,10 +26,11 @@ _SHORTEST_PREFIX = 4
 
 
 class Target(NamedTuple):
-    """What to erase. `names` are projects or EVERYTHING, which cover sessions not yet stored.
+    """What to erase, and the `arguments` that would run the command again.
 
-    `by_id` are the sessions that began under another path. A fork of one may not show that it has
-    to do with the project, so each turn is recorded. `arguments` would run the command again.
+    `names` are project folders or EVERYTHING, and also cover sessions that are not stored yet.
+    A fork of a session in `by_id` would not be recognised by its folder, so the id of each of that
+    session's turns is recorded as forgotten.
     """
 
     sessions: set[str]
@@ -86,10 +87,10 @@ def _erase(db: Database, target: Target, transcripts: dict[str, str]) -> list[st
         except StorageError as error:
             db.linked.remove(file)
             db.unreachable.append(str(error))
-    doomed = [e.path for e in _events(db) if session_id_of(e.transcript_path) in target.sessions]
+    files = [e.path for e in _events(db) if session_id_of(e.transcript_path) in target.sessions]
     for folder in (os.path.dirname(file.path) for file in db.controls.files):
-        doomed += [os.path.join(folder, name) for name in (paths.LOG, paths.OLD_LOG)]
-    for path in doomed:
+        files += [os.path.join(folder, name) for name in (paths.LOG, paths.OLD_LOG)]
+    for path in files:
         # A read-only folder is reported by way of its database.
         if os.path.exists(path) and os.access(os.path.dirname(path), os.W_OK):
             events.discard(path)
@@ -151,7 +152,7 @@ def _project(db: Database, path: str, transcripts: dict[str, str]) -> Target:
             places.setdefault(session_id, []).extend(stored)
 
     def is_filed_there(transcript: str) -> bool:
-        """This is all that is known of a session that has no folder on record."""
+        """For a session with no folder on record, go by where Claude Code keeps its file."""
         folder = os.path.basename(os.path.dirname(transcript))
         return filed_under(folder) in map(filed_under, project.names)
 
@@ -160,7 +161,7 @@ def _project(db: Database, path: str, transcripts: dict[str, str]) -> Target:
     folders = {*folder_of.values(), *(stored[0] for stored in places.values() if stored)}
     inside = {*project.names, *(folder for folder in folders if project.containing([folder]))}
     inside.update(place for place, folder in folder_of.items() if folder in inside)
-    # A path that the project has left may have been another's too, so the session's time decides.
+    # After the project moved, another may have taken its old path. A session's date tells which.
     left = {each for each in folders - inside if project.containing(moves.all_since(each) - {each})}
 
     def has_moved_in(session_id: str) -> bool:

@@ -41,7 +41,11 @@ def _list(db: Database) -> bool:
         for stored in follow_ups.retriable(db)
     ]
     for session_id, label, cause in waiting:
-        state = f"waiting because {cause}" if _account(db, session_id) else _left(db, session_id)
+        state = (
+            f"waiting because {cause}"
+            if _account(db, session_id)
+            else _needs_other_account(db, session_id)
+        )
         print(f"{label}: {state}")
     if unread := events.tally(paths.data_dir()).unattended:
         print(f"{counted(unread, 'session')} ended without reaching the database")
@@ -49,7 +53,7 @@ def _list(db: Database) -> bool:
 
 
 def _run(db: Database) -> bool:
-    spending.require_go_ahead(db)
+    spending.require_not_paused(db)
     tried: set[int] = set()
     with spending.calls_lock(db):
         worker.take_in_lost(db)
@@ -62,11 +66,11 @@ def _run(db: Database) -> bool:
             if account := _account(db, job.session_id):
                 _finish(db, job.id, account)
             else:
-                print(_left(db, job.session_id))
+                print(_needs_other_account(db, job.session_id))
         for stored in claims:
             label = f"{one_line(stored.session_id)}: "
             if not (account := _account(db, stored.session_id)):
-                print(label + _left(db, stored.session_id))
+                print(label + _needs_other_account(db, stored.session_id))
             elif job_id := follow_ups.queue_retry(db, stored.id):
                 print(label, end="", flush=True)
                 _finish(db, job_id, account)
@@ -77,7 +81,7 @@ def _account(db: Database, session_id: str) -> Account | None:
     return account_rules.for_command(db, session_id, *last_seen.place_of(db, session_id))
 
 
-def _left(db: Database, session_id: str) -> str:
+def _needs_other_account(db: Database, session_id: str) -> str:
     return (
         f"waiting because {FAILURES[Failure.OTHER_ACCOUNT]}. Run `grask retry --go` in a shell set "
         f"up like that session. {account_rules.advice_for_shell(db, session_id)}"

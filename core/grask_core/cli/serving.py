@@ -1,4 +1,4 @@
-"""`grask serve` and `grask record`: one line of JSON each, in grask 0.1's format."""
+"""`grask serve` and `grask record`: one line of JSON each."""
 
 from __future__ import annotations
 

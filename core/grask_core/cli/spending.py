@@ -31,7 +31,7 @@ def open_for(go: bool) -> Database:
     return open_database(limits.WORKER_BUSY_SECONDS if go else limits.BUSY_SECONDS)
 
 
-def require_go_ahead(db: Database) -> None:
+def require_not_paused(db: Database) -> None:
     """Asking for a question shows that the user is back. It does not end a pause."""
     stops.record_activity(db)
     stop = stops.current(db)

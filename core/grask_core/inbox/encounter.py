@@ -32,7 +32,7 @@ class Phase(State):
 
 
 class Encounter:
-    """No method raises for a database in trouble: `problem` or `refusal` says what went wrong."""
+    """If the database fails, no method raises: `problem` or `not_stored` says what went wrong."""
 
     def __init__(self, inbox: Inbox, popup: bool = False, example: bool = False) -> None:
         self.inbox = inbox
@@ -45,12 +45,12 @@ class Encounter:
         self.notice: Empty | None = None
         # Why the database could not be read, and why the last key stored nothing.
         self.problem = ""
-        self.refusal = ""
+        self.not_stored = ""
         self.revision: object = None
         # The option whose result is on screen, until `store_pick` or `take_back`.
         self.unstored_pick: int | None = None
-        self._checked_at = self._rest_until = clock.now()
-        # A result stays until `_rest_until`, unless a question newer than this one arrives.
+        self._checked_at = self._stay_until = clock.now()
+        # A result stays until `_stay_until`, unless a question newer than this one arrives.
         self._newest = ("", 0)
 
     def open(self, question_id: int | None = None) -> None:
@@ -106,14 +106,14 @@ class Encounter:
             is_open = self.inbox.state_of(self.question) == QuestionState.PENDING
             stored = questions.find(self.inbox.database(), self.question.id) if is_open else None
         except StorageError as error:
-            self.refusal = f"{_NOT_STORED} {error}"
+            self.not_stored = f"{_NOT_STORED} {error}"
             return
         if stored and stored.question:
             outcome = grade(stored.question, index)
             self.result = result_of(
                 questions.StoredAnswer(stored, outcome, index, "", None, False, "")
             )
-            self.phase, self.unstored_pick, self.refusal = Phase.RESULT, index, ""
+            self.phase, self.unstored_pick, self.not_stored = Phase.RESULT, index, ""
         else:
             self.refresh()
 
@@ -123,8 +123,8 @@ class Encounter:
         if index is None:
             return True
         self.take_back()
-        self._settle(lambda question: self.inbox.pick(question, index))
-        return not self.refusal
+        self._answer(lambda question: self.inbox.pick(question, index))
+        return not self.not_stored
 
     def take_back(self) -> None:
         """Return to the question, from the result of a pick that has not been stored."""
@@ -132,10 +132,10 @@ class Encounter:
             self.phase, self.result, self.unstored_pick = Phase.QUESTION, None, None
 
     def skip(self) -> None:
-        self._settle(self.inbox.skip)
+        self._answer(self.inbox.skip)
 
     def reject(self, reason: str) -> None:
-        self._settle(lambda question: self.inbox.reject(question, reason))
+        self._answer(lambda question: self.inbox.reject(question, reason))
 
     def _follow(self, found: ShownQuestion | Empty) -> None:
         if self.question:
@@ -148,14 +148,14 @@ class Encounter:
                 # Its lines may have moved.
                 self.question = self.inbox.question(self.question.id)
         has_arrived = isinstance(found, ShownQuestion) and _age_order(found) > self._newest
-        is_rest_over = has_arrived or clock.now() >= self._rest_until
+        may_move_on = has_arrived or clock.now() >= self._stay_until
         if self.phase == Phase.QUESTION:
             self._remember_newest(found)
-        elif self.phase == Phase.EMPTY or (is_rest_over and not (self.popup or self.example)):
+        elif self.phase == Phase.EMPTY or (may_move_on and not (self.popup or self.example)):
             self._show(found)
 
     def _show(self, found: ShownQuestion | Empty) -> None:
-        self.result, self.refusal = None, ""
+        self.result, self.not_stored = None, ""
         if isinstance(found, ShownQuestion):
             self.phase, self.question = Phase.QUESTION, found
             self._newest = _age_order(found)
@@ -168,17 +168,17 @@ class Encounter:
 
     def _close(self, state: QuestionState) -> None:
         self.phase, self.empty = Phase.CLOSED, Empty(state, _WHY_CLOSED[state])
-        self.result, self.refusal = None, ""
+        self.result, self.not_stored = None, ""
         if state == QuestionState.GONE:
             self.question = None
-        self._rest(
+        self._stay(
             limits.REST_SECONDS if state == QuestionState.ANSWERED else limits.PARTING_SECONDS
         )
 
-    def _rest(self, seconds: float) -> None:
-        self._rest_until = clock.now() + timedelta(seconds=seconds)
+    def _stay(self, seconds: float) -> None:
+        self._stay_until = clock.now() + timedelta(seconds=seconds)
 
-    def _settle(self, answer: Callable[[ShownQuestion], Result]) -> None:
+    def _answer(self, answer: Callable[[ShownQuestion], Result]) -> None:
         assert self.question is not None
         try:
             self.result = answer(self.question)
@@ -187,11 +187,11 @@ class Encounter:
         except QuestionGone:
             self._close(QuestionState.GONE)
         except GraskError as error:
-            self.refusal = f"{_NOT_STORED} {error}"
+            self.not_stored = f"{_NOT_STORED} {error}"
             return
         else:
-            self.phase, self.refusal = Phase.RESULT, ""
-            self._rest(limits.REST_SECONDS)
+            self.phase, self.not_stored = Phase.RESULT, ""
+            self._stay(limits.REST_SECONDS)
         try:
             # A question that came while this one was being read must not replace its result.
             self._remember_newest(self.inbox.current())

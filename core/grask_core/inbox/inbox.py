@@ -1,4 +1,4 @@
-"""Everything a surface can do. No method here calls a model."""
+"""Serving a question and storing what the user does with it. Nothing here calls a model."""
 
 from __future__ import annotations
 
@@ -109,13 +109,13 @@ class Inbox:
         if not 0 <= index < len(question.options):
             last = LETTERS[len(question.options) - 1]
             raise GraskError(f"Question {question.id} has options a to {last} only.")
-        return self._settle(question, picked=index)
+        return self._answer(question, picked=index)
 
     def skip(self, question: ShownQuestion) -> Result:
-        return self._settle(question)
+        return self._answer(question)
 
     def reject(self, question: ShownQuestion, objection: str | None = None) -> Result:
-        return self._settle(question, Outcome.PREMISE_REJECTED, objection=_as_stored(objection))
+        return self._answer(question, Outcome.PREMISE_REJECTED, objection=_as_stored(objection))
 
     def dispute(self, question_id: int, reason: str | None = None) -> None:
         """Say that a right answer, which has been shown, is wrong."""
@@ -246,7 +246,7 @@ class Inbox:
         is_on_disk = self._path != IN_MEMORY
         return len(events.open_sessions(os.path.dirname(self._path))) if is_on_disk else 0
 
-    def _settle(
+    def _answer(
         self,
         question: ShownQuestion,
         outcome: Outcome = Outcome.SKIPPED,

@@ -39,7 +39,7 @@ SEARCHING = Empty(EmptyReason.CAPTURING, "Looking for a question's lines, which 
 _SESSION_OPEN = (
     "A session is open. It will be read when it ends or goes idle, or when you type `/grask now`."
 )
-_READING = Empty(
+_JOB_RUNNING = Empty(
     EmptyReason.CAPTURING, "Reading a session. If it gives a question, it takes about a minute."
 )
 _UNVERIFIED = Empty(
@@ -76,7 +76,7 @@ def _stored_reason(db: Database, has_lost_lines: bool) -> Empty:
 
     underway = jobs.underway(db)
     if underway.running:
-        return _READING
+        return _JOB_RUNNING
     stopped = why_stopped(db, underway)
     if stopped:
         return stopped

@@ -1,4 +1,4 @@
-"""A stored question as every surface shows it, its grading, and its one result."""
+"""A stored question as it is shown, its grading, and the wording of its result."""
 
 from __future__ import annotations
 
