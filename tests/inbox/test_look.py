@@ -133,5 +133,6 @@ def test_the_key_table_in_the_docs_is_the_one_that_the_inbox_shows():
 
 def test_the_readme_image_shows_a_whole_run_and_needs_nothing_from_outside():
     image = (REPOSITORY / "docs" / "inbox.svg").read_text(encoding="utf-8")
-    assert all(text in image for text in ("rates.py:41", "Correct", "$ grask todo"))
+    assert all(text in image for text in ("rates.py:7", "Correct", "$ grask todo"))
+    assert not re.search(r">\s*/\w+/", image), "it shows a path of the machine that made it"
     assert re.findall(r"https?://[^\"]*|url\(|href", image) == ["http://www.w3.org/2000/svg"]

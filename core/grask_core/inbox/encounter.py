@@ -9,7 +9,7 @@ from grask_core import clock, limits
 from grask_core.errors import AlreadyAnswered, GraskError, QuestionGone, StorageError
 from grask_core.inbox.inbox import Inbox
 from grask_core.inbox.result import grade, result_of
-from grask_core.states import QuestionState, State, StopReason
+from grask_core.states import QuestionState, State
 from grask_core.storage import questions
 from grask_core.types import Empty, Result, ShownQuestion
 
@@ -56,14 +56,17 @@ class Encounter:
     def open(self, question_id: int | None = None) -> None:
         """Find what to show first. An unknown `question_id` raises GraskError.
 
-        Recording activity is a write, so it is left until later unless it changes what is shown.
+        All that can wait until the question is on screen is left to `record_activity`.
         """
         if question_id is not None:
-            # If it no longer waits, the refresh says why.
+            # If it no longer waits, `_follow` says why.
             self._show(self.inbox.question(question_id))
-        self.refresh()
-        is_away = self.notice and self.notice.reason is StopReason.AWAY
-        if is_away or (self.phase == Phase.EMPTY and not self.problem):
+        try:
+            self._follow(self.inbox.current())
+        except StorageError as error:
+            self.problem = str(error)
+        if self.phase == Phase.EMPTY and not self.problem:
+            # Opening the inbox ends an absence, which changes why it is empty.
             self.record_activity()
 
     def record_activity(self) -> None:

@@ -12,7 +12,7 @@ from grask_core.folders import lineage, real_path, working_folder
 from grask_core.inbox import reasons
 from grask_core.inbox.result import LETTERS, as_question, first_reference, grade, result_of
 from grask_core.states import Outcome, QuestionState
-from grask_core.storage import events, jobs, questions, stops, todos
+from grask_core.storage import events, questions, stops, todos
 from grask_core.storage.connection import IN_MEMORY
 from grask_core.storage.database import Database, database_path
 from grask_core.storage.questions import StoredAnswer, StoredQuestion
@@ -68,7 +68,7 @@ class Inbox:
     def notice(self) -> Empty | None:
         """A pause, quiet week, absence or waiting job to mention beside a question."""
         db = self.existing()
-        return None if db is None else reasons.why_stopped(db, jobs.underway(db))
+        return None if db is None else reasons.why_stopped(db)
 
     def wants_attention(self) -> bool:
         """Whether a status bar should say that a question is waiting."""

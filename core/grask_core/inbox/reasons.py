@@ -1,11 +1,13 @@
-"""The true reason that the inbox is empty, and what else the user should know."""
+"""The true reason that the inbox is empty, and what else the user should know.
+
+Modules are imported late here, so that a waiting question does not wait for them.
+"""
 
 from __future__ import annotations
 
 from grask_core import clock, limits
-from grask_core.inbox import why_waiting
 from grask_core.states import EmptyReason, StopReason, Verdict
-from grask_core.storage import jobs, questions, stops
+from grask_core.storage import questions, stops
 from grask_core.storage.database import Database
 from grask_core.text import counted
 from grask_core.types import Empty
@@ -73,12 +75,11 @@ def why_empty(db: Database | None, open_sessions: int, has_lost_lines: bool) -> 
 
 def _stored_reason(db: Database, has_lost_lines: bool) -> Empty:
     from grask_core.inbox import why_excluded
+    from grask_core.storage import jobs
 
-    underway = jobs.underway(db)
-    if underway.running:
+    if jobs.underway(db).running:
         return _JOB_RUNNING
-    stopped = why_stopped(db, underway)
-    if stopped:
+    if stopped := why_stopped(db):
         return stopped
     if has_lost_lines:
         return CODE_GONE
@@ -110,12 +111,14 @@ def _stored_reason(db: Database, has_lost_lines: bool) -> Empty:
     return _CAUGHT_UP if newest_question else NEVER
 
 
-def why_stopped(db: Database, underway: jobs.Underway) -> Empty | None:
+def why_stopped(db: Database) -> Empty | None:
     """Why no new question is on its way, if something is in the way."""
-    stop = stops.current(db)
-    if stop:
+    from grask_core.inbox import why_waiting
+    from grask_core.storage import jobs
+
+    if stop := stops.current(db):
         return Empty(stop.reason, describe_stop(stop))
-    return why_waiting.explain(db, underway.waiting_for)
+    return why_waiting.explain(db, jobs.underway(db).waiting_for)
 
 
 def describe_stop(stop: stops.Stop) -> str:
