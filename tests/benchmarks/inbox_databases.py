@@ -34,7 +34,7 @@ def _fill(folder, sessions, questions, pending, by_0_1):
                 "sessions",
                 session_id=session_id,
                 transcript_path=f"/home/dev/{session_id}.jsonl",
-                cwd="/home/dev/shop",
+                cwd=str(folder),
                 verdict=verdict,
                 triaged_at=at,
             )
