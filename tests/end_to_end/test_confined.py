@@ -69,7 +69,9 @@ def test_serve_and_doctor_blame_the_sandbox_and_not_the_data(real_cli, cause):
         ("/grask doctor", runs("ARGUMENTS", ARGUMENTS="doctor")),
     ):
         said = output_of(real_cli, session, typed, turn)
-        assert (cause in said, "in a terminal" in said, "GRASK_HOME" in said) == (True, True, False)
+        assert cause in said
+        assert "in a terminal" in said
+        assert "GRASK_HOME" not in said
 
 
 def test_a_sandbox_that_may_write_the_data_folder_can_record_an_answer(real_cli):

@@ -7,7 +7,6 @@ import pytest
 
 from grask_core import paths
 from grask_core.storage import events
-from grask_core.storage.database import database_path
 from tests.end_to_end.driving import asks, install_plugin, press_until, relays, runs, stages
 from tests.setup.helpers import put
 from tests.support.fake_claude import ANSWER, QUESTION
@@ -106,4 +105,4 @@ def test_an_open_session_is_not_read_once_the_plugin_is_removed(real_cli, tmp_pa
     real_cli.run("claude", "plugin", removal, "grask@grask-tui")
     assert session.exit() == 0
     wait_until(lambda: not os.listdir(os.path.join(paths.data_dir(), paths.SPOOL)))
-    assert not os.path.exists(database_path())
+    assert column("SELECT id FROM captures") == stages(real_cli) == []

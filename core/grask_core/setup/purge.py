@@ -33,7 +33,8 @@ def purge() -> list[str]:
     # A running worker would go on spending, and would make the files again.
     if any(map(files.is_locked, inside)):
         raise GraskError("A session is being read, so no data was deleted. Try again shortly.")
-    ours = [*data_folders.our_files(home), *inside, config_folders.list_path(home)]
+    ours = [*data_folders.our_files(home), *inside, *_shim_of_grask_0_1(home)]
+    ours.append(config_folders.list_path(home))
     ours = [path for path in ours if os.path.islink(path) or os.path.isfile(path)]
     done = [
         f"{path} was a link. Delete {os.path.realpath(path)} yourself."
@@ -77,3 +78,11 @@ def _in_our_folders(home: str) -> list[str]:
         for name in os.listdir(os.path.join(home, folder))
         if re.fullmatch(pattern, name)
     ]
+
+
+def _shim_of_grask_0_1(home: str) -> list[str]:
+    shim = os.path.join(home, "grask")
+    with contextlib.suppress(OSError), open(shim, "rb") as file:
+        if re.fullmatch(rb'#!.*\nexec .* -m grask\.cli "\$@"\n?', file.read(8192)):
+            return [shim]
+    return []
