@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
+import os
 from argparse import ArgumentParser, Namespace
 from typing import Any, Callable
 
 from grask_core import limits
 from grask_core.cli.audience import open_inbox, require_shown
 from grask_core.cli.feedback import reason_on_stdin
-from grask_core.errors import GraskError
+from grask_core.errors import GraskError, StorageError
 from grask_core.inbox.inbox import Inbox
 from grask_core.inbox.markdown import as_markdown, code_block
 from grask_core.inbox.result import LETTERS
@@ -33,6 +34,9 @@ def serve(parser: ArgumentParser, argv: list[str]) -> int:
     def work(inbox: Inbox) -> dict[str, Any]:
         inbox.record_activity()
         db, own, preferred = inbox.database(), [], []
+        # Claude Code's sandbox can read the file, and the user would then answer for nothing.
+        if not os.access(db.path, os.W_OK):
+            raise StorageError(f"{db.path} is read-only, so no answer could be stored.")
         if session_id is not None:
             last = questions.from_last_now(db)
             own = questions.from_session(db, session_id) if session_id else last
