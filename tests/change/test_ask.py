@@ -54,6 +54,26 @@ def test_each_kind_of_target(shop, loop):
     assert loop.model.stages == []
 
 
+@pytest.mark.parametrize("started_from", ["refs/heads/develop", "refs/remotes/upstream/main"])
+def test_a_branch_starts_at_the_nearest_default_branch(shop, loop, started_from):
+    shop.git("checkout", "-qb", "mine")
+    shop.save({"theirs.py": "review(order)\n"}).commit().git("update-ref", started_from, "HEAD")
+    shop.save({"pay.py": NEW}).commit().save({"tax.py": "rate = tax_rate()\n"}).commit()
+    assert files_for(loop) == ["pay.py", "tax.py"]
+
+
+def test_a_merge_in_progress_adds_none_of_the_default_branchs_code(shop, loop):
+    shop.git("branch", "mine")
+    shop.save({"theirs.py": "review(order)\n"}).commit().git("checkout", "-q", "mine")
+    shop.save({"pay.py": NEW}).commit().git("merge", "--no-commit", "main")
+    assert files_for(loop) == ["pay.py"]
+
+
+def test_it_says_when_it_knows_no_default_branch(shop, loop):
+    shop.git("branch", "-m", "live")
+    assert "no default branch was found" in loop.grask("ask", "--dry-run").out
+
+
 def test_a_teammates_branch_gives_a_question_that_is_served(shop, loop):
     shop.git("checkout", "-qb", "theirs")
     shop.save({"pay.py": NEW}).commit().git("checkout", "-q", "main")

@@ -6,6 +6,8 @@ import shutil
 import pytest
 
 from tests.change.conftest import NEW, NEW_LINES, OLD
+from tests.support.loop import quiet
+from tests.support.questions import add_question
 from tests.support.repositories import Project
 from tests.support.transcripts import Session
 
@@ -174,3 +176,74 @@ def test_a_copied_transcript_gives_its_patches_less_what_a_later_one_removed(add
     session = Session().edit("/home/dev/shop/pay.py", "", NEW)
     found = added(session.edit("/home/dev/shop/pay.py", "post(order, key)", "queue(order)"))
     assert sorted(found["pay.py"]) == sorted([*NEW_LINES[:2], "    queue(order)"])
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("if a and b or admin:", "if a and (b or admin):"),
+        ("if user.is_admin:", "if user.is_admin():"),
+        ("rm -rf $DIR/build", 'rm -rf "$DIR/build"'),
+        ('parts = text.split(",")', 'parts = text.split(";")'),
+    ],
+)
+def test_a_change_of_punctuation_alone_is_code(shop, added, old, new):
+    shop.save({"a.py": f"{old}\n"}).commit(minutes=-30)
+    assert added(shop.write(shop.session(), "a.py", f"{new}\n")) == {"a.py": [new]}
+
+
+def test_sed_gives_its_line_in_a_file_that_it_did_not_name(shop, added):
+    command = "sed -i.bak 's/round(amount, 2)/floor(amount * 100)/' *.py"
+    assert added(shop.shell(shop.session(), command)) == {
+        "cart.py": ["  return floor(amount * 100)"]
+    }
+
+
+def test_a_recorded_diff_tells_the_users_lines_from_the_commands(shop, added):
+    by_hand = OLD + "def mine(user):\n  return user.discount(42)\n"
+    shop.save({"cart.py": by_hand})
+    command = f"git checkout -b fix; cat > cart.py <<'END'\n{by_hand}{NEW}END"
+    assert added(shop.shell(shop.session(), command, "cart.py")) == {"cart.py": NEW_LINES}
+
+
+def test_a_patch_that_was_applied_is_not_the_sessions(shop, added):
+    shop.save({"theirs.py": NEW}).git("add", "-A")
+    (shop.top.parent / "pr.patch").write_text(shop.git("diff", "--cached"))
+    shop.git("reset", "--hard")
+    assert added(shop.shell(shop.session(), "git apply ../pr.patch", "theirs.py")) == {}
+
+
+def test_a_file_of_the_same_name_elsewhere_is_not_the_sessions(shop, added):
+    session = shop.write(shop.session(), "a/index.py", NEW)
+    shop.save({"b/index.py": "audit(order.owner)\npost(order, key)\nbill(order.owner)\n"})
+    assert added(session) == {"a/index.py": NEW_LINES}
+
+
+def test_work_that_was_moved_to_a_new_branch_is_found(shop, added):
+    session = shop.write(shop.session(), "pay.py", NEW)
+    shop.git("checkout", "-qb", "fix")
+    shop.commit().git("checkout", "-q", "main")
+    assert added(session) == {"pay.py": NEW_LINES}
+
+
+@pytest.mark.parametrize(
+    "commands", [["mv pay.py send.py"], ["checkout -b fix", "commit -m pay", "checkout main"]]
+)
+def test_code_that_waited_for_room_is_found_where_it_went(shop, loop, commands):
+    waiting = [add_question(topic="one"), add_question(topic="two")]
+    assert loop.end(shop.write(shop.session(), "pay.py", NEW)) == []
+    for command in ("add -A", *commands):
+        shop.git(*command.split())
+    for question in waiting:
+        loop.grask("record", question, "--skip")
+    loop.end(quiet())
+    assert "key = fresh_key()" in loop.current().code.lines[0]
+
+
+@pytest.mark.parametrize(("name", "is_served"), [("pay.py", True), ("PLAN.md", False)])
+def test_a_question_survives_a_formatter_and_not_a_copy_in_a_document(shop, loop, name, is_served):
+    text = NEW.replace("key)", "key, 'b')")
+    loop.end(shop.write(shop.session(), "pay.py", text))
+    (shop.top / "pay.py").unlink()
+    shop.save({name: text.replace("'", '"')})
+    assert ("question" in json.loads(loop.grask("serve", "--json").out)) == is_served

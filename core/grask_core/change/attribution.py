@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from heapq import nlargest
 from itertools import takewhile
@@ -16,6 +17,8 @@ from grask_core.session.reader import Transcript
 from grask_core.session.written import Patch
 
 _PATH = re.compile(r"""[^\s"'`=:,;|&<>(){}$\\]+""")
+# `sed -i` and `perl -pi`, as tokens. They are often run on files that they do not name.
+_EDITS_IN_PLACE = re.compile(r" (?:sed|perl)(?: - \w+){0,3} - \w*i ")
 
 
 class Attribution:
@@ -40,7 +43,11 @@ class Attribution:
                 self._exact.update(dict.fromkeys(lines, edit))
                 texts.append((edit, "".join([*lines, " \n"])))
                 room -= len(texts[-1][1]) + len(lines)
-        self.names = {os.path.basename(path) for path in self.paths}
+        self._by_name = defaultdict(list)
+        for path in self.paths:
+            self._by_name[os.path.basename(path)].append(path)
+        self.names = set(self._by_name)
+        self._in_place = [each for each in self._commands if _EDITS_IN_PLACE.search(each[1])]
         self._text, self._starts, self._edits = "", [], []
         for edit, text in reversed(texts):
             self._starts.append(len(self._text))
@@ -49,14 +56,14 @@ class Attribution:
 
     def of_lines(self, path: str, lines: Sequence[NewLine]) -> dict[int, int]:
         """The first edit that wrote each of a file's new lines, for those that one did."""
-        name = os.path.basename(path)
-        if name not in self.names and not self._wrote_most_of(lines):
-            return {}
+        is_ours = self._has_named(path) or self._wrote_most_of(lines)
+        name = f"{tokens_of(os.path.basename(path))} "
+        naming = [each for each in self._commands if name in each[1]]
         found = {}
         for line in lines[: limits.NEW_LINES]:
-            edit = self._find(line.tokens)
+            edit = self._find(line.tokens) if is_ours else None
             if edit is None and line.replaced:
-                edit = self._substituted(name, line)
+                edit = self._substituted(line, naming)
             # A short line is in almost any text, so alone it counts only where it replaced one.
             if edit is not None and (line.replaced or not is_short(line)):
                 found[line.place] = edit
@@ -64,6 +71,12 @@ class Attribution:
         places = [line.place for line in beside(written, set(found))]
         edit = next(iter(found.values()), 0)
         return {place: (edit := found.get(place, edit)) for place in places}
+
+    def _has_named(self, path: str) -> bool:
+        """Many files share a name such as `index.ts`, so a word's folders must fit too."""
+        words = self._by_name.get(os.path.basename(path), ())
+        endings = ("/" + word.rpartition("./")[2].lstrip("/") for word in words)
+        return any(each.endswith(f"/{path}") or f"/{path}".endswith(each) for each in endings)
 
     def _find(self, tokens: str) -> int | None:
         if not tokens or tokens in self._exact:
@@ -77,21 +90,24 @@ class Attribution:
         sample = nlargest(limits.SAMPLED_LINES, telling, key=len)
         return 2 * sum(self._find(tokens) is not None for tokens in sample) > len(sample)
 
-    def _substituted(self, name: str, line: NewLine) -> int | None:
-        """The command that names the file and has the part of this line that changed, as `sed` has.
+    def _substituted(self, line: NewLine, naming: list[tuple[int, str]]) -> int | None:
+        """The command that has the part of this line that changed, as `sed` has.
 
-        One changed word could be anywhere, so the old word or the words before must be there too.
+        One changed word could be anywhere, so the command must have the old words too or, if it
+        is among those `naming` the file, the words before.
         """
         old, new = line.replaced.split(), line.tokens.split()
         start = _shared(old, new)
         kept = _shared(old[start:][::-1], new[start:][::-1])
         was, now = old[start : len(old) - kept], new[start : len(new) - kept]
         with_lead = new[max(start - 2, 0) : len(new) - kept]
-        signs = [[with_lead]] * bool(start and now) + [[was, now]] * bool(was and now)
-        for edit, command in self._commands:
-            has_sign = (all(f" {' '.join(part)} " in command for part in sign) for sign in signs)
-            if f"{tokens_of(name)} " in command and any(has_sign):
-                return edit
+        for commands, parts in (
+            (naming if start and now else [], [with_lead]),
+            (naming + self._in_place if was and now else [], [was, now]),
+        ):
+            for edit, command in commands:
+                if all(f" {' '.join(part)} " in command for part in parts):
+                    return edit
         return None
 
 

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from grask_core.change.source_text import unformatted
+
 # A formatter changes spacing, quotes, brackets and commas, and a script escapes some of them.
 _ESCAPE = re.compile(r"\\+[nrt]")
 _TOKEN = re.compile(r"""\w+|[^\w\s"'`\\,;()\[\]{}]""")
@@ -35,7 +37,7 @@ def new_lines(
         old, new = before.get(path, []), after.get(path, [])
         for old_places, new_places in _differences(old, new):
             was = [tokens_of(old[place]) for place in old_places]
-            removed.update(was)
+            removed.update(_wording(old[place]) for place in old_places)
             is_paired, joined = len(was) == len(new_places), "".join([*was, " "])
             for number, place in enumerate(new_places):
                 tokens = tokens_of(new[place])
@@ -43,12 +45,16 @@ def new_lines(
                 if not is_rewrapped:
                     arrived[path].append(NewLine(place, tokens, was[number] if is_paired else ""))
     # A short line such as `else:` leaves one place and arrives at another without being moved.
-    return {path: _with_short_lines(lines, removed) for path, lines in arrived.items()}
+    return {path: _with_short_lines(lines, after[path], removed) for path, lines in arrived.items()}
 
 
-def _with_short_lines(lines: list[NewLine], removed: set[str]) -> list[NewLine]:
-    fresh = {line.place for line in lines if line.tokens and line.tokens not in removed}
-    return beside(lines, fresh)
+def _with_short_lines(lines: list[NewLine], file: list[str], removed: set[str]) -> list[NewLine]:
+    places = (line.place for line in lines if line.tokens)
+    return beside(lines, {place for place in places if _wording(file[place]) not in removed})
+
+
+def _wording(line: str) -> str:
+    return unformatted(line).rstrip(",;")
 
 
 def beside(lines: Sequence[NewLine], chosen: set[int]) -> list[NewLine]:
@@ -78,5 +84,4 @@ def _differences(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[range
 
 
 def _matcher(old: Sequence[str], new: Sequence[str]) -> SequenceMatcher[str]:
-    unspaced = (["".join(line.split()) for line in side] for side in (old, new))
-    return SequenceMatcher(None, next(unspaced), next(unspaced))
+    return SequenceMatcher(None, list(map(unformatted, old)), list(map(unformatted, new)))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import glob
-import math
 import os
 import re
 import time
@@ -14,13 +13,12 @@ from functools import cache
 from typing import Callable
 
 from grask_core import limits
-from grask_core.change.source_text import NOTEBOOK, lines_of
+from grask_core.change.source_text import NOTEBOOK, lines_of, unformatted
 from grask_core.folders import Disk
 from grask_core.types import Code, Home, Origin, Place
 
 # What stands in a stored line for a secret, or for the end of a very long line.
 _LEFT_OUT = re.compile(r"\[masked\]|\[…\]")
-_BACKUPS = (".bak", ".orig", ".rej", "~")
 
 
 class Follower:
@@ -34,7 +32,7 @@ class Follower:
         self.in_background = False
         self.searches = 0
         self._finder = finder
-        self._searched_at: dict[tuple[Home, Code], float] = {}
+        self._search_again_at: dict[tuple[Home, Code], float] = {}
         self._found: dict[tuple[Home, Code], Place] = {}
         self.look_again()
 
@@ -82,7 +80,7 @@ class Follower:
         place, home = self.on_disk(origin, code), self.home(origin)
         key = home, code
         if not (place.is_gone and home.top):
-            self._searched_at.pop(key, None)
+            self._search_again_at.pop(key, None)
             self._found.pop(key, None)
             return place
 
@@ -93,10 +91,10 @@ class Follower:
 
         if not self.in_background:
             search()
-        elif time.monotonic() - self._searched_at.get(key, -math.inf) > limits.SEARCH_SECONDS:
+        elif time.monotonic() > self._search_again_at.get(key, 0):
             from threading import Thread
 
-            self._searched_at[key] = time.monotonic()
+            self._search_again_at[key] = time.monotonic() + limits.SEARCH_SECONDS
             Thread(target=search, daemon=True).start()
         return self._found.get(key)
 
@@ -113,14 +111,16 @@ def _search(home: Home, code: Code, branch: str | None) -> Place | None:
 
     assert home.top
     with suppress(GitFailed):
-        return _in_another_file(home.top, code) or _on_a_branch(
+        return in_another_file(home.top, code) or _on_a_branch(
             home.top, _paths(home, code)[-1], code, branch
         )
     return None
 
 
-def _in_another_file(top: str, code: Code) -> Place | None:
+def in_another_file(top: str, code: Code) -> Place | None:
+    """Where the lines have moved to, among the files that grask may open."""
     from grask_core.change import git
+    from grask_core.change.reader import Reader, Rules
 
     words = set(re.findall(r"\w+", _LEFT_OUT.sub(" ", " ".join(code.lines))))
     if not words:
@@ -129,9 +129,9 @@ def _in_another_file(top: str, code: Code) -> Place | None:
     options = ("-IlzF", "--all-match", "--untracked", "--no-color", "--no-recurse-submodules")
     names = git.fields(top, "grep", *options, *longest, ok=(0, 1))
     names.sort(key=lambda name: os.path.basename(name) != os.path.basename(code.path))
-    for name in names[: limits.MOVED_FILES]:
-        path = os.path.join(top, name)
-        if not name.endswith(_BACKUPS) and (place := _place_in(path, _read(path), code)):
+    reader = Reader(Origin(top, top), Rules(top, lambda paths: None))
+    for name, lines in reader.read(names[: limits.MOVED_FILES]).items():
+        if place := _place_in(os.path.join(top, name), _without_space(lines), code):
             return place
     return None
 
@@ -144,11 +144,9 @@ def _on_a_branch(top: str, path: str, code: Code, own_branch: str | None) -> Pla
         names = [f"{commit}:{os.path.relpath(path, top)}" for commit in commits]
         return [_place_in(path, _squeezed(path, each), code) for each in git.contents(top, names)]
 
-    tips = git.branch_tips(top)
-    # A remote's copy of a local branch may still have what was amended away.
-    names = [name for name in tips if name == own_branch or name.partition("/")[2] not in tips]
-    places = places_at([tips[name] for name in names])
-    having = {name: place for name, place in zip(names, places) if place}
+    is_remote = bool(own_branch and git.commit_named(top, f"refs/remotes/{own_branch}"))
+    tips = {name: tip.commit for name, tip in git.branch_tips(top, with_copies=is_remote).items()}
+    having = {name: place for name, place in zip(tips, places_at(list(tips.values()))) if place}
     if not having:
         return None
     shared = git.lines(top, "merge-base", "--all", "HEAD", *(tips[n] for n in having), ok=(0, 1))
@@ -172,7 +170,7 @@ def _squeezed(path: str, content: bytes | None) -> dict[int, str]:
 
 def _without_space(lines: Sequence[str]) -> dict[int, str]:
     """Each line that is not blank, by its index."""
-    return {at: text for at, line in enumerate(lines) if (text := "".join(line.split()))}
+    return {at: text for at, line in enumerate(lines) if (text := unformatted(line))}
 
 
 def _place_in(path: str, file: dict[int, str], code: Code) -> Place | None:

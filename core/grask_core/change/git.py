@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+import re
 import subprocess
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from grask_core import limits
 
@@ -16,10 +18,20 @@ class GitFailed(Exception):
     """Its argument says why, and reads as the end of "It was not read because ..."."""
 
 
+class Tip(NamedTuple):
+    """A branch's last commit, and its time in seconds."""
+
+    commit: str
+    time: int
+
+
 def run(top: str, *words: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> bytes:
     """What git prints in the checkout at `top`. `ok` are the exit codes that are no failure."""
     settings = [part for setting in _SETTINGS for part in ("-c", setting)]
-    ours = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
+    # Variables such as GIT_DIR point at another repository. The user's configuration still counts.
+    ours = {
+        name: value for name, value in os.environ.items() if not re.match("GIT_(?!CONFIG_)", name)
+    }
     # A relative folder on PATH would name a program in the user's project.
     ours["PATH"] = os.pathsep.join(filter(os.path.isabs, os.get_exec_path()))
     try:
@@ -37,6 +49,8 @@ def run(top: str, *words: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> 
         raise GitFailed("git is not installed, or could not be run") from error
     if done.returncode not in ok:
         said = os.fsdecode(done.stderr).strip().partition("\n")[0]
+        if b"promisor" in done.stderr:
+            raise GitFailed("this partial clone lacks a version, and grask fetches nothing")
         raise GitFailed(f"git failed ({said})")
     return done.stdout
 
@@ -66,12 +80,23 @@ def current_branch(top: str) -> str | None:
     return next(iter(lines(top, "symbolic-ref", "--quiet", "--short", "HEAD", ok=(0, 1))), None)
 
 
-def branch_tips(top: str, *filters: str) -> dict[str, str]:
-    """The commit of each local and remote branch, the most recently changed first."""
+def branch_tips(top: str, *filters: str, with_copies: bool = False) -> dict[str, Tip]:
+    """Each branch, the most recently changed first.
+
+    A remote's copy of a local branch may still have what was amended away, so it is left out
+    unless `with_copies`.
+    """
     newest = ("--sort=-committerdate", f"--count={limits.BRANCHES_SEARCHED}")
-    listing = ("for-each-ref", *newest, "--format=%(refname:short) %(objectname)", *filters)
-    found = lines(top, *listing, "refs/heads", "refs/remotes")
-    return {name: commit for name, _, commit in (line.rpartition(" ") for line in found)}
+    shown = "--format=%(refname) %(objectname) %(committerdate:unix)"
+    found = lines(top, "for-each-ref", *newest, shown, *filters, "refs/heads", "refs/remotes")
+    copied = ["HEAD"]
+    if found and not with_copies:
+        copied += lines(top, "for-each-ref", "--format=%(refname:strip=2)", "refs/heads")
+    return {
+        ref.split("/", 2)[2]: Tip(commit, int(time))
+        for ref, commit, time in (line.split(" ") for line in found)
+        if ref.startswith("refs/heads/") or ref.split("/", 3)[-1] not in copied
+    }
 
 
 def contents(top: str, names: Sequence[str]) -> list[bytes | None]:
@@ -96,7 +121,7 @@ def is_shallow(top: str) -> bool:
 
 def changed_since(top: str, base: str | None, tip: str | None) -> list[str]:
     """The files that may differ. No `base` means an empty project, and no `tip` means the disk."""
-    changed = [] if tip else list(uncommitted(top))
+    changed = [] if tip else uncommitted(top)
     tip = tip or commit_named(top, "HEAD")
     if tip and tip != base:
         listing = ("diff-tree", base, tip) if base else ("ls-tree", tip)
@@ -104,8 +129,8 @@ def changed_since(top: str, base: str | None, tip: str | None) -> list[str]:
     return list(dict.fromkeys(changed))
 
 
-def uncommitted(top: str) -> dict[str, str]:
-    """Git's two status letters for each changed or new file that is not ignored."""
+def uncommitted(top: str) -> list[str]:
+    """Each changed or new file that is not ignored."""
     # To compare a file with its commit, git would run the repository's filters on it.
     filters = fields(top, "config", "-z", "--name-only", "--get-regexp", r"^filter\.", ok=(0, 1))
     if any("=" in name for name in filters):
@@ -113,7 +138,7 @@ def uncommitted(top: str) -> dict[str, str]:
     switched_off = [part for name in filters for part in ("-c", f"{name}=")]
     options = ("--untracked-files=all", "--ignore-submodules=all", "--no-renames")
     entries = fields(top, *switched_off, "status", "--porcelain", "-z", *options)
-    return {entry[3:]: entry[:2] for entry in entries}
+    return [entry[3:] for entry in entries]
 
 
 def _as_lines(names: Sequence[str]) -> bytes:

@@ -41,14 +41,12 @@ class Hunk(NamedTuple):
 class Change(NamedTuple):
     """`earlier` is the session's code that was read before. `left_out` is for the user to read.
 
-    `origin` is None if the code came from a transcript alone. No look-up may open a file that has
-    one of `withheld_names`.
+    `origin` is None if the code came from a transcript alone.
     """
 
     hunks: tuple[Hunk, ...] = ()
     earlier: tuple[Hunk, ...] = ()
     origin: Origin | None = None
-    withheld_names: tuple[str, ...] = ()
     left_out: tuple[str, ...] = ()
 
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
+import re
 import stat
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from typing import Callable, NamedTuple
 
-from grask_core import limits
+from grask_core import clock, limits
 from grask_core.change import git, kinds, path_rules, source_text
 from grask_core.change.git import GitFailed
 from grask_core.folders import Disk
@@ -17,7 +18,9 @@ from grask_core.privacy.masking.secrets import mask_path
 from grask_core.text import counted, one_line
 from grask_core.types import Origin
 
-_ATTRIBUTES = ("linguist-generated", "linguist-vendored")
+_ATTRIBUTES = ("linguist-generated", "linguist-vendored", "filter")
+# Any other filter may be one that encrypts, as git-crypt does. These only clean notebooks.
+_HARMLESS_FILTER = re.compile(r"unspecified|unset|.*(?:strip|nbdev|jupyter).*")
 _EXCLUDED = "in an excluded folder"
 _DENIED = "denied by a Read rule in Claude Code's settings"
 WITHHELD = "written while grask was paused, or in work that you erased"
@@ -44,7 +47,7 @@ class Reader:
         self.left_out: dict[str, str] = {}
         self.warnings: list[str] = []
         self._rules = rules
-        self._denied = path_rules.denied([os.path.realpath(rules.folder), *origin[:2]])
+        self._started_in = [os.path.realpath(rules.folder), *origin[:2]]
 
     def read(
         self, paths: Iterable[str], containing: Sequence[bytes] = (b"",)
@@ -72,10 +75,10 @@ class Reader:
         return Reader(self.origin, self._rules, commit).read(paths) if commit else {}
 
     def listing(self) -> list[str]:
-        """Every file that git tracks. Listing the new ones too would take far longer."""
+        """Every file that git tracks, and every new one that it does not ignore."""
         if self.commit:
             return git.fields(self.top, "ls-tree", "-r", "-z", "--name-only", self.commit)
-        return git.fields(self.top, "ls-files", "-z")
+        return git.fields(self.top, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
 
     def permitted(self, paths: Iterable[str]) -> list[str]:
         """Those that may be opened."""
@@ -84,6 +87,16 @@ class Reader:
         def is_linked(folder: str) -> bool:
             return os.path.realpath(folder) != folder
 
+        @cache
+        def denied_in(folder: str) -> list[re.Pattern[str]]:
+            """A package inside the project can have Claude Code settings of its own."""
+            if not folder:
+                return path_rules.denied(self._started_in)
+            place = os.path.join(self.top, folder)
+            has_settings = os.path.isdir(os.path.join(place, ".claude"))
+            own = path_rules.denied([place]) if has_settings else []
+            return denied_in(os.path.dirname(folder)) + own
+
         kept = []
         for path in dict.fromkeys(paths):
             names = [os.path.join(place, path) for place in self.origin[:2]]
@@ -91,7 +104,9 @@ class Reader:
                 self.left_out[path] = "not a path within the project"
             elif why := kinds.why_not_by_name(self.top, path):
                 self.left_out[path] = why
-            elif any(rule.match(name) for rule in self._denied for name in names):
+            elif any(
+                rule.match(name) for rule in denied_in(os.path.dirname(path)) for name in names
+            ):
                 self.left_out[path] = _DENIED
             elif os.path.basename(path) in self._rules.withheld_names:
                 self.left_out[path] = WITHHELD
@@ -119,8 +134,10 @@ class Reader:
             asking = ("check-ignore", "--no-index", "-z", "--stdin")
             ignored = git.fields(self.top, *asking, given=given, ok=(0, 1))
             said = git.fields(self.top, "check-attr", "-z", "--stdin", *_ATTRIBUTES, given=given)
-            for path, value in zip(said[::3], said[2::3]):
-                if value in ("set", "true"):
+            for path, attribute, value in zip(said[::3], said[1::3], said[2::3]):
+                if attribute == "filter" and not _HARMLESS_FILTER.fullmatch(value):
+                    refused[path[2:]] = "stored through a git filter, so it may be encrypted"
+                elif value in ("set", "true"):
                     refused[path[2:]] = kinds.GENERATED
         else:
             patterns = cache(path_rules.ignored_in)
@@ -162,10 +179,13 @@ def origin_of(folder: str, disk: Disk | None = None) -> Origin | None:
     return Origin(checkout.top, checkout.main) if checkout else None
 
 
-def readers_of(origin: Origin, rules: Rules, branches: Iterable[str] = ()) -> list[Reader]:
-    """Where a change may be today: on disk, or on one of these branches that is not merged.
+def readers_of(
+    origin: Origin, rules: Rules, branches: Iterable[str], since: str | None
+) -> list[Reader]:
+    """Where a change may be today: on disk, or on a branch that is not merged.
 
-    A removed worktree is looked for in the main checkout.
+    Besides `branches`, it tries the latest ones that got a commit `since` that time, because work
+    is often moved to a new branch. A removed worktree is looked for in the main checkout.
     """
     top = next(filter(os.path.isdir, origin[:2]), None)
     if top is None:
@@ -175,15 +195,16 @@ def readers_of(origin: Origin, rules: Rules, branches: Iterable[str] = ()) -> li
         return [disk]
     try:
         disk.origin = disk.origin._replace(branch=git.current_branch(top))
-        others = [name for name in branches if name != disk.origin.branch]
-        has_commit = others and git.commit_named(top, "HEAD")
-        tips = git.branch_tips(top, "--no-merged=HEAD") if has_commit else {}
+        tips = git.branch_tips(top, "--no-merged=HEAD") if git.commit_named(top, "HEAD") else {}
     except GitFailed as failure:
         disk.has_git = False
         disk.warnings.append(f"Only files that the session named were read, because {failure}.")
         return [disk]
-    on_branches = ((disk.origin._replace(branch=name), tips.get(name)) for name in others)
-    return [disk, *(Reader(place, rules, tip) for place, tip in on_branches if tip)]
+    start = clock.parse(since)
+    recent = (name for name, tip in tips.items() if start and tip.time >= int(start.timestamp()))
+    names = [name for name in dict.fromkeys([*branches, *recent]) if name in tips]
+    places = (disk.origin._replace(branch=name) for name in names[: limits.SESSION_PLACES])
+    return [disk, *(Reader(place, rules, tips[str(place.branch)].commit) for place in places)]
 
 
 def described(left_out: dict[str, str]) -> list[str]:

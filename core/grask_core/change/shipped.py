@@ -42,7 +42,7 @@ def shipped_by(
     readers = [
         reader
         for origin in origins
-        for reader in readers_of(origin, rules, transcript.git_branches[: limits.SESSION_PLACES])
+        for reader in readers_of(origin, rules, transcript.git_branches, transcript.first_activity)
     ]
     new_edits = set(new_edits)
     if not readers:
@@ -59,10 +59,8 @@ def shipped_by(
     # A session gives one question, so the place that has most of its new lines is enough.
     reader = max(readers, key=new_line_count)
     refused = {p: why for p, why in reader.left_out.items() if os.path.basename(p) in own.names}
-    closed = (os.path.basename(path) for path, why in reader.left_out.items() if why == WITHHELD)
     return _chosen(transcript, found[reader], new_edits)._replace(
         origin=reader.origin,
-        withheld_names=tuple({*withheld.names, *closed}),
         left_out=(*reader.warnings, *described(refused)),
     )
 

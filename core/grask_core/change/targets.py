@@ -16,7 +16,8 @@ from grask_core.errors import GraskError
 from grask_core.text import counted, one_line
 from grask_core.types import Origin
 
-_USUAL_DEFAULTS = ("main", "master", "trunk", "develop")
+_NOWHERE = "its new lines are not there today, on disk or on any branch"
+_USUAL_DEFAULTS = ("main", "master", "trunk", "develop", "development", "dev")
 
 
 class Target(NamedTuple):
@@ -42,9 +43,13 @@ def find(origin: Origin, given: str | None) -> Target:
         if given is None:
             branch = _this_branch(origin)
             head = git.commit_named(origin.checkout, "HEAD")
-            if branch.paths or head is None:
+            # The Finder leaves this file in folders, and nobody thinks of it as a change.
+            if head is None or not all(path.endswith(".DS_Store") for path in branch.paths):
                 return branch
-            return _commit(origin, head, "the last commit, as this branch has no other changes")
+            why = "this branch has no other changes"
+            if origin.branch not in _USUAL_DEFAULTS and not _default_branches(origin):
+                why = "no default branch was found to compare with"
+            return _commit(origin, head, f"the last commit, as {why}")
         commits = _commits(origin, given)
         if commits and os.path.lexists(given):
             raise GraskError(f"{given} is both a path and a commit. Write ./{given} or {given}^0.")
@@ -75,13 +80,13 @@ def read(target: Target, rules: Rules, asked: Collection[tuple[str, str]]) -> Ch
             passages.append(selection.whole_file(path, files[path], dict.fromkeys(places, -1)))
         elif lines:
             was_asked = any(line.tokens for line in live)
-            why = "asked about already" if was_asked else "changed again or deleted since"
-            today.left_out.setdefault(path, why)
+            today.left_out.setdefault(path, "asked about already" if was_asked else _NOWHERE)
     hunks = selection.best_of(passages)
     left_out = described(dict(sorted(today.left_out.items())))
     if beyond := len(passages) - len({hunk.path for hunk in hunks}) + len(sources) - len(paths):
         left_out.append(
-            f"Left out {counted(beyond, 'file')} that did not fit. Name one to read it."
+            f"Left out {counted(beyond, 'file')} with more code, or longer lines, than fit. "
+            "Name one to read it alone."
         )
     return Change(hunks, origin=today.origin, left_out=tuple(left_out))
 
@@ -89,17 +94,31 @@ def read(target: Target, rules: Rules, asked: Collection[tuple[str, str]]) -> Ch
 def _this_branch(origin: Origin) -> Target:
     top = origin.checkout
     base, description = git.commit_named(top, "HEAD"), "your uncommitted changes"
-    remote = git.lines(top, "symbolic-ref", "-q", "--short", "refs/remotes/origin/HEAD", ok=(0, 1))
-    for name in [*(each.partition("/")[2] for each in remote), *_USUAL_DEFAULTS] if base else ():
-        twins = [f"refs/remotes/origin/{name}", *[f"refs/heads/{name}"] * (name != origin.branch)]
-        tips = list(filter(None, (git.commit_named(top, twin) for twin in twins)))
-        fork = git.lines(top, "merge-base", "HEAD", *tips, ok=(0, 1)) if tips else []
-        if fork and fork[0] != base:
-            left = f"origin/{name}" if name == origin.branch else name
-            base, description = fork[0], f"this branch since it left {left}, with {description}"
-        if fork or name == origin.branch:
-            break
+    # During a merge, the other side's files are on disk too, and are not this branch's work.
+    ours = list(filter(None, [base, git.commit_named(top, "MERGE_HEAD")]))
+    forks: dict[str, str] = {}
+    for ref in _default_branches(origin) if base else ():
+        for fork in git.lines(top, "merge-base", ref, *ours, ok=(0, 1)):
+            forks.setdefault(fork, ref.split("/", 2)[2])
+    for fork in git.lines(top, "rev-list", "-n1", "--topo-order", *forks) if forks else ():
+        if fork != base:
+            base, description = fork, f"this branch since it left {forks[fork]}, with {description}"
     return Target(origin, description, git.changed_since(top, base, None), base)
+
+
+def _default_branches(origin: Origin) -> list[str]:
+    """The local and remote branches that this one may have been started from."""
+    top = origin.checkout
+    remote = git.lines(top, "symbolic-ref", "-q", "--short", "refs/remotes/origin/HEAD", ok=(0, 1))
+    listing = ("for-each-ref", "--format=%(refname)")
+    refs = {
+        name: git.lines(top, *listing, f"refs/heads/{name}", f"refs/remotes/*/{name}")
+        for name in [*(each.partition("/")[2] for each in remote), *_USUAL_DEFAULTS]
+    }
+    names = [name for name in refs if refs[name]]
+    # On the default branch itself, the change is what has not been pushed.
+    names = names[:1] if names[:1] == [origin.branch] else names
+    return [ref for name in names for ref in refs[name] if ref != f"refs/heads/{origin.branch}"]
 
 
 def _commits(origin: Origin, given: str) -> Target | None:
@@ -132,7 +151,7 @@ def _path(origin: Origin, given: str) -> Target:
     place = os.path.realpath(given)
     if origin_of(place) != origin._replace(branch=None):
         raise GraskError(
-            f"{given} is outside {origin.checkout}. Run `grask ask` in its repository."
+            f"{given} is not part of the repository {origin.checkout}. Run `grask ask` in its own."
         )
     name = os.path.relpath(place, origin.checkout)
 
@@ -150,6 +169,6 @@ def _reader_for(target: Target, rules: Rules) -> Reader:
     """The disk or, for commits that are not checked out, the newest branch that has them."""
     top, tip = target.origin.checkout, target.tip
     if tip and git.lines(top, "rev-list", "-n1", "--ignore-missing", tip, "^HEAD"):
-        for name, commit in git.branch_tips(top, f"--contains={tip}").items():
-            return Reader(target.origin._replace(branch=name), rules, commit)
+        for name, last in git.branch_tips(top, f"--contains={tip}", with_copies=True).items():
+            return Reader(target.origin._replace(branch=name), rules, last.commit)
     return Reader(target.origin, rules)

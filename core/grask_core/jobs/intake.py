@@ -171,7 +171,8 @@ def work_from(transcript: Transcript, decision: Decision) -> Work:
     return Work(
         material=said._replace(code=change.hunks, earlier_code=change.earlier * bool(said.shown)),
         origin=change.origin,
-        withheld_names=list(change.withheld_names),
+        # Nothing says for certain which files a paused or erased part of the session wrote.
+        may_look_up=not permitted.withheld_edits,
     )
 
 

@@ -39,9 +39,9 @@ def read_again(db: Database, job: Job, work: Work) -> None:
 
 def look_up(db: Database, job: Job, work: Work) -> Job:
     """Add what triage asked for to the excerpt. The job is returned with those files' paths."""
-    names, work.look = work.look[: limits.LOOK_UPS], []
+    names, work.look = work.look[: limits.LOOK_UPS] if work.may_look_up else [], []
     with suppress(GitFailed):
-        if work.origin and (reader := _find(db, job, work, work.excerpt.hunks)[0]):
+        if names and work.origin and (reader := _find(db, job, work, work.excerpt.hunks)[0]):
             found = look_ups.look_up(reader, names, work.excerpt.hunks)
             hunks = work.excerpt.hunks + found.hunks
             work.excerpt = work.excerpt._replace(hunks=hunks, searches=found.summary)
@@ -54,5 +54,6 @@ def _find(
 ) -> tuple[Reader | None, list[Passage]]:
     assert work.origin
     checkout, project = (projects.current_path(db, place) for place in work.origin[:2])
-    rules = Rules(jobs.folder_of(db, job), Excluded(db).containing, set(work.withheld_names))
-    return rereading.find_again(Origin(checkout, project, work.origin.branch), rules, hunks)
+    rules = Rules(jobs.folder_of(db, job), Excluded(db).containing)
+    origin = Origin(checkout, project, work.origin.branch)
+    return rereading.find_again(origin, rules, hunks, job.happened_at)

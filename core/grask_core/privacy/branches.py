@@ -19,7 +19,8 @@ def files_on_other_branches(top: str, files: Sequence[str]) -> dict[str, str] | 
     count: the other branches are merely behind.
     """
     try:
-        tips = git.branch_tips(top) | _STASH
+        tips = {name: tip.commit for name, tip in git.branch_tips(top, with_copies=True).items()}
+        tips.update(_STASH)
         asked = list(product((file for file in files if "\n" not in file), tips))
         names = _as_lines(f"{tips[branch]}:{file}" for file, branch in asked)
         answers = git.run(top, "cat-file", "--batch-check=%(objectname)", stdin=names)

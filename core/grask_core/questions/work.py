@@ -18,13 +18,13 @@ class Work:
     """`stage` is the next call to make. `candidate` is None until one of `candidates` is chosen.
 
     `tried` are the positions of candidates that came to nothing. `look` are the names still to be
-    looked up, in the files at `origin` that have none of `withheld_names`.
+    looked up, in the files at `origin` if `may_look_up` allows it.
     """
 
     stage: Stage = Stage.TRIAGE
     material: Material | None = None
     origin: Origin | None = None
-    withheld_names: list[str] = field(default_factory=list)
+    may_look_up: bool = True
     candidates: list[Candidate] = field(default_factory=list)
     tried: list[int] = field(default_factory=list)
     look: list[str] = field(default_factory=list)

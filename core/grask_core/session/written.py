@@ -12,8 +12,9 @@ from grask_core.session.tools import ToolCall, diffs, relayed
 
 # What these commands change on disk was written by somebody else, or at another time.
 _BRINGS_IN_CODE = re.compile(
-    r"\b(?:git|gh|jj)\b[^\n;&|]{0,200}?\s"
-    r"(?:pull|merge|rebase|cherry-pick|checkout|switch|stash|reset|restore|revert|am|clone)\b"
+    r"\bpatch +[-<]|\b(?:git(?: +-[Cc] +\S+| +--\S+)*|gh +(?:pr|repo)|jj(?: +git)?) +"
+    r"(?:pull|merge|rebase|cherry-pick|stash|reset|restore|revert|am|apply|clone"
+    r"|(?:checkout|switch)(?! +-[bBcC] +[^\s;&|]+ *(?:[;&|\n]|$)))\b"
 )
 
 
@@ -45,7 +46,10 @@ def written_by(tool_call: ToolCall, call: Record, result: Record) -> Written:
     text = "\n".join(_strings(arguments))
     changed = [] if _BRINGS_IN_CODE.search(text) else diffs(outcome)
     patches = (_recorded(string(each.get("filePath")), each.get("hunks")) for each in changed)
-    return Written(text, [patch for of_file in patches for patch in of_file])
+    # A command can repeat lines that were there already, so a whole diff says more than its text.
+    is_whole = changed and not mapping(outcome.get("bashEditDiff")).get("moreFiles")
+    found = [patch for of_file in patches for patch in of_file]
+    return Written("" if is_whole and found else text, found)
 
 
 def _recorded(path: str, hunks: object) -> Iterator[Patch]:
