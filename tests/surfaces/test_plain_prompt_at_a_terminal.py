@@ -30,7 +30,7 @@ def prompted(**options):
 
 def test_a_pick_then_a_one_key_vote_with_no_escape_codes():
     with prompted(size=(40, 12)) as terminal:
-        question = terminal.output.decode().split("pick a-d")[0]
+        question = terminal.output.decode()
         terminal.send("b\n")
         terminal.wait_for("worth asking?")
         terminal.send("y")

@@ -76,7 +76,8 @@ def _encounter(inbox: Inbox, question: ShownQuestion) -> None:
 def _take_answer(inbox: Inbox, question: ShownQuestion) -> Result | None:
     letters = LETTERS[: len(question.options)]
     keys = {key: index for index, letter in enumerate(letters) for key in (letter, str(index + 1))}
-    print(f"\npick a-{letters[-1]} · Enter skips · {WRONG_COMMAND} [reason] rejects the premise")
+    offer = f"pick a-{letters[-1]} · Enter skips · {WRONG_COMMAND} [reason] rejects the premise"
+    print(f"\n{layout.paragraphs([offer], _columns())}")
     attempts = 0
     while sys.stdin.isatty() or attempts < limits.PIPED_ATTEMPTS:
         attempts += 1
@@ -111,7 +112,7 @@ def _ask_reason(question: str) -> str:
 
 
 def _take_feedback(inbox: Inbox, question: ShownQuestion) -> None:
-    prompt = "\n" + "\n".join(layout.wrap(_FEEDBACK_KEYS, _columns())) + " "
+    prompt = f"\n{layout.paragraphs([_FEEDBACK_KEYS], _columns())} "
     while True:
         try:
             key = as_key(_read_key(prompt) if sys.stdin.isatty() else _read_line(prompt) or "")

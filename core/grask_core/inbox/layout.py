@@ -131,7 +131,8 @@ def _cells(character: str) -> int:
 
 def _fitting(text: str, room: int) -> int:
     """How many characters fit in `room` cells. One always does."""
-    if text.isascii() and text.isprintable():
+    # Counting cells is slow over a year of history, and most text does not need it.
+    if 2 * len(text) <= room or (text.isascii() and text.isprintable()):
         return min(len(text), max(room, 1))
     used = 0
     for count, character in enumerate(text):
