@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import glob
 import os
-import struct
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -154,6 +152,8 @@ def identity(path: str) -> Identity | None:
 
 def worktrees_of(repository: str) -> Iterator[Checkout]:
     """Git lists a deleted one too, until it is pruned."""
+    import glob
+
     for pointer in glob.glob(os.path.join(glob.escape(repository), "worktrees", "*", "gitdir")):
         if named := small_file(pointer).strip():
             git = os.path.normpath(os.path.join(os.path.dirname(pointer), named))
@@ -163,6 +163,7 @@ def worktrees_of(repository: str) -> Iterator[Checkout]:
 def _born_on_linux(path: str) -> int:
     """Python's `os.stat` has no time of birth there. Old systems and some disks have none."""
     import ctypes
+    import struct
 
     found = ctypes.create_string_buffer(struct.calcsize(_STATX))
     if statx := getattr(ctypes.pythonapi, "statx", None):

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import glob
 import os
 import re
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from fnmatch import fnmatchcase
 from functools import cache
 from typing import Callable
 
@@ -179,6 +177,9 @@ def _place_in(path: str, file: dict[int, str], code: Code) -> Place | None:
     starts = list(range(len(texts) - len(wanted) + 1)) if wanted else []
     for offset, text in enumerate(wanted.values()):
         if _LEFT_OUT.search(text):
+            import glob
+            from fnmatch import fnmatchcase
+
             pattern = "*".join(map(glob.escape, _LEFT_OUT.split(text)))
             starts = [at for at in starts if fnmatchcase(texts[at + offset], pattern)]
         else:

@@ -12,7 +12,7 @@ from grask_core.folders import lineage, real_path, working_folder
 from grask_core.inbox import reasons
 from grask_core.inbox.result import LETTERS, as_question, first_reference, grade, result_of
 from grask_core.states import Outcome, QuestionState
-from grask_core.storage import events, questions, stops, todos
+from grask_core.storage import questions, stops, todos
 from grask_core.storage.connection import IN_MEMORY
 from grask_core.storage.database import Database, database_path
 from grask_core.storage.questions import StoredAnswer, StoredQuestion
@@ -92,6 +92,8 @@ class Inbox:
 
     def revision(self) -> object:
         """A cheap value that changes when another process writes, or a search for lines ends."""
+        from grask_core.storage import events
+
         db = self.existing()
         return (
             self._opened_file,
@@ -243,6 +245,8 @@ class Inbox:
         return self.follower.find(stored.origin, stored.code) if stored.code else None
 
     def _open_sessions(self) -> int:
+        from grask_core.storage import events
+
         is_on_disk = self._path != IN_MEMORY
         return len(events.open_sessions(os.path.dirname(self._path))) if is_on_disk else 0
 
