@@ -180,7 +180,7 @@ class HomeScreen(InboxScreen):
 
 
 def _activity(overview: Overview) -> Iterator[Paragraph]:
-    jobs, spent, cap, due, here, elsewhere = overview
+    jobs, spent, budget, due, here, elsewhere = overview
     if jobs:
         yield Paragraph("Recent jobs", classes="title")
     for job in jobs:
@@ -188,7 +188,7 @@ def _activity(overview: Overview) -> Iterator[Paragraph]:
         when = clock.local(job.at, "today  %H:%M" if is_today else "%b %d %H:%M")
         facts = filter(None, (job.project, f"${job.cost_usd:.2f}", job.outcome))
         yield Paragraph(" · ".join(facts), f"{when} ", "quiet", "-close")
-    yield _fact("Today", f"${spent:.2f} spent of a ${cap:.2f} daily budget")
+    yield _fact("Today", f"${spent:.2f} spent of a ${budget:.2f} daily budget")
     if due:
         yield _fact("Due", f"A follow-up on {'; '.join(due)}, with a later session.", "-close")
     if here or elsewhere:

@@ -85,8 +85,6 @@ def _print_trial(trial):
         print(f"{work.candidate.signal}: {work.candidate.topic}")
     if work.claim and not work.angle:
         print(f"{work.claim.topic}: {work.claim.hypothesis}")
-    for stage, reason in work.rejections:
-        print(f"rejected at {stage}: {reason}")
     if work.question:
         if code := work.question.code:
             print(f"{code.path}:{code.line}", *code.lines, sep="\n  | ")

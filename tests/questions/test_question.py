@@ -63,7 +63,6 @@ def test_only_the_developers_own_words_survive_as_quotes(tmp_path):
     rig = Rig(tmp_path, claim=[claim(quotes=["A retry must carry the same key.", BELIEF, 7])])
     rig.run()
     assert rig.work.claim.quotes == (BELIEF,)
-    assert ("seed", "a quote is neither the developer's nor an added line") in rig.work.rejections
 
 
 @pytest.mark.parametrize(
@@ -105,7 +104,6 @@ def test_a_rejected_draft_goes_back_quoted_with_its_reason(tmp_path):
     first, second = (request.prompt for request in rig.sent("probe"))
     assert COMPOUND in second.removeprefix(first)
     assert "two questions" in second.removeprefix(first)
-    assert [stage for stage, _ in rig.work.rejections] == ["probe"]
 
 
 def test_an_unreadable_reply_is_asked_again_unchanged(tmp_path):
@@ -218,7 +216,7 @@ def test_the_whole_way_in_another_language(tmp_path, typed, written):
         tmp_path, Session().user(typed), question=[written], verify=[judging(written["answer"])]
     )
     assert rig.run() == ("ask", None, None)
-    assert rig.work.rejections == []
+    assert rig.work.drafts == 1
 
 
 def test_model_text_is_cleaned_and_masked_before_it_is_kept(tmp_path):

@@ -82,7 +82,6 @@ def test_a_reply_with_no_list_is_a_failure_and_never_silence(tmp_path, reply):
 def test_a_session_that_loses_every_moment_pays_for_nothing_more(tmp_path):
     rig = Rig(tmp_path, triage=[{"moments": [candidate(turn=0)]}])
     assert rig.run() == ("silent", None, "nothing_to_ask")
-    assert rig.work.rejections == [("triage", "the quote is not in that turn")]
     assert len(rig.requests) == 1
 
 
@@ -117,7 +116,7 @@ def at(turn, signal, topic="t"):
 def test_selection_goes_by_signal_then_latest_turn_whatever_the_order(candidates):
     ranked = []
     while candidates:
-        ranked.append(choosing.choose(candidates, {})[0])
+        ranked.append(choosing.choose(candidates, {}))
         candidates.remove(ranked[-1])
     assert [found.turn for found in ranked] == [0, 9, 1, 2, 3, 4]
 
@@ -125,8 +124,8 @@ def test_selection_goes_by_signal_then_latest_turn_whatever_the_order(candidates
 def test_a_recurring_miss_wins_a_tie_and_no_more():
     recurring = TopicState(recurs_after_miss=True)
     missed, later, stronger = at(0, "asked_why", "missed"), at(5, "asked_why"), at(1, SIGNALS[0])
-    assert choosing.choose([later, missed], {missed: recurring})[0] == missed
-    assert choosing.choose([stronger, missed], {missed: recurring})[0] == stronger
+    assert choosing.choose([later, missed], {missed: recurring}) == missed
+    assert choosing.choose([stronger, missed], {missed: recurring}) == stronger
 
 
 def test_a_moment_gives_way_before_stage_2_is_paid_for(tmp_path):
@@ -136,4 +135,3 @@ def test_a_moment_gives_way_before_stage_2_is_paid_for(tmp_path):
     rig.states["scope"] = TopicState("its topic is muted")
     rig.run()
     assert [WHY in request.prompt.split("<quote>")[1] for request in rig.sent("seed")] == [True]
-    assert ("triage", "its topic is muted") in rig.work.rejections

@@ -78,7 +78,7 @@ def _write_question(folder: str, target: str | None, progress: TextIO) -> int | 
         for line in summary:
             say(line)
         if not change.hunks:
-            advice = "No question: there is no new code here. Name a path, a commit or a range."
+            advice = "No question: there is no new code here. Try a path, or `grask ask HEAD`."
             return Empty(Silence.NOTHING_TO_ASK, " ".join([*repeated, advice]))
         spending.require_not_paused(db)
         account = _account(db, folder)

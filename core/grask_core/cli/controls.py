@@ -79,13 +79,12 @@ def exclude(parser: ArgumentParser, argv: list[str]) -> int:
 
 def budget(parser: ArgumentParser, argv: list[str]) -> int:
     parser.add_argument("usd", nargs="?", type=_dollars, metavar="USD", help="a day; 0 stops calls")
-    cap = parser.parse_args(argv).usd
+    budget = parser.parse_args(argv).usd
     with open_database() as db:
-        if cap is not None:
-            spend.set_daily_cap(db, cap)
-        print(
-            f"Daily budget: ${spend.daily_cap(db):.2f}. Spent today: ${spend.spent_today(db):.2f}."
-        )
+        if budget is not None:
+            spend.set_daily_budget(db, budget)
+        budget, spent = spend.daily_budget(db), spend.spent_today(db)
+        print(f"Daily budget: ${budget:.2f}. Spent today: ${spent:.2f}.")
     print(f"A call that reports no cost counts as an estimated ${limits.UNREPORTED_CALL_USD:.2f}.")
     return 0
 

@@ -73,5 +73,5 @@ def stop_if_blocked(failure: Failure | None, command: str) -> None:
 
 
 def budget_line(db: Database) -> str:
-    spent = f"Spent today: ${spend.spent_today(db):.2f} of ${spend.daily_cap(db):.2f}."
+    spent = f"Spent today: ${spend.spent_today(db):.2f} of ${spend.daily_budget(db):.2f}."
     return " ".join([spent, *why_waiting.describe_plans(db)])

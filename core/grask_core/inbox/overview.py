@@ -50,9 +50,9 @@ def overview_of(inbox: Inbox) -> Overview:
     db = inbox.existing()
     if db is None:
         return Overview()
-    spent, cap = spend.spent_today(db), spend.daily_cap(db)
+    spent, budget = spend.spent_today(db), spend.daily_budget(db)
     is_here = [inbox.is_here(item.project) for item in past.todo(inbox)]
-    return Overview(_recent_jobs(db), spent, cap, _due(db), sum(is_here), is_here.count(False))
+    return Overview(_recent_jobs(db), spent, budget, _due(db), sum(is_here), is_here.count(False))
 
 
 def _recent_jobs(db: Database) -> tuple[RecentJob, ...]:

@@ -51,7 +51,7 @@ def metered(
             if account.is_automatic and (limit := spend.plan_limits(db).get(account.id)):
                 is_used_up = limit.state is PlanState.USED_UP
                 raise CallFailed(Failure.USAGE_LIMIT if is_used_up else Failure.PLAN_LIMIT)
-            left = spend.daily_cap(db) - spend.spent_today(db)
+            left = spend.daily_budget(db) - spend.spent_today(db)
             if left <= 0:
                 raise CallFailed(Failure.BUDGET)
             call_id = spend.reserve(db, job_id, request.stage)

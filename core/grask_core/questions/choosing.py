@@ -18,27 +18,16 @@ class TopicState(NamedTuple):
 
 def choose(
     candidates: Sequence[Candidate], states: Mapping[Candidate, TopicState]
-) -> tuple[Candidate | None, list[str]]:
-    """The best candidate whose topic is open, and why each better one was passed over.
+) -> Candidate | None:
+    """The best candidate whose topic is open.
 
     Of the developer's words the latest count most. Candidates in the code keep triage's order.
     """
 
-    def rank(entry: tuple[Candidate, TopicState]) -> tuple[int, bool, bool, int]:
-        candidate, state = entry
+    def rank(candidate: Candidate) -> tuple[int, bool, bool, int]:
+        recurs = states.get(candidate, TopicState()).recurs_after_miss
         lateness = 0 if candidate.file else -candidate.turn
-        return (
-            list(Signal).index(candidate.signal),
-            not candidate.file,
-            not state.recurs_after_miss,
-            lateness,
-        )
+        return list(Signal).index(candidate.signal), not candidate.file, not recurs, lateness
 
-    passed_over: list[str] = []
-    for candidate, state in sorted(
-        ((candidate, states.get(candidate, TopicState())) for candidate in candidates), key=rank
-    ):
-        if state.closed_because is None:
-            return candidate, passed_over
-        passed_over.append(state.closed_because)
-    return None, passed_over
+    on_open_topics = (c for c in candidates if not states.get(c, TopicState()).closed_because)
+    return min(on_open_topics, key=rank, default=None)

@@ -55,26 +55,23 @@ def from_code(candidate: Candidate, excerpt: Excerpt) -> Claim:
 
 def read_claim(
     reply: dict[str, Any], candidate: Candidate, typed: Sequence[str], excerpt: Excerpt
-) -> tuple[Claim | NoClaim, list[str]]:
-    """The claim, and a reason for each quote dropped. `typed` is all that the developer wrote."""
+) -> Claim | NoClaim:
+    """`typed` is all that the developer wrote. A quote from nowhere is dropped."""
     if reply.get("decline"):
-        return NoClaim(Verdict.DECLINED, field(reply["decline"]) or "no reason given"), []
+        return NoClaim(Verdict.DECLINED, field(reply["decline"]) or "no reason given")
     claimed = strings_in(reply.get("quotes"), quoted)[: limits.CLAIM_QUOTES]
     said = [quote for quote in claimed if any(is_quoted_from(quote, words) for words in typed)]
     quotes = [q for q in claimed if q in said or find_added_line(excerpt.hunks, q)]
-    dropped = ["a quote is neither the developer's nor an added line"] * (
-        len(claimed) - len(quotes)
-    )
     hypothesis = field(reply.get("hypothesis"))
     if not (said if candidate.signal.is_from_words else quotes):
-        return NoClaim(Verdict.ERROR, "the claim quotes nothing that the developer typed"), dropped
+        return NoClaim(Verdict.ERROR, "the claim quotes nothing that the developer typed")
     if language.word_count(hypothesis) < limits.HYPOTHESIS_WORDS:
-        return NoClaim(Verdict.ERROR, "the hypothesis is too short to be a claim"), dropped
+        return NoClaim(Verdict.ERROR, "the hypothesis is too short to be a claim")
     files = {hunk.path for hunk in excerpt.hunks}
     refs = [
         one_line(ref) for ref in strings_in(reply.get("refs"), quoted) if ref.split(":")[0] in files
     ]
-    claim = Claim(
+    return Claim(
         turn=candidate.turn,
         signal=candidate.signal,
         topic=one_line(field(reply.get("topic"), limits.TOPIC_CHARS)) or candidate.topic,
@@ -83,4 +80,3 @@ def read_claim(
         refs=tuple(refs[: limits.CLAIM_REFS]),
         decision=field(reply.get("decision")),
     )
-    return claim, dropped

@@ -66,7 +66,6 @@ def drop_candidate(work: Work, ending: Conclusion) -> Conclusion | None:
     work.tried.append(work.candidates.index(work.candidate))
     if not _untried(work):
         return ending
-    work.reject(work.stage, [ending.detail or ""])
     work.stage, work.candidate, work.question = Stage.SEED, None, None
     work.drafts, work.feedback = 0, ""
     return None
@@ -76,9 +75,7 @@ def _triage(work: Work, model: Model, known: Known) -> None:
     material = work.material
     if material and (material.shown or material.code):
         reply = model(triage.request(material, known.topics))
-        work.candidates, rejections = triage.read_candidates(reply.data, material, known.topics)
-        work.reject(Stage.TRIAGE, rejections)
-        work.reject(Stage.TRIAGE, ["relabelled" for c in work.candidates if c.relabelled_from])
+        work.candidates, _ = triage.read_candidates(reply.data, material, known.topics)
     work.stage = Stage.SEED
 
 
@@ -93,8 +90,7 @@ def _untried(work: Work) -> list[Candidate]:
 
 def _choose(work: Work, known: Known) -> Conclusion | None:
     assert work.material
-    chosen, passed_over = choosing.choose(_untried(work), known.topic_states)
-    work.reject(Stage.TRIAGE, passed_over)
+    chosen = choosing.choose(_untried(work), known.topic_states)
     if known.follow_up_is_due and not (chosen and chosen.signal.is_from_words):
         return silent(Silence.FOLLOW_UP_FIRST)
     if chosen is None:
@@ -110,8 +106,7 @@ def _name_claim(work: Work, model: Model) -> Conclusion | None:
     assert work.material and work.candidate
     reply = model(claims.request(work.candidate, work.excerpt))
     typed = [*work.material.said(Speaker.DEVELOPER).values(), work.candidate.quote]
-    found, dropped = claims.read_claim(reply.data, work.candidate, typed, work.excerpt)
-    work.reject(Stage.SEED, dropped)
+    found = claims.read_claim(reply.data, work.candidate, typed, work.excerpt)
     if isinstance(found, claims.NoClaim):
         return drop_candidate(work, Conclusion(*found))
     work.claim, work.stage = found, Stage.PROBE
@@ -133,7 +128,6 @@ def _write(work: Work, model: Model, known: Known, chance: random.Random) -> Con
         faults = _keep_if_best(work, *writing.read_draft(reply.data, work.excerpt), known)
         work.feedback = writing.feedback_on(reply.data, faults) if faults else ""
     work.drafts += 1
-    work.reject(Stage.PROBE, faults)
     if faults and work.drafts < limits.QUESTION_ATTEMPTS:
         return None
     if work.question is None:

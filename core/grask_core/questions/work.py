@@ -36,10 +36,6 @@ class Work:
     feedback: str = ""
     question: Question | None = None
     tells: list[str] = field(default_factory=list)
-    rejections: list[tuple[str, str]] = field(default_factory=list)
-
-    def reject(self, stage: Stage, reasons: list[str]) -> None:
-        self.rejections += [(stage, reason) for reason in reasons]
 
     def packed(self) -> bytes:
         return zlib.compress(json.dumps(_named(vars(self))).encode(), 1)
@@ -50,7 +46,6 @@ def unpack(stored: bytes) -> Work:
     work = Work(**saved)
     work.stage, work.angle = Stage(work.stage), work.angle and Angle(work.angle)
     work.candidates = [_candidate(each) for each in saved.get("candidates", ())]
-    work.rejections = [(stage, reason) for stage, reason in work.rejections]
     if material := saved.get("material"):
         work.material = Material(
             tuple(material["shown"]),

@@ -11,10 +11,10 @@ from grask_core.errors import StorageError
 from grask_core.inbox import outcome_words, reasons, why_waiting
 from grask_core.privacy.exclusions import Excluded, cause, may_name, way_out
 from grask_core.setup.check import RUN_AGAIN, Check, Status
-from grask_core.states import Failure, JobState, Verdict
+from grask_core.states import Failure, JobState, Silence, Verdict
 from grask_core.storage import damage, events, jobs, stops
 from grask_core.storage.database import Database, database_path
-from grask_core.storage.spend import daily_cap, spent_today
+from grask_core.storage.spend import daily_budget, spent_today
 from grask_core.text import counted, one_line
 
 _UNWRITABLE = "Make it writable, or set GRASK_HOME to another folder."
@@ -88,8 +88,11 @@ def _last_jobs(db: Database) -> Check:
     rows = db.rows(
         """SELECT CASE state WHEN ?1 THEN ?2 ELSE verdict END AS verdict, silence, detail,
                   updated_at
-           FROM captures WHERE state IN (?1, ?3) ORDER BY updated_at DESC, id DESC LIMIT ?4""",
+           FROM captures WHERE state IN (?1, ?3) AND silence IS NOT ?5
+           ORDER BY updated_at DESC, id DESC LIMIT ?4""",
         *(JobState.UNREAD, Verdict.UNREAD, JobState.FINISHED, limits.DOCTOR_JOBS),
+        # The job that waits with this one's code is counted in its place.
+        Silence.CODE_SET_ASIDE,
     )
     if not rows:
         return Check("captures", Status.OK, "No job has finished yet.")
@@ -114,13 +117,11 @@ def _last_jobs(db: Database) -> Check:
 
 
 def _spend(db: Database) -> Check:
-    spent, cap = spent_today(db), daily_cap(db)
-    detail = f"${spent:.2f} today, of a daily cap of ${cap:.2f}."
-    if spent < cap:
+    spent, budget = spent_today(db), daily_budget(db)
+    detail = f"${spent:.2f} today, of a daily budget of ${budget:.2f}."
+    if spent < budget:
         return Check("spend", Status.OK, detail)
-    return Check(
-        "spend", Status.NOTE, f"{detail} Jobs wait.", "`grask budget USD` changes the cap."
-    )
+    return Check("spend", Status.NOTE, f"{detail} Jobs wait.", "`grask budget USD` changes it.")
 
 
 def _exclusions(db: Database) -> Iterator[Check]:

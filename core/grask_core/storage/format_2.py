@@ -105,7 +105,7 @@ def _masked(value: Any) -> Any:
 
 
 def _work(saved: dict[str, Any]) -> dict[str, Any]:
-    kept = ("angle", "drafts", "feedback", "tells", "rejections")
+    kept = ("angle", "drafts", "feedback", "tells")
     return {
         **{name: saved[name] for name in kept},
         "stage": "seed" if saved["stage"] == "select" else saved["stage"],

@@ -29,7 +29,8 @@ def take_over(db: Connection) -> None:
         # Progress that is damaged stays so, and its job ends as an error when it is next run.
         with contextlib.suppress(zlib.error, ValueError, TypeError, LookupError, AttributeError):
             saved = json.loads(zlib.decompress(progress), object_hook=_renamed)
-            saved.pop("code_was_read", None)
+            for unused in ("code_was_read", "rejections"):
+                saved.pop(unused, None)
             if saved.pop("words_declined", False):
                 saved["tried"] = [
                     n for n, each in enumerate(saved["candidates"]) if not each["file"]

@@ -26,16 +26,16 @@ class PlanLimit(NamedTuple):
     until: str
 
 
-def daily_cap(db: Database) -> float:
+def daily_budget(db: Database) -> float:
     return float(db.controls.setting(BUDGET, limits.DAILY_BUDGET_USD))
 
 
-def set_daily_cap(db: Database, usd: float) -> None:
+def set_daily_budget(db: Database, usd: float) -> None:
     db.controls.put(Kind.SETTING, [BUDGET], str(usd))
 
 
 def spent_today(db: Database) -> float:
-    """Linked data folders share one cap, and so one day's spend."""
+    """Linked data folders share one budget, and so one day's spend."""
     query, since = "SELECT total(cost_usd) FROM calls WHERE started_at >= ?", clock.start_of_today()
     return round(sum(float(file.value(query, since)) for file in (db, *db.linked)), 8)
 

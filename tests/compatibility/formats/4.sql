@@ -3,7 +3,7 @@ CREATE TABLE answers (
             id INTEGER PRIMARY KEY, ask_id INTEGER NOT NULL REFERENCES asks(id),
             turn INTEGER NOT NULL, question TEXT NOT NULL, answer TEXT NOT NULL,
             created_at TEXT NOT NULL);
-INSERT INTO "answers" VALUES(1,1,0,'A client retries a timed-out POST with a fresh idempotency key. What does the server do?','It waits for the first to finish','2026-12-24T09:06:01+00:00');
+INSERT INTO "answers" VALUES(1,1,0,'A client retries a timed-out POST with a fresh idempotency key. What does the server do?','It rejects the retry as a duplicate','2026-12-24T09:06:01+00:00');
 CREATE TABLE asks (
             id INTEGER PRIMARY KEY, probe_id INTEGER NOT NULL UNIQUE REFERENCES probes(id),
             asked_at TEXT NOT NULL, confidence INTEGER, outcome TEXT NOT NULL, objection TEXT,
@@ -44,7 +44,7 @@ INSERT INTO "captures" VALUES(2,'silent','session',NULL,'["/home/dev/shop", "/ho
 INSERT INTO "captures" VALUES(3,'answered','session',NULL,'["/home/dev/shop", "/home/dev/shop/answered.py"]','finished','verify',NULL,NULL,NULL,0,0,NULL,NULL,'ask',NULL,NULL,NULL,NULL,1,1,'2026-12-24T09:03:53+00:00','2026-12-24T09:04:14+00:00','2026-12-24T09:05:47+00:00',NULL,'ended',NULL,NULL,'["/home/dev/shop", "/home/dev/shop/answered.py"]',NULL);
 INSERT INTO "captures" VALUES(4,'rejected','session',NULL,'["/home/dev/shop", "/home/dev/shop/rejected.py"]','finished','verify',NULL,NULL,NULL,0,0,NULL,NULL,'ask',NULL,NULL,NULL,NULL,2,2,'2026-12-24T09:06:29+00:00','2026-12-24T09:06:50+00:00','2026-12-24T09:08:27+00:00',NULL,'ended',NULL,NULL,'["/home/dev/shop", "/home/dev/shop/rejected.py"]',NULL);
 INSERT INTO "captures" VALUES(5,'pending','session',NULL,'["/home/dev/shop", "/home/dev/shop/pending.py"]','finished','verify',NULL,NULL,NULL,0,0,NULL,NULL,'ask',NULL,NULL,NULL,NULL,3,3,'2026-12-24T09:09:04+00:00','2026-12-24T09:09:25+00:00','2026-12-24T09:11:06+00:00',NULL,'ended',NULL,NULL,'["/home/dev/shop", "/home/dev/shop/pending.py"]',NULL);
-INSERT INTO "captures" VALUES(6,'deferred','session',NULL,'["/home/dev/shop", "/home/dev/shop/deferred.py"]','deferred','verify',NULL,NULL,'usage_limit',0,0,NULL,'would cursor concurrent inserts',NULL,NULL,NULL,NULL,NULL,NULL,NULL,'2026-12-24T09:11:26+00:00','2026-12-24T09:11:47+00:00','2026-12-24T09:13:31+00:00',X'7801E5554D6BDC3010FD2B42A716D2905E0B25F4D8534B13C8212C8B228DD7EA6A254723C76B96FCF7BE91EDCDA6C929B487D283411FE3F978A3F7E6A0B9980DE94F4A3F50F6CDA8CF94DE9982B509383D686ED310B1BABD58E18A4C0E9EB2EC657BDFA7422CBB832E7D16BB0B1C7347665BADB4A3070AA9C306E785F60526FAA61DD590FAE0546949D93E73CA8AB7BE53390DACFAE8282B9B226E32C5A27C64CA852FF5E319327A3D10AA88E534C855827753945199900FBC3056366DA26772E7FA510AB0C949F148BF33A595DC1C3584A8EEBCAB58041FC5E0236C65596BD55DE2F2AECFE14C6D69FC8CEFBD1667C63972E2AD42B5A459E3CCB8AD97782B54A253F61B2F98C53EC017701FD721A5EDBAEF7058724F38B4263AEFD091973057F461F9763CE19FFD26D6566BC35B72EBA1AD7597D4792BBEA73ECD3D7AD913415C9E8864A7AFD1CD63C355F5A71AB456BA9CC9708AE7B543E27BED05AAB9F24CC1DC510888DFE4B47BBA687C10F867330107BBDB55C5B4643FC12DD81FAF4E2183EDB3E7F21F030658686F297742C0C3BF4FDCB68FDB99117F97B90CEADAB6B24F8BFE681B8C9717FAEC65FD0116B563974014F6AF5009DCF010529E152D8ECA3BDAC19EA21D4584D40E82CB55EB2A2D40B7FB9EB828360D55D23D49F5DBE5428896A9A9B8CBDA91F5EC934898FE411298155374CAC4DF1384DEE2071337A77C76D93445BC89BC3644EECE5821B81695A8F94FCE31850A09E6FA8BB240022321CFE18C2A7E47EE43EA8BFAFEEDEA5A0DBEB4C0A1C9C4ED8B24D48D4C04972A92845C33A61EF69712307505E16A71FA2B22F451F016E59AA034B08700626821A2FC2046F4936C59EC4A1EA17A88EEFA2E780BD13E9A75C18C93199784F1823FB943B4C562301E6E16B16C7C46EF4A528DC7B46AEB74C1B068CBDA6336EE81848C59DAC36B3492B56023EA3B5784092E6F76499DD5DDF44A4C48114385D311A1D3B7136958FEA84F6692EC63B7FB089F163302C11A13B84EA7697E8A3E4B7F0B34FC683F61B340BA7AFC051BF2CCF5','ended',NULL,NULL,'["/home/dev/shop", "/home/dev/shop/deferred.py"]',NULL);
+INSERT INTO "captures" VALUES(6,'deferred','session',NULL,'["/home/dev/shop", "/home/dev/shop/deferred.py"]','deferred','verify',NULL,NULL,'usage_limit',0,0,NULL,'would cursor concurrent inserts',NULL,NULL,NULL,NULL,NULL,NULL,NULL,'2026-12-24T09:11:26+00:00','2026-12-24T09:11:47+00:00','2026-12-24T09:13:31+00:00',X'7801E5554D6B1B3110FD2B42A716D290D25BA1841E7B6A69023984601469D6AB5A96361A29F662F2DFFB46BB769C26A7901E4A0F0649FB3C1F6F66DEEC3417B324FD59E97BCABE1BF589D26B53703601AF3BCD7DDA449CAECF6EF0894C0E9EB2DCE57A57532196DB4E979A057786671EC8AC1A4A3BBAA790065CF05E685B00D157FDA836A906A74A4FCAD6CC292B5EF941E5B46155A3A3AC6C8AF8922916E523532E7CAE1F4E10D1CB8E90452CC74E2E12AC9BA28CCA8478608571B269193D933BD50F92804D4E9247F88329BDC4E6A8237875A743E322F828808FC0CAB1E5AA87C4E55DCDE144AD68FC82DF7B2DC68C73E4C45AA36A1F66F333F3B6D8FBBB41263A65BFF4C259AC01B6C0FBB80829AD1675C063C995F0684D74DEA122CF696EEC03F97A3E619FFD32B6526BC32B728B4DDFF22E69F0566C4F759A6BF4BC26C2B8B48844A72F51CD43C155B3A73A9456AA9CC9708AA7AD42627BE185AA39F34CC1DC5208F0DFE5B47EFCD0F920F4CF302107B7EB9BC669C97EA25BB83F7C3AA60CD827EDF21F13065A686B290F3280BB7F7F70FB1A57F344FCDDC9658CAEEDDBF469D11F6D83F1D2A14F3AEB0DA6A81F87844161FFC22861363C849467458BA3F28ED6C053B4A388905A4370B9695D1B0B8CDB5D252E8A4D476DE81EA5FAF572218396A96BBCCBD991F5EC934898FE49E298155374CAC43F0384DEE20F262E8FE7D965D315B126F2DA11B95B6365C0B5A8448B7F328E2D544838D75F950513580979766754F16B721F522DEAC7F78B4BB5F1A5070F5D26EE9F05A1AE6423B8D49824C49AB1F5703F1787692870D792D3DFC4C310CC289403581256029E78008204DD10BFC8960921F18C903CB8767508DE42B167D8C67880F63AD8F98CB294A43A8F45D4EF4DD5B8B733D5CD2038A82D3624D26BDB05CBA22F0B8FDDB805139F10026D11613412B57023EA3B67840D2E3DBBEF0256B75397989022960AA70343C7BD1369B3FF476B9949B20FD5AE11362D76049C752670DB4ED3FE147D96FA1668F8847FF80D07A8C720','ended',NULL,NULL,'["/home/dev/shop", "/home/dev/shop/deferred.py"]',NULL);
 CREATE TABLE disputes (
             probe_id INTEGER PRIMARY KEY, reason TEXT, disputed_at TEXT NOT NULL);
 INSERT INTO "disputes" VALUES(1,NULL,'2026-12-24T09:06:21+00:00');
@@ -59,9 +59,9 @@ CREATE TABLE probes (
             id INTEGER PRIMARY KEY, seed_id INTEGER NOT NULL REFERENCES seeds(id),
             question TEXT NOT NULL, criteria TEXT NOT NULL, options TEXT, correct_idx INTEGER,
             explanation TEXT, cost_usd REAL, duration_ms INTEGER, created_at TEXT NOT NULL, reasons TEXT, unchecked INTEGER, follow_up TEXT, closed INTEGER, code TEXT);
-INSERT INTO "probes" VALUES(1,1,'A client retries a timed-out POST with a fresh idempotency key. What does the server do?','[]','["It waits for the first to finish", "It runs the request a second time", "It rejects the retry as a duplicate", "It replays the stored response"]',1,'The server matches requests by key alone, so a fresh key makes a new request.',NULL,NULL,'2026-12-24T09:05:45+00:00','["The server cannot link the two requests without the same key.", "A fresh key matches nothing that the server has stored.", "The server cannot link the two requests without the same key.", "The server cannot link the two requests without the same key."]',NULL,NULL,1,NULL);
-INSERT INTO "probes" VALUES(2,2,'A client retries a timed-out POST with a fresh idempotency key. What does the server do?','[]','["It replays the stored response", "It runs the request a second time", "It rejects the retry as a duplicate", "It waits for the first to finish"]',1,'The server matches requests by key alone, so a fresh key makes a new request.',NULL,NULL,'2026-12-24T09:08:25+00:00','["The server cannot link the two requests without the same key.", "A fresh key matches nothing that the server has stored.", "The server cannot link the two requests without the same key.", "The server cannot link the two requests without the same key."]',NULL,NULL,1,NULL);
-INSERT INTO "probes" VALUES(3,3,'A client retries a timed-out POST with a fresh idempotency key. What does the server do?','[]','["It runs the request a second time", "It rejects the retry as a duplicate", "It replays the stored response", "It waits for the first to finish"]',0,'The server matches requests by key alone, so a fresh key makes a new request.',NULL,NULL,'2026-12-24T09:11:04+00:00','["A fresh key matches nothing that the server has stored.", "The server cannot link the two requests without the same key.", "The server cannot link the two requests without the same key.", "The server cannot link the two requests without the same key."]',NULL,NULL,NULL,NULL);
+INSERT INTO "probes" VALUES(1,1,'A client retries a timed-out POST with a fresh idempotency key. What does the server do?','[]','["It rejects the retry as a duplicate", "It waits for the first to finish", "It replays the stored response", "It runs the request a second time"]',3,'The server matches requests by key alone, so a fresh key makes a new request.',NULL,NULL,'2026-12-24T09:05:45+00:00','["The server cannot link the two requests without the same key.", "The server cannot link the two requests without the same key.", "The server cannot link the two requests without the same key.", "A fresh key matches nothing that the server has stored."]',NULL,NULL,1,NULL);
+INSERT INTO "probes" VALUES(2,2,'A client retries a timed-out POST with a fresh idempotency key. What does the server do?','[]','["It waits for the first to finish", "It rejects the retry as a duplicate", "It replays the stored response", "It runs the request a second time"]',3,'The server matches requests by key alone, so a fresh key makes a new request.',NULL,NULL,'2026-12-24T09:08:25+00:00','["The server cannot link the two requests without the same key.", "The server cannot link the two requests without the same key.", "The server cannot link the two requests without the same key.", "A fresh key matches nothing that the server has stored."]',NULL,NULL,1,NULL);
+INSERT INTO "probes" VALUES(3,3,'A client retries a timed-out POST with a fresh idempotency key. What does the server do?','[]','["It replays the stored response", "It runs the request a second time", "It waits for the first to finish", "It rejects the retry as a duplicate"]',1,'The server matches requests by key alone, so a fresh key makes a new request.',NULL,NULL,'2026-12-24T09:11:04+00:00','["The server cannot link the two requests without the same key.", "A fresh key matches nothing that the server has stored.", "The server cannot link the two requests without the same key.", "The server cannot link the two requests without the same key."]',NULL,NULL,NULL,NULL);
 CREATE TABLE seeds (
             id INTEGER PRIMARY KEY, session_id TEXT NOT NULL REFERENCES sessions(session_id),
             turn INTEGER NOT NULL, signal TEXT NOT NULL, topic TEXT NOT NULL, quotes TEXT NOT NULL,
@@ -82,7 +82,7 @@ INSERT INTO "sessions" VALUES('deferred','/home/dev/.claude/projects/-home-dev-s
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL);
 INSERT INTO "settings" VALUES('min_format','4');
 INSERT INTO "settings" VALUES('last_excluded','["2026-12-24T09:00:09+00:00", "e8d5eab08fa51ecd56ff3e744004ef76"]');
-INSERT INTO "settings" VALUES('last_forget','1798612216879950416');
+INSERT INTO "settings" VALUES('last_forget','1798612805406720115');
 INSERT INTO "settings" VALUES('visited_through_probe','2');
 CREATE TABLE sightings (
             session TEXT PRIMARY KEY, seen_at TEXT NOT NULL) WITHOUT ROWID;
@@ -103,30 +103,30 @@ INSERT INTO "topics" VALUES(2,'webhook signature compared constant','webhook sig
 INSERT INTO "topics" VALUES(3,'caduca sesión después reinicio','caduca sesión después reinicio',0,0);
 CREATE TABLE turns (
             identity TEXT PRIMARY KEY, capture_id INTEGER, withheld INTEGER NOT NULL, edits_read_until TEXT) WITHOUT ROWID;
-INSERT INTO "turns" VALUES('00286d23c5ea17be',4,0,NULL);
-INSERT INTO "turns" VALUES('016182b3fdbb93c4',3,0,NULL);
 INSERT INTO "turns" VALUES('1034bd167778a792',NULL,1,NULL);
 INSERT INTO "turns" VALUES('14665e28008a313a',4,0,NULL);
-INSERT INTO "turns" VALUES('24609b4ab94512a5',4,0,NULL);
-INSERT INTO "turns" VALUES('25797787d828bdd6',NULL,1,NULL);
-INSERT INTO "turns" VALUES('29887f81b26ebc1f',6,0,NULL);
+INSERT INTO "turns" VALUES('2a4486d42bdfac03',2,0,NULL);
+INSERT INTO "turns" VALUES('379512a59509a39c',NULL,1,NULL);
+INSERT INTO "turns" VALUES('3cbf0741fed164d4',3,0,NULL);
 INSERT INTO "turns" VALUES('412bd98b427a9e9b',3,0,NULL);
-INSERT INTO "turns" VALUES('5602e885a634fa74',NULL,1,NULL);
-INSERT INTO "turns" VALUES('70bfbbe7c02b2684',6,0,NULL);
+INSERT INTO "turns" VALUES('4f3992b895c13ad6',NULL,1,NULL);
+INSERT INTO "turns" VALUES('4f73e3ae81bbb472',5,0,NULL);
+INSERT INTO "turns" VALUES('7554bdc7a490e4fb',3,0,NULL);
+INSERT INTO "turns" VALUES('7e7402b467f90136',4,0,NULL);
 INSERT INTO "turns" VALUES('8d6e6898a6be9dbc',5,0,NULL);
+INSERT INTO "turns" VALUES('b05523ed9e0bcd4b',6,0,NULL);
+INSERT INTO "turns" VALUES('b22241a3ab32f62b',5,0,NULL);
+INSERT INTO "turns" VALUES('b387b3de4df55ee6',6,0,NULL);
+INSERT INTO "turns" VALUES('bb4a595ec5d45d92',4,0,NULL);
 INSERT INTO "turns" VALUES('bdc1ecb30f0454c7',2,0,NULL);
-INSERT INTO "turns" VALUES('c001e0ad4118018a',5,0,NULL);
-INSERT INTO "turns" VALUES('d1ae408e095c410e',2,0,NULL);
 INSERT INTO "turns" VALUES('d4848663a7e1d65c',6,0,NULL);
-INSERT INTO "turns" VALUES('dfee229451a121a7',3,0,NULL);
-INSERT INTO "turns" VALUES('e0c12a07057d89c08',6,0,NULL);
-INSERT INTO "turns" VALUES('e0cb26bebbfb1bbf6',2,0,NULL);
-INSERT INTO "turns" VALUES('e3944a4e8ebeb371a',NULL,1,NULL);
-INSERT INTO "turns" VALUES('e498d11ee3227d214',3,0,NULL);
-INSERT INTO "turns" VALUES('e87174e2dbb31ae20',5,0,NULL);
-INSERT INTO "turns" VALUES('efdf9baaa00787c2b',4,0,NULL);
-INSERT INTO "turns" VALUES('f3bdbdced4e83002',2,0,NULL);
-INSERT INTO "turns" VALUES('fcc16969c3ad12d9',5,0,NULL);
+INSERT INTO "turns" VALUES('d79652fe939c4478',2,0,NULL);
+INSERT INTO "turns" VALUES('e8714d4baa6d794e9',6,0,NULL);
+INSERT INTO "turns" VALUES('e95269b6b527b9b2a',2,0,NULL);
+INSERT INTO "turns" VALUES('eab94b4322db2d341',3,0,NULL);
+INSERT INTO "turns" VALUES('ec51aa9c5d9677537',4,0,NULL);
+INSERT INTO "turns" VALUES('ece4f5a8cc8ff3b63',NULL,1,NULL);
+INSERT INTO "turns" VALUES('ed98507ae361b6150',5,0,NULL);
 CREATE TABLE votes (
             probe_id INTEGER PRIMARY KEY, worth INTEGER NOT NULL, voted_at TEXT);
 INSERT INTO "votes" VALUES(1,1,NULL);
