@@ -280,7 +280,7 @@ CHECK_SECONDS = 20
 DOCTOR_JOBS = 10
 DOCTOR_FAILURES_IN_A_ROW = 3
 
-# A first estimate of a catch-up, before the user has a history of their own
+# The estimate of what a catch-up will cost
 CHARS_A_TOKEN = 3.5
 # The low end and the high end: dollars for a million tokens in and out, and tokens out of a call.
 INPUT_USD = (3, 10)

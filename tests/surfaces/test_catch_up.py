@@ -39,15 +39,6 @@ def test_without_go_it_lists_newest_first_and_spends_nothing(user, week):
     assert (user.model.requests, rows("SELECT * FROM sessions")) == ([], [])
 
 
-def test_the_estimate_comes_from_own_sessions_and_leaves_out_follow_ups(user, clock, week):
-    user.grask("record", add_question(), "--pick", "a")
-    clock.advance(days=3)
-    user.end(asking())
-    assert user.end(quiet()) == ["triage", "probe", "verify"]
-    assert "Estimate: $0.05, from your 2" in user.grask(*RECENT, "--limit", 2).out
-    assert "Estimate: $0.03, from your 2" in user.grask(*RECENT, "--triage-only").out
-
-
 def test_go_reads_each_session_once(user, week):
     ran = user.grask(*RECENT, "--go")
     assert ran.code == 0 and "[3/3]" in ran.out and "Spent today: $0.12" in ran.out

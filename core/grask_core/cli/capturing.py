@@ -15,7 +15,7 @@ from grask_core.jobs import catch_up
 from grask_core.jobs.catch_up import Plan, Planned
 from grask_core.session import finding
 from grask_core.states import Skip, Trigger
-from grask_core.storage import reports, stops
+from grask_core.storage import stops
 from grask_core.storage.database import Database
 from grask_core.text import counted, one_line
 
@@ -141,17 +141,12 @@ def _print_estimate(
 ) -> None:
     if not sessions:
         return
-    if usual := reports.usual_cost(db, triage_only):
-        mean, history = usual
-        earlier = counted(history, "earlier session")
-        print(f"Estimate: ${mean * len(sessions):.2f}, from your {earlier}.")
-    else:
-        most_questions = 0 if triage_only else enough or len(sessions)
-        low, high = catch_up.first_estimate(db, sessions, most_questions)
-        print(
-            f"Estimate: ${max(low, 0.01):.2f} to ${max(high, 0.02):.2f} at API prices, "
-            "from the size of what would be sent."
-        )
+    most_questions = 0 if triage_only else enough or len(sessions)
+    low, high = catch_up.estimate(db, sessions, most_questions)
+    print(
+        f"Estimate: ${max(low, 0.01):.2f} to ${max(high, 0.02):.2f} at API prices, "
+        "from the size of what would be sent."
+    )
     if enough and not triage_only:
         print(f"It stops once {enough} questions are waiting, unless you add --all.")
     print(f"{spending.budget_line(db)} Nothing is spent until you add --go.")

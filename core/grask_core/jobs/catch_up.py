@@ -190,9 +190,7 @@ def triage_only(db: Database, session: Planned) -> tuple[list[Candidate], list[s
     return triage.read_candidates(reply.data, material, topics)
 
 
-def first_estimate(
-    db: Database, sessions: Sequence[Planned], questions: int
-) -> tuple[float, float]:
+def estimate(db: Database, sessions: Sequence[Planned], questions: int) -> tuple[float, float]:
     """Dollars at list prices, from the size of what would be sent.
 
     The low end has a cheap model find nothing. The high end has a dear one write `questions`.

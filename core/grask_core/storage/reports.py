@@ -1,11 +1,11 @@
-"""Figures for `grask stats`, the overview and the catch-up estimate."""
+"""Figures for `grask stats` and the overview."""
 
 from __future__ import annotations
 
 from sqlite3 import Row
 from typing import Any
 
-from grask_core.states import JobKind, JobState, Outcome, Signal, Stage, Verdict
+from grask_core.states import JobKind, Outcome, Signal, Verdict
 from grask_core.storage import schedule, spend
 from grask_core.storage.database import Database
 
@@ -48,18 +48,6 @@ def last_jobs(db: Database, count: int) -> list[Row]:
            FROM captures c LEFT JOIN sessions n USING (session_id) ORDER BY c.id DESC LIMIT ?""",
         count,
     )
-
-
-def usual_cost(db: Database, triage_only: bool) -> tuple[float, int] | None:
-    """The mean spend of a session that reached a model, and how many there have been."""
-    # A catch-up writes no follow-ups, so what those cost says nothing about it.
-    usd, sessions = db.rows(
-        """SELECT total(l.cost_usd), count(DISTINCT c.session_id)
-           FROM calls l JOIN captures c ON c.id = l.capture_id
-           WHERE l.cost_usd > 0 AND c.state = ? AND c.kind IN (?, ?) AND (l.stage = ? OR NOT ?)""",
-        *(JobState.FINISHED, JobKind.SESSION, JobKind.RETRY, Stage.TRIAGE, triage_only),
-    )[0]
-    return (usd / sessions, sessions) if sessions else None
 
 
 def _tally(db: Database, names: list[str], query: str) -> dict[str, int]:
