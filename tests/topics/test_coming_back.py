@@ -88,15 +88,8 @@ def test_the_angle_follows_the_answers_and_two_passes_retire_the_topic(dev):
         assert dev.follow_up_after(30) and excerpts()
         assert instructions(f"angle_{angle}") in dev.model.requests[-2].system
         dev.answers(outcome, vote)
-    assert (dev.topics()["locks"][3], excerpts()) == ("retired", [])
-    assert dev.follow_up_after(100) is None
-
-
-def test_a_merge_that_retires_a_topic_drops_its_excerpts(dev):
-    dev.settles("locks", "passed")
-    dev.settles("mutexes", "passed")
-    dev.grask("topics", "merge", 1, 2)
-    assert excerpts() == []
+    assert dev.topics()["locks"][3] == "retired"
+    assert (dev.follow_up_after(100), excerpts()) == (None, [])
 
 
 def test_an_excerpt_that_nothing_will_use_is_dropped(dev):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from grask_core import clock
 from grask_core.errors import AlreadyAnswered, GraskError, QuestionGone
 from grask_core.states import Outcome
-from grask_core.storage import questions, schedule, stops
+from grask_core.storage import questions, stops
 from grask_core.storage.database import Database
 
 # The outcomes after which the right answer has been shown.
@@ -45,8 +45,6 @@ def record(
             stops.record_activity(db)
         if outcome == Outcome.SKIPPED:
             stops.review_skips(db)
-        if outcome == Outcome.PASSED and (topic_id := schedule.topic_of_question(db, stored.id)):
-            schedule.drop_excerpts_if_retired(db, topic_id)
 
 
 def vote(db: Database, question_id: int, worth: bool) -> None:

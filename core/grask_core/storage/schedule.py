@@ -152,17 +152,6 @@ def topic_of_question(db: Database, question_id: int) -> int | None:
     return topic_id
 
 
-def drop_excerpts_if_retired(db: Database, topic_id: int) -> None:
-    topic = of_topic(db, topic_id)
-    # A question that still waits can be missed, and its follow-up would need the excerpt.
-    if topic.retired and not topic.pending:
-        db.run(
-            """UPDATE seeds SET excerpt = NULL
-               WHERE id IN (SELECT seed_id FROM occurrences WHERE topic_id = ?)""",
-            topic_id,
-        )
-
-
 def drop_idle_excerpts(db: Database) -> None:
     """Erase old excerpts that no follow-up is going to use."""
     old, lately = clock.ago(days=limits.IDLE_EXCERPT_DAYS), clock.ago(days=limits.QUESTION_DAYS)

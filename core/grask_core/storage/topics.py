@@ -163,7 +163,6 @@ def merge(db: Database, kept: int, absorbed: Sequence[int]) -> None:
             )
             db.run("DELETE FROM topics WHERE id = ?", topic_id)
             settings.write(db, f"topic_{topic_id}_merged_into", kept)
-        schedule.drop_excerpts_if_retired(db, kept)
 
 
 def split(db: Database, topic_id: int, moved: Sequence[int], name: str | None) -> int:
