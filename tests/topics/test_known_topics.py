@@ -29,29 +29,24 @@ def test_up_to_the_limit_every_topic_is_shown(dev):
 
 def test_past_the_limit_each_kind_that_matters_is_still_there(dev):
     mention(["postgres advisory locks", "nothing special"], days_old=90)
-    dev.settles("was missed", "failed", "n")
     dev.settles("was muted", "skipped", "m")
-    dev.settles("was passed", "passed")
     dev.asks_about("is pending")
     dev.waits(2)
     mention([f"filler {n}" for n in range(3 * limits.KNOWN_TOPICS)], days_old=1)
     mention(["just seen"], days_old=0)
     shown = shown_with(dev, "an advisory lock in Postgres")
     assert len(shown) == limits.KNOWN_TOPICS
-    assert {name for name in shown if not name.startswith("filler")} == {
-        *("was missed", "was muted", "was passed", "is pending"),
-        *("just seen", "postgres advisory locks"),
-    }
+    others = {name for name in shown if not name.startswith("filler")}
+    assert others == {"was muted", "is pending", "just seen", "postgres advisory locks"}
 
 
 def test_a_great_many_mutes_crowd_out_nothing_else(dev):
     mention(["postgres advisory locks"], days_old=90)
-    dev.settles("was missed", "failed", "n")
     dev.asks_about("is pending")
     dev.waits(2)
     mention([f"muted {n}" for n in range(2 * limits.KNOWN_TOPICS)], days_old=1, muted=True)
     shown = shown_with(dev, "an advisory lock in Postgres")
-    assert {"was missed", "is pending", "postgres advisory locks"} <= set(shown)
+    assert {"is pending", "postgres advisory locks"} <= set(shown)
 
 
 def test_long_names_are_held_to_a_size_as_well(dev):

@@ -5,8 +5,6 @@ Nothing from an excluded project or another account reaches a prompt.
 
 from __future__ import annotations
 
-from itertools import zip_longest
-
 from grask_core import clock, limits
 from grask_core.claude.account import Account
 from grask_core.jobs import follow_ups
@@ -110,7 +108,7 @@ def known_topics(db: Database, account: Account, words: str) -> list[tuple[int, 
 
 
 def _by_relevance(db: Database, newest_first: list[topics.Topic], words: str) -> list[topics.Topic]:
-    """The nearest and the most recent, then the topics that decide selection, then the rest."""
+    """Waiting and muted topics first, then the nearest and the newest in turn."""
     said = language.trigrams(words)
 
     def nearness(topic: topics.Topic) -> float:
@@ -118,21 +116,8 @@ def _by_relevance(db: Database, newest_first: list[topics.Topic], words: str) ->
         return len(name & said) / len(name)
 
     nearest = sorted(newest_first, key=nearness, reverse=True)
-    alternating = [topic for pair in zip(nearest, newest_first) for topic in pair]
-    schedules, in_hand = schedule.of_topics(db), jobs.topics_in_hand(db)
-    waiting, muted, missed, passed_lately = [], [], [], []
-    for topic in dict.fromkeys(alternating):
-        state = schedules.get(topic.id, schedule.Schedule())
-        if topic.muted:
-            muted.append(topic)
-        elif state.pending or fold(topic.name) in in_hand:
-            waiting.append(topic)
-        elif state.last_outcome == Outcome.FAILED:
-            missed.append(topic)
-        elif state.passed_lately:
-            passed_lately.append(topic)
-    # The kinds take turns, so that a great many of one cannot crowd out another.
-    rounds = zip_longest(waiting, muted, missed)
-    deciding = [topic for each_kind in rounds for topic in each_kind if topic]
-    leading = alternating[: limits.KNOWN_TOPICS // 4]
-    return list(dict.fromkeys([*leading, *deciding, *passed_lately, *alternating]))
+    in_turn = dict.fromkeys(topic for pair in zip(nearest, newest_first) for topic in pair)
+    waiting = {topic_id for topic_id, state in schedule.of_topics(db).items() if state.pending}
+    first = sorted(in_turn, key=lambda topic: (topic.id not in waiting, not topic.muted))
+    # A great many muted topics must still leave room for the nearest.
+    return list(dict.fromkeys([*first[: limits.KNOWN_TOPICS * 3 // 4], *in_turn]))
