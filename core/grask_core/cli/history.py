@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 import sys
-import textwrap
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterable, Iterator
 from typing import Any, Callable
@@ -146,7 +145,8 @@ def _history_text(item: Past) -> str:
 
 
 def _entry(heading: str, *parts: str) -> str:
-    return heading + "\n\n" + textwrap.indent("\n\n".join(filter(None, parts)), "  ")
+    rows = "\n\n".join(filter(None, parts)).split("\n")
+    return "\n".join([heading, "", *[row and f"  {row}" for row in rows]])
 
 
 def _history_markdown(item: Past) -> str:

@@ -50,7 +50,8 @@ def code_rows(code: Code, columns: int) -> list[str]:
 
 
 def paragraphs(texts: Iterable[str], columns: int = limits.MEASURE_COLUMNS) -> str:
-    return "\n\n".join("\n".join(wrap(text, columns)) for text in texts if text)
+    room = min(columns, limits.MEASURE_COLUMNS)
+    return "\n\n".join("\n".join(fill(printable(text), room)) for text in texts if text)
 
 
 def wrap(text: str, columns: int, lead: str = "") -> list[str]:
@@ -66,12 +67,12 @@ def hang(lead: str, rows: list[str]) -> list[str]:
 def fill(text: str, room: int) -> Iterator[str]:
     """Break prose between words. A word that is longer than a row is cut where the row ends."""
     for line in text.split("\n"):
-        while (full := _fitting(line, room)) < len(line.rstrip()):
-            breaks = range(full, _depth(line), -1)
-            end = next((at for at in breaks if _may_break(line[at - 1], line[at])), full)
+        line = line.rstrip()
+        while (full := _fitting(line, room)) < len(line):
+            end = _last_break(line, full)
             yield line[:end].rstrip()
             line = line[end:].lstrip()
-        yield line.rstrip()
+        yield line
 
 
 def code_lines(code: Code) -> list[str]:
@@ -144,6 +145,14 @@ def _fitting(text: str, room: int) -> int:
 
 def _depth(line: str) -> int:
     return len(line) - len(line.lstrip(" "))
+
+
+def _last_break(line: str, full: int) -> int:
+    # Most text breaks only at spaces, and this is much quicker over a year of history.
+    if line.isascii() and (space := line.rfind(" ", _depth(line), full + 1)) > 0:
+        return space
+    breaks = range(full, _depth(line), -1)
+    return next((at for at in breaks if _may_break(line[at - 1], line[at])), full)
 
 
 def _may_break(before: str, after: str) -> bool:

@@ -11,7 +11,7 @@ from typing import Callable, NamedTuple
 from grask_core import clock, limits
 from grask_core.change.following import Follower
 from grask_core.states import JobState, Outcome, Signal, Trigger, Verdict
-from grask_core.storage.connection import parsed, strings
+from grask_core.storage.connection import batches, parsed, strings
 from grask_core.storage.database import Database
 from grask_core.text import printable, well_formed
 from grask_core.types import Code, Origin, Place, Question
@@ -149,14 +149,17 @@ def answer_to(db: Database, question_id: int) -> StoredAnswer | None:
 
 
 def past(db: Database) -> Iterator[StoredAnswer]:
-    """Every answered or expired question, newest first, fetched one at a time."""
+    """Every answered or expired question, newest first, fetched a batch at a time."""
     ids = db.column(
         """SELECT p.id FROM probes p LEFT JOIN asks a ON a.probe_id = p.id
            ORDER BY coalesce(julianday(a.asked_at), julianday(p.created_at) + ?) DESC,
                     a.id DESC, p.id DESC""",
         limits.QUESTION_DAYS,
     )
-    return filter(None, (answer_to(db, question_id) for question_id in ids))
+    expired_before = clock.ago(days=limits.QUESTION_DAYS)
+    for batch in batches(ids):
+        rows = {r["id"]: r for r in db.among(f"{_PAST} AND p.id IN (?*)", batch, expired_before)}
+        yield from (_answer(rows[question_id]) for question_id in batch if question_id in rows)
 
 
 def outcome_of(db: Database, question_id: int) -> str | None:
