@@ -173,6 +173,8 @@ class InboxApp(App[None], inherit_bindings=False):
 
     async def _on_guarded_key(self, event: events.Key) -> None:
         if event.key == "ctrl+c" or self.return_code is not None:
+            if self.guard.is_waiting:
+                self.encounter.take_back()
             self.quit()
             return
         screen, key = self.inbox_screen, _name_of(event)

@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import traceback
 
 from grask_core import clock, limits, paths
 from grask_core.privacy.masking.secrets import mask
 from grask_core.text import clip, one_line
 
+_SESSION = re.compile(r"(session (?:ask-)?[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}: )?(.*)")
+
 
 def write(message: str) -> None:
-    # A message can name a file, and a file can be named anything.
-    line = f"{clock.stamp()} {clip(mask(one_line(message)), limits.LOG_LINE_CHARS)}\n"
+    # A message can name a file, and a file can be named anything. A session's id is no secret.
+    session, rest = _SESSION.findall(one_line(message))[0]
+    line = f"{clock.stamp()} {clip(session + mask(rest), limits.LOG_LINE_CHARS)}\n"
     # The log is where failures are reported, so its own failure has nowhere to go.
     with contextlib.suppress(OSError):
         path = os.path.join(paths.private_dir(paths.data_dir()), paths.LOG)

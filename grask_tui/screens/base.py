@@ -25,7 +25,8 @@ _HEIGHTS = [(0, "-tiny"), (LOW_ROWS, "-low"), (USUAL_ROWS, "-usual"), (30, "-tal
 HELP = Binding("question_mark", "app.help", "keys", id=Role.SHOWS)
 LEAVE_AND_HELP = [
     Binding("q", "app.leave", "quit", id=Role.LEAVES),
-    Binding("escape", "app.leave", "quit", show=False, id=Role.LEAVES),
+    # People press Esc to undo a stray letter, so it takes back a pick that `q` would keep.
+    Binding("escape", "app.leave", "quit", show=False, id=Role.SHOWS),
     HELP,
 ]
 

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
+from grask_core.errors import CallFailed
 from tests.change.conftest import NEW, OLD
-from tests.support.loop import CODE_STAGES
+from tests.support.loop import CODE_STAGES, quiet, shipping
 from tests.support.questions import add_question, column
 
 
@@ -120,6 +121,29 @@ def test_ctrl_c_leaves_nothing_for_a_later_hook_to_spend_on(shop, loop):
     loop.model.reply("probe", KeyboardInterrupt())
     assert loop.grask("ask").code == 130
     assert ("Nothing to retry" in loop.grask("retry").out, loop.current().id) == (True, kept)
+
+
+def test_a_failed_ask_is_replaced_by_the_next_and_only_retry_runs_it(shop, loop):
+    shop.save({"pay.py": NEW})
+    loop.model.reply("triage", CallFailed("network"))
+    assert [loop.grask("ask").code for _ in range(3)] == [1, 1, 1]
+    assert json.loads(loop.grask("serve", "--json").out)["reason"] == "never"
+    loop.model.reply("triage")
+    assert loop.end(quiet()) == ["triage"]
+    loop.model.requests.clear()
+    loop.grask("retry", "--go")
+    assert loop.model.stages == CODE_STAGES
+
+
+def test_a_failed_ask_does_not_delay_code_that_waits_for_room(shop, loop):
+    waiting = add_question(topic="one"), add_question(topic="two")
+    assert loop.end(shipping("refund")) == []
+    shop.save({"pay.py": NEW})
+    loop.model.reply("triage", CallFailed("network"))
+    loop.grask("ask")
+    loop.model.reply("triage")
+    loop.grask("record", waiting[0], "--skip")
+    assert loop.end(quiet()) == ["triage", *CODE_STAGES]
 
 
 def test_a_dry_run_makes_no_data_folder(shop, loop):

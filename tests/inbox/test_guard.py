@@ -13,7 +13,8 @@ from tests.inbox.user import Stopwatch
 
 ROLES = {
     **dict.fromkeys(("j", "k", "up", "down"), Role.MOVES),
-    **dict.fromkeys(("q", "escape"), Role.LEAVES),
+    "q": Role.LEAVES,
+    "escape": Role.SHOWS,
     **dict.fromkeys("yn", Role.VOTES),
 }
 # These store nothing, so they act sooner, and the first key of a slow line can be one.

@@ -87,9 +87,7 @@ async def test_a_result_that_typing_follows_is_taken_back_and_the_question_stays
     assert outcomes() == ["passed"]
 
 
-@pytest.mark.parametrize(
-    ("keys", "votes"), [("bq", []), (["b", "ctrl+c"], []), ("by", [1]), ("bnq", [0])], ids=str
-)
+@pytest.mark.parametrize(("keys", "votes"), [("bq", []), ("by", [1]), ("bnq", [0])], ids=str)
 async def test_an_answer_survives_a_prompt_vote_and_leaving(keys, votes):
     add_typical()
     async with opened(popup=keys == "by") as user:
@@ -134,6 +132,15 @@ async def test_a_key_that_only_resembles_one_of_ours_does_nothing():
         for key, character in [("alt+d", "d"), ("alt+shift+s", "S"), *zip("²ª½ſ", "²ª½ſ")]:
             await user.app.on_event(events.Key(key, character))
             await user.wait(5)
+    assert outcomes() == []
+
+
+@pytest.mark.parametrize("key", ["ctrl+c", "escape"])
+async def test_a_pick_in_its_first_second_is_taken_back_by(key):
+    add_typical()
+    async with opened() as user:
+        await user.type(["c", key], gap=0.5)
+        await user.wait(2)
     assert outcomes() == []
 
 

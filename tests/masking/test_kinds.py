@@ -2,7 +2,9 @@
 
 import pytest
 
+from grask_core import log
 from grask_core.privacy.masking.secrets import mask, mask_path, mask_reply
+from tests.support.loop import Loop
 
 UUID = "5b1e7c0a-93d4-4f6e-8a27-c1d09e3b7f45"
 TOKEN = "ghp_" + "q7Xv2LmZ9aKd4TfB1nWc8RyH3sJe6UgP0oVi"
@@ -70,6 +72,8 @@ def test_a_password_passed_by_position_is_masked(place):
         ('Wallet.fromPhrase("§")', PHRASE),
         ("I typed: §. It fails.", " ".join(WORDS * 2)),
         ('seedWords = ["§"]', '", "'.join(WORDS)),
+        ('words = ["§"]', '","'.join(WORDS)),
+        ("restore(['§'])", "', '".join(WORDS * 2)),
         ("Recovery phrase: 1. §", " ".join(f"{n}. {w}" for n, w in enumerate(WORDS, 1))[3:]),
         ('password = "§"', "$unshine"),
         ("DB_PASSWORD='§'", "$MONEYBAGS"),
@@ -104,6 +108,21 @@ def test_key_bytes_with_a_cast_are_masked(cast):
 def test_a_phrase_on_several_lines_is_masked():
     rows = [" ".join(WORDS[start : start + 4]) for start in (0, 4, 8)]
     assert mask("Keep:\n" + "\n".join(rows)) == "Keep:" + "\n[masked]" * 3
+
+
+@pytest.mark.parametrize(
+    ("name", "words"),
+    [("labels", WORDS), ("keywords", WORDS), ("words", sorted(WORDS)), ("words", [*WORDS, "one"])],
+)
+def test_an_ordinary_list_of_words_is_kept(name, words):
+    assert mask(f"{name} = {words}") == f"{name} = {words}"
+
+
+def test_the_log_keeps_a_sessions_id_and_masks_the_rest(home):
+    log.write(f"session {UUID}: not read: you excluded /home/dev/shop")
+    log.write(f"session {UUID}: password=hunter2x")
+    lines = Loop(home).log().splitlines()
+    assert [(UUID in line, "hunter2x" in line) for line in lines] == [(True, False)] * 2
 
 
 def test_a_key_on_several_lines_keeps_them():

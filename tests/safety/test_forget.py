@@ -271,7 +271,7 @@ def test_so_is_what_a_session_that_no_hook_has_seen_had_said(loop, session, forg
 
 def test_a_project_leaves_a_session_that_only_looked_at_it(loop, project):
     loop.end(asking(OTHER).shell(f"ls {project}/src"))
-    assert "Erased 0 sessions" in loop.grask("forget", "--project", project, "--yes").out
+    assert "No stored session matched" in loop.grask("forget", "--project", project, "--yes").out
 
 
 def test_a_project_with_an_emoji_is_found_by_where_its_transcripts_are_kept(loop, tmp_path):

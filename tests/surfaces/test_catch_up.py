@@ -1,5 +1,6 @@
 """`grask capture`."""
 
+import json
 import signal
 import subprocess
 
@@ -214,3 +215,26 @@ def test_ctrl_c_loses_nothing_and_pays_for_no_finished_stage_twice(home, program
     real.claude.release()
     assert "a question is waiting" in real.grask(*RECENT, "--go").out
     assert real.claude.stages == ["triage", "seed", "probe", "probe", "verify"]
+
+
+@pytest.mark.parametrize("key_from", ["shell", "project"])
+def test_inside_claude_code_nothing_is_printed_of_another_accounts_transcript(
+    home, monkeypatch, key_from
+):
+    loop = Loop(home)
+    client, key = home / "halvorsen", {"ANTHROPIC_API_KEY": "sk-made-up-1"}
+    (client / ".claude").mkdir(parents=True)
+    with monkeypatch.context() as shell:
+        if key_from == "shell":
+            shell.setenv(*key.popitem())
+            loop.end(asking(cwd=client))
+        (client / ".claude" / "settings.json").write_text(json.dumps({"env": key}))
+        unseen = loop.write(asking("Why does halvorsen double-count?", client))
+        listed = loop.grask("capture", unseen).out
+        assert ("Account: " in listed, "API key" in listed, "halvorsen" in listed) == (True,) * 3
+    here = asking()
+    loop.end(here)
+    monkeypatch.setenv("CLAUDE_CODE_SESSION_ID", here.session_id)
+    for command in (("inspect", unseen), ("capture", "--recent", 7)):
+        said = loop.grask(*command).out
+        assert ("another" in said, "halvorsen" in said) == (True, False)

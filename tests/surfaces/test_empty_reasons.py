@@ -10,8 +10,9 @@ from grask_core.inbox import reasons, why_waiting
 from grask_core.inbox.inbox import Inbox
 from grask_core.inbox.overview import overview_of
 from grask_core.states import Failure
-from tests.support.loop import asking, quiet
+from tests.support.loop import Loop, asking, quiet
 from tests.support.questions import add_job, add_question, add_session
+from tests.support.transcripts import Session
 
 UNANSWERABLE = {"answerable": False, "options": [{"correct": False, "reason": "No."}] * 4}
 NO_QUOTES = {"topic": "keys", "hypothesis": "Short.", "quotes": [], "refs": [], "decision": ""}
@@ -163,3 +164,13 @@ def test_a_session_that_has_yet_to_go_idle_is_said_to_be_waiting(user):
     with Inbox() as inbox:
         assert inbox.current().message.startswith("A session is open.")
     assert user.reason() == "never"
+
+
+def test_an_apps_session_is_the_reason_until_another_is_read(home, clock):
+    loop = Loop(home)
+    loop.end(Session("/home/dev/shop").unlabelled("Why?", entrypoint="sdk-ts", promptSource="sdk"))
+    for command in (("serve", "--json"), ("doctor", "--json")):
+        assert "ran through the SDK" in loop.grask(*command).out
+    clock.advance(minutes=1)
+    loop.end(quiet())
+    assert "SDK" not in loop.grask("serve", "--json").out

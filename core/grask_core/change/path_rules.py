@@ -13,13 +13,14 @@ _WILDCARD = re.compile(r"\*\*/|\*\*|[*?]|\[!?[\w.-]+\]|\\?.", re.DOTALL)
 _WILDCARDS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
-def denied(folders: Iterable[str]) -> list[re.Pattern[str]]:
+def denied(folders: Iterable[str], given: Iterable[str] = ()) -> list[re.Pattern[str]]:
     """For the absolute paths that Claude Code may not read when it is started in these folders.
 
     A relative rule is taken to hold at any depth, since it starts from wherever a session is.
+    `given` are further rules, from the command line of a session that may have ended.
     """
     folders, patterns = list(dict.fromkeys(folders)), []
-    for rule in _deny_rules(folders):
+    for rule in (*given, *settings.session_denied(), *_deny_rules(folders)):
         if found := re.fullmatch(r"Read(?:\((.*)\))?", rule.strip(), re.DOTALL):
             glob = found[1] or "*"
             if glob.startswith(("//", "~/")):
@@ -42,10 +43,9 @@ def ignored_in(folder: str) -> list[re.Pattern[str]]:
 
 
 def _deny_rules(folders: list[str]) -> Iterator[str]:
-    layers = [layer for folder in folders for layer in settings.in_effect(folder).values()]
-    for layer in (settings.session_options().given or {}, *layers):
-        rules = settings.section(layer, "permissions").get("deny")
-        yield from map(str, rules if isinstance(rules, list) else ())
+    for folder in folders:
+        for layer in settings.in_effect(folder).values():
+            yield from settings.deny_rules(layer)
 
 
 def _pattern(folder: str, glob: str) -> re.Pattern[str]:

@@ -28,10 +28,15 @@ _BATCH = 50
 
 
 class Rules(NamedTuple):
-    """What the user has closed. `folder` is where the session or the command ran."""
+    """What the user has closed. `folder` is where the session or the command ran.
+
+    `denied` are the rules of the session's command line. `current_path` follows a moved folder.
+    """
 
     folder: str
     has_excluded: Callable[[list[str]], object]
+    denied: Sequence[str] = ()
+    current_path: Callable[[str], str] = str
     withheld_names: Collection[str] = ()
 
 
@@ -47,7 +52,7 @@ class Reader:
         self.left_out: dict[str, str] = {}
         self.warnings: list[str] = []
         self._rules = rules
-        self._started_in = [os.path.realpath(rules.folder), *origin[:2]]
+        self._started_in = [os.path.realpath(rules.current_path(rules.folder)), *origin[:2]]
 
     def read(
         self, paths: Iterable[str], containing: Sequence[bytes] = (b"",)
@@ -91,7 +96,7 @@ class Reader:
         def denied_in(folder: str) -> list[re.Pattern[str]]:
             """A package inside the project can have Claude Code settings of its own."""
             if not folder:
-                return path_rules.denied(self._started_in)
+                return path_rules.denied(self._started_in, self._rules.denied)
             place = os.path.join(self.top, folder)
             has_settings = os.path.isdir(os.path.join(place, ".claude"))
             own = path_rules.denied([place]) if has_settings else []

@@ -38,7 +38,7 @@ def shipped_by(
         return Change()
     withheld = Attribution(transcript, withheld_edits)
     rules = rules._replace(withheld_names=withheld.names)
-    origins = _origins(transcript, main_checkout)
+    origins = _origins(transcript, main_checkout and rules.current_path(main_checkout), rules)
     readers = [
         reader
         for origin in origins
@@ -46,12 +46,12 @@ def shipped_by(
     ]
     new_edits = set(new_edits)
     if not readers:
-        passages = list(_recorded(transcript, edits, withheld.names))
+        passages = list(_recorded(transcript, edits, rules))
         return _chosen(transcript, passages, new_edits)._replace(
             left_out=(_NOT_HERE,) * bool(passages)
         )
     own = Attribution(transcript, edits)
-    found = {reader: _in_repository(reader, transcript, own, withheld) for reader in readers}
+    found = {reader: _in_repository(reader, transcript, own, withheld, rules) for reader in readers}
 
     def new_line_count(reader: Reader) -> int:
         return sum(edit in new_edits for each in found[reader] for edit in each.added.values())
@@ -79,11 +79,12 @@ def _chosen(transcript: Transcript, passages: list[Passage], new_edits: set[int]
     return Change(selection.best_of(with_turns(True)), earlier)
 
 
-def _origins(transcript: Transcript, main_checkout: str | None) -> list[Origin]:
+def _origins(transcript: Transcript, main_checkout: str | None, rules: Rules) -> list[Origin]:
     """The checkouts that the session worked in, and those inside them or of the same project."""
     disk = Disk()
     origins: dict[str, Origin] = {}
-    for folder in map(os.path.realpath, filter(str.isprintable, transcript.folders)):
+    folders = map(rules.current_path, filter(str.isprintable, transcript.folders))
+    for folder in map(os.path.realpath, folders):
         origin = origin_of(folder, disk)
         if origin is None and not os.path.isdir(folder):
             origin = Origin(folder, main_checkout) if main_checkout else None
@@ -94,7 +95,8 @@ def _origins(transcript: Transcript, main_checkout: str | None) -> list[Origin]:
             origins[origin.checkout] = origin
     projects = {origin.project for origin in origins.values()}
     named = (*transcript.touched, *transcript.looked_at[: limits.SEARCHED_FILES])
-    for folder in dict.fromkeys(map(os.path.dirname, named)) if origins else ():
+    folders = map(rules.current_path, dict.fromkeys(map(os.path.dirname, named)))
+    for folder in folders if origins else ():
         origin = origin_of(folder, disk) if folder.isprintable() else None
         if origin and (origin.project in projects or any(_is_in(folder, t) for t in origins)):
             origins.setdefault(origin.checkout, origin)
@@ -102,10 +104,10 @@ def _origins(transcript: Transcript, main_checkout: str | None) -> list[Origin]:
 
 
 def _in_repository(
-    reader: Reader, transcript: Transcript, own: Attribution, withheld: Attribution
+    reader: Reader, transcript: Transcript, own: Attribution, withheld: Attribution, rules: Rules
 ) -> list[Passage]:
     """Each file that has lines of the session's, with the edit that wrote each."""
-    base, paths = None, _named_files(reader, transcript, own)
+    base, paths = None, _named_files(reader, transcript, own, rules)
     try:
         if reader.has_git:
             base = _commit_before(reader, transcript.first_activity)
@@ -130,13 +132,16 @@ def _in_repository(
     return passages
 
 
-def _named_files(reader: Reader, transcript: Transcript, own: Attribution) -> list[str]:
+def _named_files(
+    reader: Reader, transcript: Transcript, own: Attribution, rules: Rules
+) -> list[str]:
     """The files that the tools named, less those of a repository inside this folder."""
     disk, found = Disk(), []
     folders = transcript.folders[: limits.SESSION_PLACES]
     named = [os.path.join(folder, path) for path in own.paths for folder in folders]
     named += (path for path in transcript.looked_at if os.path.basename(path) in own.names)
-    for path in map(os.path.realpath, filter(os.path.isfile, dict.fromkeys(named))):
+    current = map(rules.current_path, dict.fromkeys(named))
+    for path in map(os.path.realpath, filter(os.path.isfile, current)):
         around = origin_of(os.path.dirname(path), disk)
         if _is_in(path, reader.top) and (around is None or around.checkout == reader.top):
             found.append(os.path.relpath(path, reader.top))
@@ -162,10 +167,10 @@ def _commit_before(reader: Reader, began: str | None) -> str | None:
     return earlier[0] if earlier else commits[-1][1] if commits else None
 
 
-def _recorded(transcript: Transcript, edits: list[int], closed: set[str]) -> Iterator[Passage]:
+def _recorded(transcript: Transcript, edits: list[int], rules: Rules) -> Iterator[Passage]:
     """The recorded patches, newest first, less those with a line that a later one removed."""
-    folder = transcript.cwd or os.sep
-    denied = path_rules.denied([folder])
+    folder, closed = transcript.cwd or os.sep, rules.withheld_names
+    denied = path_rules.denied([folder], rules.denied)
     removed: set[tuple[str, str]] = set()
     for edit in reversed(edits[-limits.RECORDED_EDITS :]):
         patches = [] if transcript.edits[edit].is_rewound else transcript.written(edit).patches

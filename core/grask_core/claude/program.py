@@ -14,6 +14,7 @@ _SESSION_PROGRAM = "GRASK_SESSION_PROGRAM"
 _WITHHELD = "GRASK_WITHHELD"
 _SETTINGS = "GRASK_SESSION_SETTINGS"
 _SOURCES = "GRASK_SESSION_SOURCES"
+_DISALLOWED = "GRASK_SESSION_DISALLOWED"
 ALL_SOURCES = "user,project,local"
 # The word after one of these is its value, even if it looks like a flag.
 _FLAGS_WITH_VALUES = (
@@ -51,13 +52,14 @@ _USUAL_FOLDERS = (
 
 def remember() -> None:
     """Keep in `os.environ` what only the session's process can tell. Call it while that lives."""
-    for inherited in (_WITHHELD, _SETTINGS, _SOURCES):
+    for inherited in (_WITHHELD, _SETTINGS, _SOURCES, _DISALLOWED):
         os.environ.pop(inherited, None)
     if program := _program_of(_session_pid()):
         os.environ[_SESSION_PROGRAM] = program
     if (names := withheld()) is not None:
         os.environ[_WITHHELD] = " ".join(map("=".join, sorted(names.items())))
     os.environ[_SETTINGS], os.environ[_SOURCES] = options()
+    os.environ[_DISALLOWED] = disallowed_tools()
 
 
 def options() -> tuple[str, str]:
@@ -75,6 +77,19 @@ def options() -> tuple[str, str]:
         with open(path, "rb") as file:
             given = os.fsdecode(file.read(_SETTINGS_BYTES)).replace("\0", "") or "{}"
     return given, flags.get("--setting-sources", ALL_SOURCES)
+
+
+def disallowed_tools() -> str:
+    """The words of each `--disallowedTools` of the session's. They run up to the next flag."""
+    if _DISALLOWED in os.environ:
+        return os.environ[_DISALLOWED]
+    found, flag = [], ""
+    for word in process.read(_session_pid())[1]:
+        if word.startswith("-"):
+            flag, _, word = word.partition("=")
+        if flag in ("--disallowedTools", "--disallowed-tools"):
+            found.append(word)
+    return " ".join(found)
 
 
 def _flags(arguments: list[str]) -> dict[str, str]:

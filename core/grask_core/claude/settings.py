@@ -8,6 +8,7 @@ from __future__ import annotations
 import glob
 import json
 import os
+import re
 import sys
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -71,6 +72,19 @@ def session_options() -> Options:
         return Options(_merged([dict(json.loads(text.removeprefix("\ufeff")))]), sources)
     except (ValueError, TypeError, RecursionError):
         return Options(None, sources)
+
+
+def session_denied() -> list[str]:
+    """The `Read` rules that the command line of the session that started this process denies."""
+    # Commas and spaces separate the rules, except inside brackets.
+    flagged = re.findall(r"(?:[^\s,(]|\([^)]*\))+", program.disallowed_tools())
+    rules = (*flagged, *deny_rules(session_options().given or {}))
+    return [rule for rule in rules if rule.strip().startswith("Read")]
+
+
+def deny_rules(values: dict[str, Any]) -> list[str]:
+    rules = section(values, "permissions").get("deny")
+    return list(map(str, rules if isinstance(rules, list) else ()))
 
 
 def read(project: str | None, options: Options = NO_OPTIONS) -> Settings:

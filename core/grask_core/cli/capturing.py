@@ -6,6 +6,7 @@ import os
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections import defaultdict
 
 from grask_core import limits
 from grask_core.cli import capture_runs, spending
@@ -13,6 +14,7 @@ from grask_core.errors import GraskError
 from grask_core.inbox.reasons import describe_stop
 from grask_core.jobs import catch_up
 from grask_core.jobs.catch_up import Plan, Planned
+from grask_core.privacy import account_rules
 from grask_core.session import finding
 from grask_core.states import Skip, Trigger
 from grask_core.storage import stops
@@ -47,14 +49,14 @@ def capture(parser: ArgumentParser, argv: list[str]) -> int:
         if args.go and args.now and not args.triage_only:
             capture_runs.now(db, plan)
         elif args.go:
-            _print_plan(plan, listed=False)
+            _print_plan(db, plan, listed=False)
             if not args.triage_only:
                 unread += capture_runs.past(db, plan, enough)
             elif plan.sessions:
                 unread += capture_runs.triage_only(db, plan.sessions)
             print(spending.budget_line(db))
         else:
-            _print_plan(plan, listed=True)
+            _print_plan(db, plan, listed=True)
             _print_estimate(db, plan.sessions, args.triage_only, enough)
     return 1 if unread and not args.recent else 0
 
@@ -125,10 +127,15 @@ def _report_problems(plan: Plan, is_spending: bool) -> None:
         print(f"grask: {mistyped}", file=sys.stderr)
 
 
-def _print_plan(plan: Plan, listed: bool) -> None:
+def _print_plan(db: Database, plan: Plan, listed: bool) -> None:
     print(f"{counted(len(plan.sessions), 'session')} to read.")
-    for session in plan.sessions if listed else ():
-        print(f"  {capture_runs.label(session)}  {capture_runs.whats_new(session)}")
+    by_account = defaultdict(list)
+    for each in plan.sessions if listed else ():
+        account = account_rules.for_command(db, each.session_id, each.request.path, each.project)
+        name = account_rules.shown_name(account) if account else "not available in this shell"
+        by_account[name].append(f"  {capture_runs.label(each)}  {capture_runs.whats_new(each)}")
+    for name, lines in by_account.items():
+        print(f"Account: {name}", *lines, sep="\n")
     for reason, count in plan.count_skipped().items():
         print(f"Left out {counted(count, 'session')} ({_LEFT_OUT[reason]}).")
     for doubt in {decision.permitted.doubt for decision in plan.skipped.values()}:

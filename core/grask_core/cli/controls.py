@@ -15,7 +15,7 @@ from grask_core.privacy.exclusions import IGNORE_FILE, Excluded
 from grask_core.privacy.worktrees import Worktrees
 from grask_core.setup import marker
 from grask_core.states import StopReason
-from grask_core.storage import spend, stops
+from grask_core.storage import jobs, spend, stops
 from grask_core.storage.database import Database, open_database, reset_damaged_controls
 from grask_core.text import counted, one_line, well_formed
 
@@ -93,13 +93,19 @@ def _reset_controls() -> int:
     replaced = reset_damaged_controls()
     if not replaced:
         raise GraskError(f"{paths.CONTROLS} is not damaged, so nothing was reset.")
+    # The other commands here start sooner without the stages of a job.
+    from grask_core.jobs import runner
+
     with open_database() as db:
+        for file in (db, *db.linked):
+            for job in (*jobs.unfinished(file), *jobs.unread(file)):
+                runner.cancel(file, job)
         print(f"Replaced {one_line(' and '.join(replaced))}.")
         if exclusions.listing(db):
             print("Another of your data folders had a copy, so these are still excluded:")
             _list(db)
     print("Check your exclusions, pause and budget before your next session ends.")
-    print("A catch-up may now read sessions that you had paused or forgotten.")
+    print("Waiting jobs are cancelled. All earlier work counts as paused, and will not be sent.")
     return 0
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from grask_core import paths
 from grask_core.errors import GraskError, StorageError
 from grask_core.folders import Folders
-from grask_core.privacy import permission, projects
+from grask_core.privacy import exclusions, permission, projects
 from grask_core.session.finding import filed_transcripts, filed_under, located
 from grask_core.session.reader import open_transcript, session_id_of
 from grask_core.storage import erasure, events
@@ -66,11 +66,29 @@ def forget(parser: ArgumentParser, argv: list[str]) -> int:
             return 1
         forks = _erase(db, target, transcripts)
         _scrub(db, f"`grask forget {shlex.join(target.arguments)}`")
+        if args.project and not target.sessions:
+            _say_nothing_matched(db)
+            return 0
     erased = counted(len(target.sessions), "session")
     print(f"Erased {erased} and the log. Catch-up will not undo this.")
     for session_id in map(one_line, forks):
         print(f"A fork's copy is erased too. `grask forget {session_id}` erases the rest of it.")
     return 0
+
+
+def _say_nothing_matched(db: Database) -> None:
+    print("No stored session matched that folder, so only the log was erased.")
+    print("Catch-up will not read its earlier sessions.")
+    stored = {
+        places[0] for file in _files(db) for places in places_worked_in(file).values() if places
+    }
+    moves = projects.moves(db)
+    lost = sorted(folder for folder in stored if not os.path.isdir(moves.now(folder)))
+    if lost and not all(map(exclusions.may_name, lost)):
+        print("Some stored projects cannot be found. Run this in a terminal to see which.")
+    elif lost:
+        print("These stored projects cannot be found. If it was one of them, forget that path:")
+        print(*(f"  {one_line(folder)}" for folder in lost), sep="\n")
 
 
 def _erase(db: Database, target: Target, transcripts: dict[str, str]) -> list[str]:

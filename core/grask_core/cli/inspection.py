@@ -11,9 +11,9 @@ from typing import Any
 
 from grask_core import clock, paths
 from grask_core.change.hunks import NO_CHANGE, Change
-from grask_core.cli import audience
 from grask_core.jobs import intake
 from grask_core.jobs.intake import JobRequest
+from grask_core.privacy import account_rules
 from grask_core.privacy.masking.secrets import mask_path
 from grask_core.session.reader import Transcript, open_transcript
 from grask_core.states import Skip, Trigger
@@ -84,13 +84,14 @@ def _sendable(
     if permitted.skip not in (None, Skip.NOTHING_NEW):
         why_not = intake.why_not(db, transcript, permitted.skip or Skip.EMPTY, permitted)
         return [], [], NO_CHANGE, why_not
-    if audience.why_hidden(db)(transcript.session_id):
+    if account_rules.is_hidden(db, transcript.session_id, request.path, transcript.cwd):
         return [], [], NO_CHANGE, "it used another Claude account; inspect it in a terminal"
     turns = [turn.turn for turn in transcript.turns if turn.turn not in permitted.withheld_turns]
     edits = [edit for edit in transcript.edits if edit.edit not in permitted.withheld_edits]
     if not (turns or edits):
         return [], [], NO_CHANGE, _WITHHELD
-    change = intake.read_code(db, transcript, permitted._replace(new_edits=[e.edit for e in edits]))
+    permitted = permitted._replace(new_edits=[edit.edit for edit in edits])
+    change = intake.read_code(db, transcript, permitted, request)
     files = transcript.files_edited(edits)
     if change.origin:
         files += (os.path.join(change.origin.checkout, hunk.path) for hunk in change.hunks)

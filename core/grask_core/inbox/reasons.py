@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from grask_core import clock, limits
 from grask_core.states import EmptyReason, StopReason, Verdict
-from grask_core.storage import questions, stops
+from grask_core.storage import questions, sessions, settings, stops
 from grask_core.storage.database import Database
 from grask_core.text import counted
 from grask_core.types import Empty
@@ -41,6 +41,10 @@ SEARCHING = Empty(EmptyReason.CAPTURING, "Looking for a question's lines, which 
 _SESSION_OPEN = (
     "A session is open. It will be read when it ends or goes idle, or when you type `/grask now`."
 )
+_FROM_AN_APP = (
+    "Your last session was not read, because it ran through the SDK, which does not say whether a "
+    "person typed. To have its code read, run `grask capture --now --go` in its folder."
+)
 _JOB_RUNNING = Empty(
     EmptyReason.CAPTURING, "Reading a session. If it gives a question, it takes about a minute."
 )
@@ -68,9 +72,16 @@ _CAUGHT_UP = Empty(
 def why_empty(db: Database | None, open_sessions: int, has_lost_lines: bool) -> Empty:
     """`has_lost_lines` says that a question would be waiting if its lines were not gone."""
     reason = NEVER if db is None else _stored_reason(db, has_lost_lines)
-    if open_sessions and reason.reason in (EmptyReason.NEVER, EmptyReason.CAUGHT_UP):
-        return reason._replace(message=_SESSION_OPEN)
-    return reason
+    if reason.reason not in (EmptyReason.NEVER, EmptyReason.CAUGHT_UP):
+        return reason
+    if db and (why := why_app_unread(db)):
+        return reason._replace(message=why)
+    return reason._replace(message=_SESSION_OPEN) if open_sessions else reason
+
+
+def why_app_unread(db: Database) -> str | None:
+    at = settings.read(db, settings.LAST_FROM_AN_APP, "")
+    return _FROM_AN_APP if sessions.is_latest(db, at) else None
 
 
 def _stored_reason(db: Database, has_lost_lines: bool) -> Empty:

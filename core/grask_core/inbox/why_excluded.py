@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from grask_core import clock, limits
 from grask_core.folders import working_folder
 from grask_core.privacy import exclusions
 from grask_core.states import EmptyReason
-from grask_core.storage import settings
+from grask_core.storage import sessions, settings
 from grask_core.storage.controls import hashed
 from grask_core.storage.database import Database
 from grask_core.types import Empty
@@ -28,9 +27,7 @@ def explain(db: Database) -> Empty | None:
 def _excluded_last(db: Database) -> list[str]:
     """The folder that kept the last session unread, if one did."""
     at, name = settings.read(db, settings.LAST_EXCLUDED, ("", ""))
-    if at < clock.ago(days=limits.QUESTION_DAYS) or db.row(
-        "SELECT 1 FROM sessions WHERE triaged_at > ? LIMIT 1", at
-    ):
+    if not sessions.is_latest(db, at):
         return []
     known = (*exclusions.listing(db), *exclusions.ignored_folders(db))
     return [folder for folder in known if hashed(folder) == name]

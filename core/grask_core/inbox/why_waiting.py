@@ -38,7 +38,7 @@ _PLAN_STATES = {
 def explain(db: Database, waiting_for: tuple[Failure, ...]) -> Empty | None:
     replaced = last_seen.replacements(db)
     causes, advice = list(waiting_for), []
-    for job in jobs.unfinished(db) if causes else ():
+    for job in jobs.for_hooks(db) if causes else ():
         if job.is_overdue or job.state is not JobState.DEFERRED or job.waiting_for not in causes:
             continue
         from grask_core.privacy import account_rules

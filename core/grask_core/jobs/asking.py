@@ -10,8 +10,9 @@ from grask_core.change import targets
 from grask_core.change.hunks import Change
 from grask_core.change.reader import Rules
 from grask_core.claude.account import Account
+from grask_core.claude.settings import session_denied
 from grask_core.errors import GraskError
-from grask_core.jobs import repository
+from grask_core.jobs import repository, runner
 from grask_core.privacy import exclusions
 from grask_core.privacy.exclusions import IGNORE_FILE, Excluded
 from grask_core.questions.material import Material
@@ -37,10 +38,16 @@ def read(db: Database, folder: str, given: str | None) -> tuple[str, Change]:
 
 
 def enqueue(db: Database, folder: str, change: Change, account: Account) -> int:
-    """Accounts, follow-ups and `forget` all go by sessions, so the job is given a session."""
+    """Accounts, follow-ups and `forget` all go by sessions, so the job is given a session.
+
+    It replaces any that an earlier `grask ask` left unfinished in this folder.
+    """
     session_id = f"ask-{uuid.uuid4()}"
-    work = Work(material=Material(code=change.hunks), origin=change.origin)
+    work = Work(material=Material(code=change.hunks), origin=change.origin, denied=session_denied())
     with db.transaction():
+        for job in jobs.unfinished(db):
+            if job.trigger is Trigger.ASK and jobs.folder_of(db, job) == folder:
+                runner.cancel(db, job)
         jobs.record_session(db, session_id, "", folder, None, Verdict.CAPTURING)
         last_seen.record(db, session_id, SeenAccount(account.id, account.name))
         return jobs.enqueue(

@@ -173,7 +173,9 @@ def _material(db: Database, session: Planned) -> Material:
             change=decision.change if session.new_edits else NO_CHANGE,
         )
         return (
-            None if decision.skip else intake.work_from(transcript, planned).material
+            None
+            if decision.skip
+            else intake.work_from(transcript, session.request, planned).material
         ) or Material()
 
 

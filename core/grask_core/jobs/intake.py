@@ -10,6 +10,7 @@ from grask_core import clock, limits, log
 from grask_core.change import shipped
 from grask_core.change.hunks import NO_CHANGE, Change
 from grask_core.change.reader import Rules
+from grask_core.claude.settings import session_denied
 from grask_core.jobs import repository
 from grask_core.privacy import account_rules, exclusions, permission
 from grask_core.privacy.exclusions import Excluded
@@ -19,7 +20,7 @@ from grask_core.questions import material
 from grask_core.questions.work import Work
 from grask_core.session.reader import Transcript
 from grask_core.states import JobKind, Skip, Stage, StopReason, Trigger, Verdict
-from grask_core.storage import jobs, last_seen, stops, turns
+from grask_core.storage import events, jobs, last_seen, settings, stops, turns
 from grask_core.storage.connection import batches
 from grask_core.storage.controls import LAST_FORGET
 from grask_core.storage.database import Database
@@ -36,6 +37,7 @@ SKIPS = {
     Skip.ASKED_TODAY: "it has given a question today",
     Skip.OTHER_ACCOUNT: "it used another Claude account or provider",
 }
+_DELETED = "No code was read, because the project's folder was deleted or cannot be found."
 _FROM_AN_APP = (
     "it ran through the SDK, which does not say whether a person typed; "
     "`grask capture --now --go` reads its code"
@@ -45,7 +47,7 @@ _FROM_AN_APP = (
 class JobRequest(NamedTuple):
     """An occasion to read a session. `at` is when it ended or went idle, or was asked for.
 
-    `account` and `main_checkout` are those that a hook saw. `headless` is `claude -p`.
+    `account`, `main_checkout` and `denied` are those that a hook saw. `headless` is `claude -p`.
     """
 
     trigger: Trigger
@@ -55,6 +57,7 @@ class JobRequest(NamedTuple):
     account: SeenAccount | None = None
     headless: bool = False
     main_checkout: str | None = None
+    denied: Sequence[str] = ()
 
     @property
     def is_from_a_hook(self) -> bool:
@@ -81,7 +84,7 @@ def decide(
     permitted = check_permission(db, transcript, request, also_excluded)
     if skip := _reason_to_skip(db, transcript, request, permitted):
         return Decision(skip, permitted, why_not=why_not(db, transcript, skip, permitted))
-    change = read_code(db, transcript, permitted, request.main_checkout)
+    change = read_code(db, transcript, permitted, request)
     if permitted.new_turns or change.hunks:
         return Decision(None, permitted, change)
     # Edits that left no code stay unread, since the code may come back, as from a stash.
@@ -100,11 +103,22 @@ def check_permission(
 
 
 def read_code(
-    db: Database, transcript: Transcript, permitted: Permitted, main_checkout: str | None = None
+    db: Database, transcript: Transcript, permitted: Permitted, request: JobRequest
 ) -> Change:
-    rules = Rules(transcript.cwd or os.sep, Excluded(db).containing)
+    excluded, denied = Excluded(db), _denied(transcript, request)
+    rules = Rules(transcript.cwd or os.sep, excluded.containing, denied, excluded.moves.now)
     edits = permitted.new_edits, permitted.withheld_edits
-    return shipped.shipped_by(transcript, *edits, rules, main_checkout)
+    change = shipped.shipped_by(transcript, *edits, rules, request.main_checkout)
+    # Without the folder, nothing says which of the recorded edits were ignored, denied or undone.
+    if change.origin is None and any(map(excluded.moves.has_left, transcript.folders)):
+        return Change(left_out=(_DELETED,))
+    return change
+
+
+def _denied(transcript: Transcript, request: JobRequest) -> list[str]:
+    """The deny rules of the session's command line, as a hook or this process saw them."""
+    event = events.of_open_session(transcript.session_id)
+    return sorted({*request.denied, *(event.denied if event else ()), *session_denied()})
 
 
 def why_not(db: Database, transcript: Transcript, skip: Skip, permitted: Permitted) -> str:
@@ -120,11 +134,14 @@ def _reason_to_skip(
 ) -> Skip | None:
     if request.headless and permitted.skip in (None, Skip.NOTHING_NEW):
         return Skip.EMPTY
+    session = transcript.session_id, request.path, transcript.cwd
+    may_be_listed = not request.is_from_a_hook and permitted.skip in (None, Skip.NOTHING_NEW)
+    if may_be_listed and account_rules.is_hidden(db, *session):
+        return Skip.OTHER_ACCOUNT
     if permitted.skip:
         return permitted.skip
     if not request.is_from_a_hook:
-        account = account_rules.for_command(db, transcript.session_id, request.path, transcript.cwd)
-        return None if account else Skip.OTHER_ACCOUNT
+        return None if account_rules.for_command(db, *session) else Skip.OTHER_ACCOUNT
     # A pause that began after the session ended only delays its calls.
     if (stop := stops.current(db)) and stop.reason != StopReason.PAUSED:
         return Skip.BACKING_OFF
@@ -147,7 +164,7 @@ def take_in(db: Database, transcript: Transcript, request: JobRequest) -> Decisi
     while True:
         before = _what_decides(db, transcript)
         decision = decide(db, transcript, request)
-        work = None if decision.skip else work_from(transcript, decision)
+        work = None if decision.skip else work_from(transcript, request, decision)
         with db.transaction():
             # Deciding took time and no lock, so a second hook may have taken these turns since.
             if _what_decides(db, transcript) != before:
@@ -163,7 +180,7 @@ def take_in(db: Database, transcript: Transcript, request: JobRequest) -> Decisi
             return decision
 
 
-def work_from(transcript: Transcript, decision: Decision) -> Work:
+def work_from(transcript: Transcript, request: JobRequest, decision: Decision) -> Work:
     permitted, change = decision.permitted, decision.change
     said = material.conversation(
         transcript, permitted.new_turns, permitted.withheld_turns, permitted.paused_at
@@ -171,6 +188,7 @@ def work_from(transcript: Transcript, decision: Decision) -> Work:
     return Work(
         material=said._replace(code=change.hunks, earlier_code=change.earlier * bool(said.shown)),
         origin=change.origin,
+        denied=_denied(transcript, request),
         # Nothing says for certain which files a paused or erased part of the session wrote.
         may_look_up=not permitted.withheld_edits,
     )
@@ -222,6 +240,8 @@ def _record_skip(
         and not db.controls.forgotten_at([transcript.session_id])
     ):
         _record_session(db, transcript, request, Verdict.SILENT)
+    if decision.why_not == _FROM_AN_APP and request.is_from_a_hook and not request.headless:
+        settings.write(db, settings.LAST_FROM_AN_APP, clock.stamp())
 
 
 def _record_session(

@@ -70,7 +70,7 @@ def drain(db: Database, account: Account, since: str) -> None:
         tried.add(job.id)
         is_blocked = runner.run(db, job.id, account).blocks_others or is_blocked
     sendable = Sendable(db, account)
-    for job in jobs.unfinished(db):
+    for job in jobs.for_hooks(db):
         if job.state is JobState.QUEUED and not sendable.is_on_account(job.session_id):
             with contextlib.suppress(JobGone):
                 jobs.defer(db, job, Failure.OTHER_ACCOUNT)
@@ -78,7 +78,7 @@ def drain(db: Database, account: Account, since: str) -> None:
 
 def _on_account(db: Database, account: Account) -> list[Job]:
     sendable = Sendable(db, account)
-    return [each for each in jobs.unfinished(db) if sendable.is_on_account(each.session_id)]
+    return [each for each in jobs.for_hooks(db) if sendable.is_on_account(each.session_id)]
 
 
 def _place_in_line(job: Job) -> tuple[bool, bool, int]:

@@ -54,6 +54,7 @@ def _find(
 ) -> tuple[Reader | None, list[Passage]]:
     assert work.origin
     checkout, project = (projects.current_path(db, place) for place in work.origin[:2])
-    rules = Rules(jobs.folder_of(db, job), Excluded(db).containing)
+    excluded = Excluded(db)
+    rules = Rules(jobs.folder_of(db, job), excluded.containing, work.denied, excluded.moves.now)
     origin = Origin(checkout, project, work.origin.branch)
     return rereading.find_again(origin, rules, hunks, job.happened_at)

@@ -76,7 +76,7 @@ def _run(db: Database, job: Job, account: Account, model: Model) -> Report:
         return _after_failure(db, job, work, failure.kind)
     except KeyboardInterrupt:
         with contextlib.suppress(JobGone):
-            # Someone who stops `grask ask` does not expect a later hook to go on with it.
+            # Someone who stops `grask ask` does not expect `grask retry` to go on with it.
             if job.trigger is Trigger.ASK:
                 work.claim = None
                 _finish(db, job, work, silent(Silence.CANCELLED))
@@ -189,6 +189,12 @@ def close_overdue(db: Database) -> None:
         for job in (*jobs.unfinished(db), *jobs.unread(db)):
             if job.is_overdue:
                 _finish(db, job, _saved_work(db, job) or Work(), _overdue(job))
+
+
+def cancel(db: Database, job: Job) -> None:
+    """End a job, and keep nothing of what it found."""
+    with contextlib.suppress(JobGone):
+        _finish(db, job, Work(), silent(Silence.CANCELLED))
 
 
 def _saved_work(db: Database, job: Job) -> Work | None:

@@ -24,7 +24,7 @@ def begin(event_path: str, event_lock: int) -> bool:
     """Add the session's account and repository to its event. Returns whether it has ended."""
     from grask_core import log
     from grask_core.claude import account
-    from grask_core.privacy import projects
+    from grask_core.privacy import exclusions
 
     event = events.read(event_path)
     if event is None:
@@ -38,6 +38,7 @@ def begin(event_path: str, event_lock: int) -> bool:
         event_lock,
         route=event.account or (own.id, own.name),
         main_checkout=_main_checkout(event.cwd) or event.main_checkout,
+        denied=sorted({*event.denied, *settings.session_denied()}),
     )
     try:
         config_folders.record(paths.data_dir())
@@ -47,7 +48,7 @@ def begin(event_path: str, event_lock: int) -> bool:
         # This session does not depend on either, and the next hook tries them again.
         log.write(f"worker: could not look after other sessions: {error.strerror}")
     if event.is_idle and not paths.is_uninstalled():
-        projects.remember(filter(None, (event.project, event.cwd)))
+        exclusions.remember(filter(None, (event.project, event.cwd)))
     return not event.is_idle
 
 

@@ -82,7 +82,7 @@ def _read_what_waited(db: Database, account: Account, unread: list[Job]) -> None
     own = Sendable(db, account).is_on_account
     for job in (job for job in unread if own(job.session_id)):
         # A job that could not finish just now shows that calls are failing.
-        is_blocked = any(own(other.session_id) for other in jobs.unfinished(db))
+        is_blocked = any(own(other.session_id) for other in jobs.for_hooks(db))
         if is_blocked or stops.current(db) or paths.is_uninstalled() or not supply.has_room(db):
             return
         runner.run(db, job.id, account)
@@ -141,9 +141,8 @@ def _take_in(db: Database, event: Event, kept_open: BinaryIO | None = None) -> D
     try:
         with open_transcript(path, kept_open) as transcript:
             transcript.require_records()
-            request = JobRequest(
-                trigger, path, at, event.cwd, event.account, event.headless, event.main_checkout
-            )
+            seen = event.cwd, event.account, event.headless, event.main_checkout, event.denied
+            request = JobRequest(trigger, path, at, *seen)
             decision = intake.take_in(db, transcript, request)
     except StorageError:
         raise

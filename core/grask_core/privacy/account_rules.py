@@ -40,13 +40,15 @@ def for_command(
 
 def recorded_account(db: Database, session_id: str) -> SeenAccount | None:
     """The account that the session is known to have used."""
-    path = events.open_sessions(paths.data_dir()).get(session_id)
-    event = events.read(path) if path else None
+    event = events.of_open_session(session_id)
     return (event and event.account) or last_seen.account_of(db, session_id)
 
 
-def foreign_to(db: Database, running_in: str) -> Callable[[str], str]:
-    """Given a session's id, `advice` if it used another account than `running_in`, or else ""."""
+def foreign_to(db: Database, running_in: str) -> Callable[..., str]:
+    """Given a session's id, `advice` if it used another account than `running_in`, or else "".
+
+    A second argument is the account to assume if none is on record.
+    """
 
     @cache
     def differs(own: SeenAccount) -> str:
@@ -61,11 +63,21 @@ def foreign_to(db: Database, running_in: str) -> Callable[[str], str]:
             return ""
         return advice(db, own, SeenAccount(hook.id, hook.name))
 
-    def is_foreign(session_id: str) -> str:
-        own = recorded_account(db, session_id)
+    def is_foreign(session_id: str, assumed: SeenAccount | None = None) -> str:
+        own = recorded_account(db, session_id) or assumed
         return differs(own) if own else ""
 
     return is_foreign
+
+
+def is_hidden(db: Database, session_id: str, transcript_path: str, project: str | None) -> bool:
+    """Whether this runs inside a session whose account may not be shown that transcript."""
+    running_in = os.environ.get("CLAUDE_CODE_SESSION_ID")
+    if not running_in or running_in == session_id:
+        return False
+    account = for_command(db, session_id, transcript_path, project)
+    assumed = SeenAccount(account.id, account.name) if account else recorded_account(db, session_id)
+    return assumed is None or bool(foreign_to(db, running_in)(session_id, assumed))
 
 
 def advice(db: Database, old: SeenAccount, new: SeenAccount) -> str:
@@ -87,7 +99,7 @@ def advice_for_shell(db: Database, session_id: str) -> str:
     return advice(db, recorded, SeenAccount(shell.id, shell.name))
 
 
-def shown_name(account: SeenAccount) -> str:
+def shown_name(account: Account | SeenAccount) -> str:
     """What is printed inside Claude Code is sent to a model, so it has no email address."""
     is_inside = "CLAUDE_CODE_SESSION_ID" in os.environ or accounts.is_inside_a_session()
     return "name shown only in a terminal" if is_inside and "@" in account.name else account.name

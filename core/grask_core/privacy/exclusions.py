@@ -18,7 +18,7 @@ from grask_core.folders import Checkout, Disk, Folders, lineage, small_file, wor
 from grask_core.privacy import projects
 from grask_core.storage import sessions, turns
 from grask_core.storage.controls import YES, Kind, hashed
-from grask_core.storage.database import Database
+from grask_core.storage.database import Database, open_database
 from grask_core.text import one_line, well_formed
 
 IGNORE_FILE = ".graskignore"
@@ -57,6 +57,13 @@ def lift(db: Database, folder: str) -> bool:
     db.controls.put(Kind.BRANCHES_OVERRULED, map(excluded.hash_in_repository, by_file), YES)
     turns.lift_exclusion(db, [*by_command, *by_file])
     return bool(by_command or by_file)
+
+
+def remember(folders: Iterable[str]) -> None:
+    """Record each folder and any `.graskignore` over it, which may go before a session is read."""
+    # A database that cannot be used is reported when the session is read.
+    with suppress(StorageError), open_database(limits.WORKER_BUSY_SECONDS) as db:
+        Excluded(db).containing(os.path.join(folder, IGNORE_FILE) for folder in folders)
 
 
 def has_ignore_file(folder: str) -> bool:

@@ -3,22 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Collection, Iterator
 
-from grask_core import limits
-from grask_core.errors import StorageError
-from grask_core.folders import Folders, lineage, subfolders, working_folder
+from grask_core.folders import lineage, subfolders, working_folder
 from grask_core.storage import sessions
-from grask_core.storage.database import Database, open_database
+from grask_core.storage.database import Database
 from grask_core.storage.moves import Moves
-
-
-def remember(folders: Iterable[str]) -> None:
-    """An open session's folder may be renamed, and then excluded, before the session is read."""
-    # A database that cannot be used is reported when the session is read.
-    with suppress(StorageError), open_database(limits.WORKER_BUSY_SECONDS) as db:
-        Moves(db.controls).remember(Folders(()).around(folders))
 
 
 def current_path(db: Database, folder: str) -> str:

@@ -18,13 +18,15 @@ class Work:
     """`stage` is the next call to make. `candidate` is None until one of `candidates` is chosen.
 
     `tried` are the positions of candidates that came to nothing. `look` are the names still to be
-    looked up, in the files at `origin` if `may_look_up` allows it.
+    looked up, in the files at `origin` if `may_look_up` allows it. `denied` are the deny rules of
+    the session's command line, which no settings file shows to a later worker.
     """
 
     stage: Stage = Stage.TRIAGE
     material: Material | None = None
     origin: Origin | None = None
     may_look_up: bool = True
+    denied: list[str] = field(default_factory=list)
     candidates: list[Candidate] = field(default_factory=list)
     tried: list[int] = field(default_factory=list)
     look: list[str] = field(default_factory=list)

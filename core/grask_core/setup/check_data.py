@@ -78,6 +78,8 @@ def _activity(db: Database) -> Iterator[Check]:
     waiting_for = tuple(kind for kind in underway.waiting_for if kind != Failure.UNSTORED)
     if waiting := why_waiting.explain(db, waiting_for):
         yield Check("waiting", Status.NOTE, waiting.message)
+    if why := reasons.why_app_unread(db):
+        yield Check("unread", Status.NOTE, why)
     yield from _exclusions(db)
     if stop := stops.current(db):
         yield Check("hold", Status.NOTE, reasons.describe_stop(stop))

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from contextlib import closing, suppress
 
-from grask_core import limits, paths
+from grask_core import clock, limits, paths
 from grask_core.errors import StorageError
 from grask_core.storage import damage, data_folders, sessions, settings
 from grask_core.storage.connection import IN_MEMORY, Connection
@@ -15,6 +15,7 @@ from grask_core.storage.controls import LAST_FORGET, LAST_QUESTION, Controls, Ki
 FORMAT = 4
 # SQLite takes a file of no bytes, or of one, for a new database. A real one has at least a page.
 _SMALLEST_FILE = 512
+_EARLIEST = "1970-01-01T00:00:00+00:00"
 
 
 class Database(Connection):
@@ -145,7 +146,9 @@ def reset_damaged_controls() -> list[str]:
         if _has_damaged_controls(folder):
             with suppress(FileNotFoundError):
                 os.unlink(path)
-            Controls([path], limits.BUSY_SECONDS).close()
+            with closing(Controls([path], limits.BUSY_SECONDS)) as controls:
+                # Anything up to now may have been paused, excluded or forgotten.
+                controls.put(Kind.PAUSE, [_EARLIEST], clock.stamp())
             replaced.append(path)
     return replaced
 

@@ -28,6 +28,7 @@ class Event(NamedTuple):
 
     `headless` is `claude -p`. `through_sdk` may be a script, or a person in an editor.
     `main_checkout` is the main folder of the repository at `cwd`, in case a worktree is removed.
+    `denied` are the deny rules of the session's command line.
     """
 
     path: str
@@ -40,6 +41,7 @@ class Event(NamedTuple):
     account: SeenAccount | None
     not_before: float
     main_checkout: str | None
+    denied: list[str]
 
     @property
     def is_idle(self) -> bool:
@@ -71,6 +73,7 @@ def read(path: str) -> Event | None:
             account=SeenAccount(*fields["route"]) if "route" in fields else None,
             not_before=fields.get("not_before", 0.0),
             main_checkout=fields.get("main_checkout"),
+            denied=fields.get("denied", []),
         )
     except (OSError, ValueError, KeyError, TypeError):
         return None
@@ -123,6 +126,11 @@ def listing(data_dir: str, suffix: str = ENDED) -> list[str]:
 def open_sessions(data_dir: str) -> dict[str, str]:
     """The event of each session that a Stop hook has seen, and that has not been read since."""
     return _named(data_dir, IDLE)
+
+
+def of_open_session(session_id: str) -> Event | None:
+    path = open_sessions(paths.data_dir()).get(session_id)
+    return read(path) if path else None
 
 
 def tally(data_dir: str) -> Tally:

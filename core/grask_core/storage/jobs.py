@@ -126,6 +126,11 @@ def unfinished(db: Database) -> list[Job]:
     return [_job(row) for row in db.rows(query, JobState.UNREAD)]
 
 
+def for_hooks(db: Database) -> list[Job]:
+    """The unfinished jobs that a hook may run. That of a `grask ask` runs only on request."""
+    return [job for job in unfinished(db) if job.trigger is not Trigger.ASK]
+
+
 def unread(db: Database) -> list[Job]:
     """Those whose code a limit on questions has delayed, the largest first."""
     query = f"SELECT {_COLUMNS} {_OPEN} AND state = ? ORDER BY code_size DESC, id DESC"
@@ -178,14 +183,18 @@ def underway(db: Database) -> Underway:
     spooled = events.tally(home)
     had_worker = files.is_locked(workers)
     current = [job for job in unfinished(db) if not job.is_overdue]
-    deferred = (job for job in current if job.state is JobState.DEFERRED)
-    waiting_for = [job.waiting_for or Failure.INTERRUPTED for job in deferred]
-    active = len(current) - len(waiting_for)
+    active = [job for job in current if job.state is not JobState.DEFERRED]
     # A worker can start or leave while the rows are read, so it is looked for on both sides.
     if not (spooled.attended or had_worker or files.is_locked(workers)):
-        waiting_for, active = [*waiting_for, *[Failure.INTERRUPTED] * active], 0
+        active = []
+    # `grask ask` has reported its own failure, and no hook will take that job up.
+    waiting_for = [
+        (job.state is JobState.DEFERRED and job.waiting_for) or Failure.INTERRUPTED
+        for job in current
+        if job not in active and job.trigger is not Trigger.ASK
+    ]
     return Underway(
-        spooled.attended + active, (*waiting_for, *[Failure.UNSTORED] * spooled.unattended)
+        spooled.attended + len(active), (*waiting_for, *[Failure.UNSTORED] * spooled.unattended)
     )
 
 
@@ -268,7 +277,8 @@ def last_idle_question(db: Database, session_id: str) -> str | None:
 
 def topics_in_hand(db: Database, besides: int = 0) -> set[str]:
     """The folded names of topics that an unfinished job is writing a question about."""
-    return set(db.column(f"SELECT topic {_OPEN} AND topic IS NOT NULL AND id <> ?", besides))
+    query = f"SELECT topic {_OPEN} AND topic IS NOT NULL AND id <> ? AND trigger IS NOT ?"
+    return set(db.column(query, besides, Trigger.ASK))
 
 
 def is_latest_of_session(db: Database, job: Job) -> bool:

@@ -83,6 +83,10 @@ class Moves:
         changes = {seen.since for folder in lineage(path) for seen in self._history(folder)[1:]}
         return {self.now(path, max(since, at)) for at in {since, *changes}}
 
+    def has_left(self, path: str) -> bool:
+        """Whether grask once saw a folder at or above this path that is no longer there."""
+        return any(self._history(each) and not self._identity(each) for each in lineage(path))
+
     def look_at(self, places: Iterable[str]) -> None:
         """A moved folder can only be found at a place that has been looked at."""
         for place in places:

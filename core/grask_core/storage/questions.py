@@ -168,8 +168,9 @@ def outcome_of(db: Database, question_id: int) -> str | None:
 
 
 def latest_session(db: Database, verdict: Verdict) -> str:
-    """When a session last got this verdict; empty if none ever did."""
-    return db.value("SELECT max(triaged_at) FROM sessions WHERE verdict = ?", verdict) or ""
+    """When a session last got this verdict; empty if none ever did. `grask ask` does not count."""
+    query = "SELECT max(triaged_at) FROM sessions WHERE verdict = ? AND session_id NOT LIKE 'ask-%'"
+    return db.value(query, verdict) or ""
 
 
 def latest_discard(db: Database) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections import defaultdict
 
-from grask_core import limits
+from grask_core import clock, limits
 from grask_core.states import JobKind
 from grask_core.storage.connection import Connection, strings
 
@@ -42,6 +42,12 @@ def _paths(db: Connection, of_job: str, where: str, *values: str) -> dict[str, l
 def last_read_at(db: Connection, session_id: str) -> str | None:
     found: str | None = db.value("SELECT triaged_at FROM sessions WHERE session_id = ?", session_id)
     return found
+
+
+def is_latest(db: Connection, at: str) -> bool:
+    """Whether that time is recent, and no session has been read since."""
+    is_recent = at >= clock.ago(days=limits.QUESTION_DAYS)
+    return is_recent and not db.row("SELECT 1 FROM sessions WHERE triaged_at > ? LIMIT 1", at)
 
 
 def latest_folders(db: Connection) -> list[str]:

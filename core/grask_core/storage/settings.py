@@ -12,6 +12,8 @@ from grask_core.storage.connection import Connection
 MIN_FORMAT = "min_format"
 # When a session was last left unread for an exclusion, and the hash of the excluded folder.
 LAST_EXCLUDED = "last_excluded"
+# When a session of an app built on the SDK was last left unread.
+LAST_FROM_AN_APP = "last_from_an_app"
 QUIET_WEEK = "quiet"
 # The newest question that existed when the user was last active, and when they last came back.
 LAST_SEEN_QUESTION = "visited_through_probe"

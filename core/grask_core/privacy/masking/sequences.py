@@ -32,6 +32,13 @@ _MANY_WORDS = re.compile(r" [a-z]{3,8}(?:\s{1,2}[+-]?[a-z]{3,8}){10}")
 # After a word for a wallet, the words may also be numbered, quoted or on lines of their own.
 _WALLET = re.compile(r"mnemonic|wallet|bip-?39|metamask|(?:seed|recovery|backup).?(?:phrase|word)")
 _LISTED_PHRASE = re.compile(rf"(?i)\b{_WORD}(?:[\s\d\"',.)+|-]{{1,40}}{_WORD}){{11,}}")
+# With no such word, an array counts only if its name fits, and it has as many words as a phrase.
+_SPACE, _QUOTED = r"[\s+-]{0,80}", rf"[\"']{_WORD}[\"']"
+_ARRAY = re.compile(
+    r"(?i:(?<![a-z_])words|phrase|seed|secret|recover|restore|backup)[^\n;,]{0,40}?[\[({]"
+    rf"{_SPACE}({_QUOTED}(?:,{_SPACE}{_QUOTED}){{11}}(?:(?:,{_SPACE}{_QUOTED}){{3}}){{0,4}})"
+    rf",?{_SPACE}[\])}}]"
+)
 
 
 def key_bytes(text: str) -> Iterator[Span]:
@@ -52,12 +59,14 @@ def key_bytes(text: str) -> Iterator[Span]:
 
 
 def recovery_phrases(text: str, lowered: str) -> Iterator[Span]:
-    for phrase in _PHRASE.finditer(text) if _MANY_WORDS.search(text) else ():
-        words = phrase[0].split()
+    phrases = [at.span() for at in _PHRASE.finditer(text)] if _MANY_WORDS.search(text) else []
+    phrases += ((array.start(1) + 1, array.end(1) - 1) for array in _ARRAY.finditer(text))
+    for start, end in phrases:
+        words = re.findall("[a-z]+", text[start:end])
         # A list in alphabetical order is a vocabulary, such as a language's keywords.
         # Random words seldom repeat, so a few words over and over are no phrase either.
         if words != sorted(set(words)) and len(set(words)) >= 9:
-            yield phrase.span()
+            yield start, end
     searched = 0
     for wallet in _WALLET.finditer(lowered):
         if wallet.end() > searched - limits.MASK_PHRASE_CHARS // 2:
