@@ -9,7 +9,7 @@ import pytest
 from grask_core.errors import CallFailed
 from grask_core.states import Signal
 from tests.support.fake_claude import blocked
-from tests.support.loop import ALL_STAGES, DEFAULT, RealLoop, asking, quiet
+from tests.support.loop import ALL_STAGES, DEFAULT, Loop, RealLoop, asking, quiet
 from tests.support.places import COMMANDS
 from tests.support.questions import add_question, column, rows
 
