@@ -2,6 +2,7 @@ import pytest
 
 from grask_core import clock as time
 from grask_core import limits
+from grask_core.session import reader
 from grask_core.types import Exchange
 from tests.session.conftest import files_of
 from tests.support.transcripts import Session
@@ -63,6 +64,14 @@ def test_clipping_leaves_no_half_secret(said, repeats, shift):
     (words,) = said(Session().user("x" * shift + f" some more words {TOKEN}" * repeats))
     assert len(words) == limits.TURN_CHARS
     assert "a1B2" not in words
+
+
+def test_only_the_ends_of_a_huge_turn_are_masked_even_if_that_shortens_them(said, monkeypatch):
+    lengths, mask = [], reader.mask
+    monkeypatch.setattr(reader, "mask", lambda text: lengths.append(len(text)) or mask(text))
+    (words,) = said(Session().user(f"use {TOKEN} then " * 20_000))
+    assert words.startswith("use [masked] then") and "ghp" not in words
+    assert sum(lengths) < 20 * limits.TURN_CHARS
 
 
 @pytest.mark.parametrize("layout", ["inline", "relayed", "beside", "subagents", "subagents/deep"])

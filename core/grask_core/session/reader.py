@@ -169,11 +169,13 @@ def _sendable(raw: str, limit: int) -> str:
     head_size, tail_size = text.clip_ends(limit)
     # Only the ends will be kept, so each is masked alone, with a margin for a word such as
     # "password". A word that the cut split is dropped. A private key can be longer.
-    if len(raw) > limit + 2 * margin and "PRIVATE KEY" not in raw:
+    while len(raw) > limit + 2 * margin and "PRIVATE KEY" not in raw:
         head = _masked(raw[: head_size + margin].rstrip(_VISIBLE_ASCII))
         tail = _masked(raw[-tail_size - margin :].lstrip(_VISIBLE_ASCII))
-        if min(len(head) - head_size, len(tail) - tail_size) >= margin // 2:
+        if min(len(head) - head_size, len(tail) - tail_size) >= limits.MASK_MARGIN_CHARS // 2:
             return text.clip(head + tail, limit)
+        # Masking shortened an end so much that too little margin is left.
+        margin *= 4
     return text.clip(_masked(raw), limit)
 
 
