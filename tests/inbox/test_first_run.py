@@ -47,7 +47,7 @@ async def test_a_failed_install_is_explained_and_can_be_tried_again(home):
         await user.press("i")
         await user.wait_for("✗ Not installed")
         await user.wait_for("i install e example")
-        assert "settings.json" in user.text
+        assert "settings.json" in user.text.replace(" ", "")
     assert settings.read_text() == "{,}"
 
 

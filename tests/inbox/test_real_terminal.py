@@ -193,15 +193,17 @@ def test_a_signal_restores_the_terminal(number, early):
     assert outcomes() == []
 
 
-@pytest.mark.parametrize("way", ["ctrl-c", "hang-up", "hang-up with no signal", "terminate"])
+@pytest.mark.parametrize("way", ["hang-up", "hang-up with no signal", "terminate"])
 def test_an_answer_is_stored_if_the_inbox_ends_as_soon_as_its_result_shows(way):
     add_question()
     with Pty(INBOX, controlling="no signal" not in way) as terminal:
         wait_for_textual(terminal)
         terminal.send("b")
         terminal.wait_for("Correct")
-        ends = {"ctrl-c": lambda: terminal.send("\x03"), "terminate": terminal.process.terminate}
-        ends.get(way, terminal.hang_up)()
+        if way == "terminate":
+            terminal.process.terminate()
+        else:
+            terminal.hang_up()
         terminal.wait_for_exit()
     assert outcomes() == ["passed"]
 

@@ -16,7 +16,7 @@ from grask_core.inbox.markdown import as_markdown, code_block
 from grask_core.inbox.result import LETTERS
 from grask_core.setup.checks import hook_warnings
 from grask_core.states import EmptyReason, LineKind
-from grask_core.storage import questions
+from grask_core.storage import damage, questions
 from grask_core.types import Empty, Line, ShownQuestion
 
 
@@ -36,7 +36,7 @@ def serve(parser: ArgumentParser, argv: list[str]) -> int:
         db, own, preferred = inbox.database(), [], []
         # Claude Code's sandbox can read the file, and the user would then answer for nothing.
         if not os.access(db.path, os.W_OK):
-            raise StorageError(f"{db.path} is read-only, so no answer could be stored.")
+            raise StorageError(damage.read_only(db.path))
         if session_id is not None:
             last = questions.from_last_now(db)
             own = questions.from_session(db, session_id) if session_id else last

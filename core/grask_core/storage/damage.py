@@ -33,12 +33,16 @@ def _out_of_reach(path: str, said: str) -> str:
     if "locked" in said or "busy" in said:
         return f"{path} is locked by another program. Close it or wait a moment, then try again."
     if any(sign in said for sign in ("readonly", "read-only", "permission", "not permitted")):
-        return f"{path} is read-only. Make it and its folder writable, or set GRASK_HOME."
+        return read_only(path)
     if any(sign in said for sign in ("full", "no space", "quota")):
         return f"The disk with {path} is full. Free some space, then try again."
     if "i/o" in said or "too large" in said:
         return f"{path} could not be written or read ({said}). Check that its disk is not full."
     return f"{path} could not be opened ({said}). Check that it is writable, or set GRASK_HOME."
+
+
+def read_only(path: str) -> str:
+    return f"{path} is read-only. Make it and its folder writable, or set GRASK_HOME."
 
 
 def corrupt(path: str, sign: str) -> str:
