@@ -3,7 +3,9 @@
 import fnmatch
 import gc
 import os
+import sqlite3
 import sys
+from contextlib import suppress
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
@@ -47,11 +49,26 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("LANG", "C.UTF-8")
     yield home
-    # A process that waits for a session to go idle leaves when its note does.
+    # A process that waits for a session to go idle exits when its event file is deleted.
     # Unlike `rglob`, `os.walk` passes over a folder that Claude Code deletes meanwhile.
     for folder, _, names in os.walk(root):
-        for note in fnmatch.filter(names, "*.idle"):
-            Path(folder, note).unlink(missing_ok=True)
+        for event in fnmatch.filter(names, "*.idle"):
+            Path(folder, event).unlink(missing_ok=True)
+
+
+@pytest.fixture(autouse=True)
+def no_fsync(monkeypatch):
+    """A scratch database need not survive a power cut, and flushing it is much of a test's time."""
+    connect = sqlite3.connect
+
+    def unflushed(*arguments, **options):
+        connection = connect(*arguments, **options)
+        # Some tests open a damaged or locked file, which must fail later, in the product's code.
+        with suppress(sqlite3.Error, UnicodeDecodeError):
+            connection.execute("PRAGMA synchronous = OFF")
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", unflushed)
 
 
 @pytest.fixture

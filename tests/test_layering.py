@@ -111,14 +111,14 @@ def test_the_core_has_no_import_circle():
     graphlib.TopologicalSorter(needs).prepare()
 
 
-def test_the_inbox_has_no_sql_and_no_capture_code():
+def test_the_inbox_has_no_sql_and_no_job_code():
     imported = [name for _, name in imports_in(TUI)]
     assert within(imported, "sqlite3", "grask_core.storage", "grask_core.jobs") == set()
 
 
 @pytest.mark.parametrize("waiting", [True, False], ids=["question", "empty"])
 @pytest.mark.parametrize("words", [["status"], ["serve", "--json"], []], ids=str)
-def test_reading_the_queue_loads_no_capture_code(words, waiting):
+def test_reading_the_queue_loads_no_job_code(words, waiting):
     add_question(days_old=0 if waiting else 30)
     loaded = loaded_by(f"from grask_core.cli.main import main; assert main({words}) == 0")
     assert "grask_core.storage.questions" in loaded

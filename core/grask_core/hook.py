@@ -80,7 +80,10 @@ def _record_event(raw: bytes) -> None:
 
 
 def _from_last_reply(idle_event: str) -> str:
-    """The account and checkout that the last Stop event has. Either may have gone since."""
+    """What the last Stop hook recorded of the session's account and checkout.
+
+    By the end of the session, the user may have logged out or removed its worktree.
+    """
     try:
         with open(idle_event, encoding="ascii", errors="ignore") as file:
             return "".join(f"\n{line.strip()}" for line in file if line.startswith('{"route"'))

@@ -1,6 +1,9 @@
-"""Every limit and threshold. Lengths are in characters unless the name says otherwise."""
+"""Limits and thresholds. Lengths are in characters unless the name says otherwise.
 
-# The queue
+The few that the hook needs are in its own files, so that it starts sooner.
+"""
+
+# Waiting questions
 QUESTION_DAYS = 7
 EXPIRED_NOTICE_DAYS = 7
 PICKER_OPTIONS = 4
@@ -117,7 +120,7 @@ COARSE_CLOCK_SECONDS = 60
 # Finding a moved folder
 # How many of the folders that have had one path are remembered.
 FOLDERS_PER_PATH = 20
-# It is looked for where this many of the latest sessions ran.
+# A moved folder is looked for in the folders of this many of the latest sessions.
 SESSIONS_SEARCHED = 200
 # How much of the end of git's reflog identifies a checkout.
 REFLOG_BYTES = 200
@@ -217,13 +220,15 @@ CODE_LINE_CHARS = 400
 CONTEXT_LINES = (3, 14)
 SCRATCH_FOLDERS = ("/", "/tmp", "/private/tmp", "/var/tmp")
 
-# When no more code is read
-WAITING_BEFORE_NO_CODE = 2
+# Hooks read no more code once this many questions are unanswered, or were written today
+UNANSWERED_QUESTIONS = 2
 CODE_QUESTIONS_A_DAY = 3
+# A catch-up stops once this many questions wait.
 WAITING_AFTER_CATCH_UP = 3
 
 # The excerpt that a claim and its question are written from, which is stored with the claim
 EXCERPT_CHARS = 9_000
+# The code that goes with a question about the developer's words.
 WORDS_CODE_CHARS = 3_600
 EXCHANGES_BEFORE = 1
 EXCHANGES_AFTER = 2
@@ -248,6 +253,7 @@ QUESTION_WORDS = 90
 CODE_LINES = (2, 8)
 LONG_ANSWER_RATIO = 1.1
 LONG_ANSWER_MARGIN = 10
+# Of this many recent right answers, only so many may be the longest option, or the shortest.
 RECENT_ANSWERS = 8
 EXTREME_ANSWERS = 2
 REPEAT_SIMILARITY = 0.75
@@ -256,8 +262,9 @@ BARE_ANSWER_WORDS = 2
 EARLIER_QUESTIONS = 5
 
 # Finishing what failed
-PASSING_FAILURE_ATTEMPTS = 6
-OTHER_FAILURE_ATTEMPTS = 2
+# For failures that may clear by themselves, such as a network error.
+JOB_ATTEMPTS = 6
+BAD_REPLY_ATTEMPTS = 2
 CLAIM_RETRIES = 2
 
 # Follow-ups

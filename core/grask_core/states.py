@@ -41,6 +41,7 @@ class Trigger(State):
     IDLE = "idle"
     NOW = "now"
     CATCH_UP = "catch_up"
+    # The `grask ask` command.
     ASK = "ask"
 
 
@@ -76,7 +77,7 @@ class JobState(State):
 class Verdict(State):
     """What came of a job, and so of its session."""
 
-    ASK = "ask"
+    QUESTION = "ask"
     SILENT = "silent"
     DECLINED = "declined"
     UNVERIFIED = "unverified"

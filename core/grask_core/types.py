@@ -161,13 +161,13 @@ class ShownQuestion(NamedTuple):
     stem: str
     options: tuple[str, ...]
     created_at: str
-    origin: str
+    heading: str
     topic: str
     code: Code | None = None
 
     @property
     def context(self) -> str:
-        return f"{self.origin} · {self.topic}" if self.topic else self.origin
+        return f"{self.heading} · {self.topic}" if self.topic else self.heading
 
 
 class Empty(NamedTuple):

@@ -15,7 +15,7 @@ KEYS = {
     "A question": {
         "a-d 1-4": "pick an option; an answer is final",
         "↑ ↓ j k": "scroll, then highlight an option",
-        "enter": "pick the highlighted option; twice with none, skip",
+        "enter": "pick the highlighted option; if there is none, press twice to skip",
         "s ctrl-d": "skip: see the answer, with no verdict",
         "w /wrong": "reject the premise, with a reason if you like",
     },
@@ -31,7 +31,7 @@ KEYS = {
         "r": "pressed twice, ask about the latest change in this folder",
         "h": "browse answered and expired questions",
         "i": "install the hook, if it is missing",
-        "e": "try an example, until the first question",
+        "e": "try an example, if you have had no question yet",
         "pgup pgdn": "scroll; home and end go all the way",
         "?": "show or hide the keys",
         "q esc": "leave, as does ctrl-c; a question keeps waiting",

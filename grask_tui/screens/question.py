@@ -28,7 +28,7 @@ class QuestionScreen(InboxScreen):
         ),
         Binding("enter", "confirm", "confirm", show=False),
         Binding("s,ctrl+d", "skip", "skip"),
-        Binding("w", "give_reason", "wrong"),
+        Binding("w", "give_reason", "reject"),
         *LEAVE_AND_HELP,
     ]
     OTHER_LAYOUT = "Letter keys need a Latin layout. Pick with a number, or ↓ and Enter."

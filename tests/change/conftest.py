@@ -2,10 +2,10 @@ import json
 
 import pytest
 
-from tests.safety.conftest import loop, no_fsync
+from tests.safety.conftest import loop
 from tests.support.repositories import Project
 
-__all__ = ["loop", "no_fsync"]
+__all__ = ["loop"]
 
 OLD = "def total(cart):\n  amount = sum(cart.prices)\n  return round(amount, 2)\n"
 NEW = "def send(order):\n    key = fresh_key()\n    post(order, key)\n"

@@ -42,6 +42,12 @@ def test_asking_again_gives_another_question_or_says_that_there_is_none(shop, lo
     assert (asked[2]["pending"], asked[2]["reason"]) == (None, "nothing_to_ask")
 
 
+def test_asking_again_says_how_many_lines_had_their_question(shop, loop):
+    shop.save({"pay.py": NEW + "log(receipt)\n"})
+    assert loop.grask("ask").code == 0
+    assert "Not counted as new: 2 lines asked about already." in loop.grask("ask", "--dry-run").out
+
+
 def test_each_kind_of_target(shop, loop):
     shop.git("checkout", "-qb", "theirs")
     shop.save({"theirs.py": "review(order)\n"}).commit().git("checkout", "-qb", "mine", "main")
@@ -79,7 +85,7 @@ def test_a_teammates_branch_gives_a_question_that_is_served(shop, loop):
     shop.git("checkout", "-qb", "theirs")
     shop.save({"pay.py": NEW}).commit().git("checkout", "-q", "main")
     assert loop.grask("ask", "main..theirs").code == 0
-    assert "theirs" in loop.current().origin
+    assert "theirs" in loop.current().heading
 
 
 def test_with_no_change_it_takes_the_last_commit_and_says_so(shop, loop):

@@ -137,7 +137,7 @@ def test_an_edit_that_lands_under_a_turn_that_it_read_is_new(settled):
     assert (list(found.new_turns), list(found.new_edits)) == ([], [1])
 
 
-def test_each_waiting_capture_goes_on_from_its_stage_and_the_note_is_read(loop):
+def test_each_waiting_job_goes_on_from_its_stage_and_the_event_is_read(loop):
     assert loop.grask("retry", "--go").code == 0
     asked = column("SELECT s.session_id FROM probes p JOIN seeds s ON s.id = p.seed_id")
     stages = ("triage", "select", "seed", "probe", "verify")

@@ -31,7 +31,7 @@ def loop(home, clock, monkeypatch):
 
     monkeypatch.setenv("ANTHROPIC_API_KEY", "made-up")
     # With so many questions waiting, new code would otherwise be left for later.
-    monkeypatch.setattr(limits, "WAITING_BEFORE_NO_CODE", 20)
+    monkeypatch.setattr(limits, "UNANSWERED_QUESTIONS", 20)
     loop = Loop(home)
     shutil.copytree(FROZEN / "projects", loop.projects)
     create(thawed(FROZEN / "grask" / "grask.sql"))

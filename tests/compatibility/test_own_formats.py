@@ -61,7 +61,7 @@ def test_its_question_vote_and_controls_still_hold(restored, capsys):
         assert shown in capsys.readouterr().out
 
 
-def test_its_deferred_capture_finishes_from_the_stage_that_it_reached(restored, home, capsys):
+def test_its_deferred_job_finishes_from_the_stage_that_it_reached(restored, home, capsys):
     loop = Loop(home)
     # A route's id depends on the home folder, and the dump was made in another.
     with open_database() as db:

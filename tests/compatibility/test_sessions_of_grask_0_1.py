@@ -82,11 +82,11 @@ def test_a_session_that_it_never_triaged_is_read(loop, stored, verdict):
     assert loop.end(session) == ALL_STAGES
 
 
-def test_a_session_that_failed_after_its_seed_is_not_triaged_again(loop, stored):
+def test_a_session_that_failed_after_its_claim_is_not_triaged_again(loop, stored):
     assert loop.end(stored(asking(), "error", "UPDATE seeds SET session_id = ?")) == []
 
 
-def test_its_seeds_get_topics_and_its_answered_questions_are_closed(loop):
+def test_its_claims_get_topics_and_its_answered_questions_are_closed(loop):
     assert column("SELECT name FROM topics JOIN occurrences o ON topic_id = topics.id") == ["locks"]
     assert column("SELECT closed FROM probes ORDER BY id") == [1, None]
 

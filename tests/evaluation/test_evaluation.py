@@ -52,6 +52,7 @@ def test_without_go_it_writes_prompts_and_spends_nothing(tmp_path, programs, not
         assert not case.misconception or not any(case.misconception in p for p in prompts)
 
 
+@pytest.mark.slow
 def test_replies_in_files_are_taken_up_and_counted(tmp_path, capsys, nothing_kept):
     main(["--work", str(tmp_path)])
     for prompt in tmp_path.glob("prompts/triage/*.txt"):
@@ -62,6 +63,7 @@ def test_replies_in_files_are_taken_up_and_counted(tmp_path, capsys, nothing_kep
     assert "stay silent 12 of 12 (100%)" in report
 
 
+@pytest.mark.slow
 def test_with_go_it_asks_claude_once_for_each_prompt(tmp_path, programs, nothing_kept):
     claude = FakeClaude(programs)
     claude.reply("triage", {"moments": []})

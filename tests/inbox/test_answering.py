@@ -21,7 +21,7 @@ async def test_the_newest_question_is_shown_with_nothing_that_gives_it_away(cloc
         assert "b) A pipeline reports its last command's status" in user.text
         for hidden in ("older", "pipefail", "believes", "▌", "✓"):
             assert hidden not in user.text
-        await user.wait_for("a-d pick s skip w wrong q quit ? keys")
+        await user.wait_for("a-d pick s skip w reject q quit ? keys")
     assert outcomes() == []
 
 
@@ -91,7 +91,7 @@ async def test_a_click_only_highlights_even_in_the_footer():
 
 
 @pytest.mark.parametrize(("typed", "reason"), [("/wrong", None), ("/wrong Bad q? sa", "Bad q? sa")])
-async def test_the_wrong_command_rejects_the_premise_and_shows_no_key(typed, reason):
+async def test_the_wrong_command_rejects_the_premise_and_shows_no_right_answer(typed, reason):
     add_question()
     async with opened() as user:
         await user.type(typed + "\n")

@@ -203,10 +203,10 @@ async def test_a_pause_is_said_once_and_also_beside_a_question():
     with open_database() as db:
         stops.pause(db, None)
     async with opened() as user:
-        assert user.text.count("Reading sessions is paused") == 1
+        assert user.text.count("grask is paused") == 1
         add_question()
         assert "carry on" in await user.after_a_poll()
-        assert "Reading sessions is paused" in user.text
+        assert "grask is paused" in user.text
 
 
 async def test_an_open_pane_does_not_count_as_activity_but_a_key_does(clock):

@@ -259,7 +259,7 @@ def test_a_real_resize_and_click():
         tmux.press("-l", "\x1b[<0;10;6M\x1b[<0;10;6m")
         tmux.wait_for("▌ b)")
         tmux.run("resize-window", "-x", "40", "-y", "12")
-        assert "▌ b)" in tmux.wait_for("a-d pick s skip w wrong q quit ? keys")
+        assert "▌ b)" in tmux.wait_for("a-d pick s skip w reject q quit ? keys")
     assert outcomes() == []
 
 

@@ -21,6 +21,7 @@ SCREENS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SCREENS)
 async def test_nothing_is_stored_opened_or_copied(name, monkeypatch):
     prepare, popup, keys = SCREENS[name]

@@ -5,8 +5,7 @@ import time
 from contextlib import asynccontextmanager
 
 from textual import events
-from textual.errors import NoWidget
-from textual.geometry import Offset, Region
+from textual.geometry import Offset
 
 from grask_core import limits
 from grask_core.inbox.encounter import Encounter
@@ -32,23 +31,8 @@ class User:
 
     @property
     def lines(self):
-        screen = self.app.screen
-        try:
-            return [self._line(screen, row).rstrip() for row in range(screen.size.height)]
-        except NoWidget:
-            # A new screen has not been laid out yet.
-            return []
-
-    def _line(self, screen, row):
-        text, column = "", 0
-        while column < screen.size.width:
-            widget, region = screen.get_widget_at(column, row)
-            end = column + 1
-            while end < screen.size.width and screen.get_widget_at(end, row)[0] is widget:
-                end += 1
-            [strip] = widget.render_lines(Region(0, row - region.y, region.width, 1))
-            text, column = text + strip.crop(column - region.x, end - region.x).text, end
-        return text
+        # Textual's public way to read a screen goes cell by cell, which is far slower.
+        return [strip.text.rstrip() for strip in self.app.screen._compositor.render_strips()]
 
     @property
     def text(self):

@@ -74,7 +74,7 @@ def test_retry_stops_at_the_first_failure_that_the_rest_would_meet(loop):
 
 @pytest.mark.parametrize("hooks", [1, 2])
 def test_a_long_outage_uses_one_attempt_for_each_session(loop, clock, hooks):
-    sessions = 2 * limits.PASSING_FAILURE_ATTEMPTS
+    sessions = 2 * limits.JOB_ATTEMPTS
     for _ in range(sessions):
         session = quiet()
 
@@ -116,9 +116,9 @@ def test_one_unreadable_reply_does_not_hold_back_other_work(loop, clock):
 @pytest.mark.parametrize(
     ("kind", "attempts"),
     [
-        ("overloaded", limits.PASSING_FAILURE_ATTEMPTS),
-        ("cli_error", limits.PASSING_FAILURE_ATTEMPTS),
-        ("bad_reply", limits.OTHER_FAILURE_ATTEMPTS),
+        ("overloaded", limits.JOB_ATTEMPTS),
+        ("cli_error", limits.JOB_ATTEMPTS),
+        ("bad_reply", limits.BAD_REPLY_ATTEMPTS),
     ],
 )
 def test_attempts_are_bounded_and_a_failure_is_never_silent(loop, kind, attempts):
@@ -135,14 +135,14 @@ def test_attempts_are_bounded_and_a_failure_is_never_silent(loop, kind, attempts
 def test_the_last_attempt_is_reported_as_the_last(loop):
     loop.model.reply("triage", failing("overloaded"))
     loop.end(asking())
-    said = [loop.grask("retry", "--go").out for _ in range(limits.PASSING_FAILURE_ATTEMPTS - 1)]
+    said = [loop.grask("retry", "--go").out for _ in range(limits.JOB_ATTEMPTS - 1)]
     assert ["given up" in each for each in said] == [False] * (len(said) - 1) + [True]
 
 
 def test_a_usage_limit_uses_no_attempt(loop):
     loop.model.reply("triage", failing("usage_limit"))
     loop.end(asking())
-    for _ in range(limits.PASSING_FAILURE_ATTEMPTS):
+    for _ in range(limits.JOB_ATTEMPTS):
         loop.grask("retry", "--go")
     assert column("SELECT attempts FROM captures WHERE state = 'deferred'") == [0]
 
@@ -169,7 +169,7 @@ def test_nothing_is_spent_after_seven_days_and_the_copy_is_erased(loop, clock, s
     assert column("SELECT progress FROM captures") == [None]
 
 
-def test_a_dead_workers_capture_and_a_note_also_expire(loop, clock):
+def test_a_dead_workers_job_and_an_event_also_expire(loop, clock):
     loop.model.reply("seed", SystemExit(), DEFAULT)
     with pytest.raises(SystemExit):
         loop.end(asking())
@@ -185,7 +185,7 @@ def test_a_dead_workers_capture_and_a_note_also_expire(loop, clock):
 def test_catch_up_reads_a_session_that_no_model_ever_saw(loop, kind, read):
     loop.model.reply("triage", failing(kind))
     loop.end(asking())
-    for _ in range(limits.PASSING_FAILURE_ATTEMPTS):
+    for _ in range(limits.JOB_ATTEMPTS):
         loop.grask("retry", "--go")
     loop.model.reply("triage")
     for _ in range(2):
@@ -206,7 +206,7 @@ def test_a_question_whose_check_failed_waits_for_it(loop, reply):
 def test_a_question_that_can_never_be_checked_is_dropped(loop, reply):
     loop.model.reply("verify", reply)
     loop.end(asking())
-    for _ in range(limits.PASSING_FAILURE_ATTEMPTS):
+    for _ in range(limits.JOB_ATTEMPTS):
         loop.grask("retry", "--go")
     assert (verdicts()[0], count("probes")) == ("error", 0)
 
@@ -238,7 +238,7 @@ def test_ctrl_c_keeps_what_was_paid_for(loop):
     assert loop.model.stages == ["triage", "seed", "probe", "probe", "verify"]
 
 
-def test_a_bug_in_one_capture_is_recorded_without_its_message(loop):
+def test_a_bug_in_one_job_is_recorded_without_its_message(loop):
     loop.model.reply("seed", RuntimeError("Halvorsen"))
     loop.end(asking())
     assert verdicts() == ["error"]
@@ -246,7 +246,7 @@ def test_a_bug_in_one_capture_is_recorded_without_its_message(loop):
     assert b"Halvorsen" not in on_disk(loop)
 
 
-def test_unreadable_progress_ends_the_capture(loop):
+def test_unreadable_progress_ends_the_job(loop):
     loop.model.reply("seed", failing("network"))
     loop.end(asking())
     with open_database() as db:
@@ -264,7 +264,7 @@ def test_findings_that_cannot_be_stored_are_rolled_back_and_do_not_block_the_que
     monkeypatch.setattr(topics, "add_occurrence", refuse)
     loop.grask("budget", "100")
     session = asking()
-    for _ in range(limits.PASSING_FAILURE_ATTEMPTS + 1):
+    for _ in range(limits.JOB_ATTEMPTS + 1):
         with contextlib.suppress(StorageError):
             loop.end(session)
         assert count("seeds") == count("probes") == 0
@@ -272,7 +272,7 @@ def test_findings_that_cannot_be_stored_are_rolled_back_and_do_not_block_the_que
     assert verdicts() == ["error", "silent"]
 
 
-def test_between_two_captures_the_inbox_still_says_capturing(loop, monkeypatch):
+def test_between_two_jobs_the_inbox_still_says_capturing(loop, monkeypatch):
     reasons, run = [], runner.run
 
     def run_and_look(*arguments):
@@ -298,7 +298,7 @@ def test_not_logged_in_with_exit_0_is_deferred(real, as_error):
     assert "--bare" not in real.claude.calls[0].argv
 
 
-def test_a_capture_that_always_fails_does_not_hold_up_the_others(loop):
+def test_a_job_that_always_fails_does_not_hold_up_the_others(loop):
     loop.grask("budget", 0)
     loop.end(asking("Why does the poisoned prompt fail?"))
     loop.end(asking())
@@ -320,7 +320,7 @@ def test_a_follow_up_that_the_model_refused_is_not_called_due(loop, clock):
     assert " refused " in loop.grask("topics").out
 
 
-def test_after_an_uninstall_no_further_capture_is_begun(loop):
+def test_after_an_uninstall_no_further_job_is_begun(loop):
     loop.leave_event(quiet("Sort the imports."))
     loop.model.reply("triage", lambda _: marker.stop_reading())
     assert loop.end(quiet()) == ["triage"]

@@ -114,6 +114,7 @@ def test_a_payload_with_a_bom_and_a_relative_path_is_read(real):
     assert real.end(b"\xef\xbb\xbf" + naming(path.name) + b"\r\n", cwd=path.parent) == ALL_STAGES
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["plain", "店", 'a "b\\\n'])
 def test_an_event_keeps_its_folder_and_repository_and_no_reply(real, tmp_path, name):
     main, worktree = tmp_path.resolve() / "main", tmp_path / name

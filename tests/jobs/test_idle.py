@@ -137,7 +137,7 @@ def test_a_session_that_never_ends_gets_its_deferred_reading_finished(loop, cloc
 
 
 @pytest.mark.parametrize("event", ["idle", "end"])
-def test_a_capture_is_never_called_interrupted_while_its_worker_lives(loop, monkeypatch, event):
+def test_a_job_is_never_called_interrupted_while_its_worker_lives(loop, monkeypatch, event):
     reasons, calls_lock = [], queue.calls_lock
 
     def look_first(db):
@@ -161,7 +161,7 @@ def test_a_failure_to_restart_other_workers_does_not_lose_this_session(loop, mon
 
 
 @pytest.mark.slow
-def test_a_restarted_waiter_does_not_hold_the_note_of_the_session_that_restarted_it(real, home):
+def test_a_restarted_waiter_does_not_hold_the_event_of_the_session_that_restarted_it(real, home):
     lost = Loop(home).leave_event(asking(), idle=True)
     (real.data / "grask.db").write_text("not a database, whatever its name")
     real.hook(quiet())

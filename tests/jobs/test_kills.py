@@ -101,10 +101,10 @@ def test_a_kill_before_any_write_loses_nothing(loop, tmp_path, monkeypatch):
         assert loop.events() == []
 
 
-def test_a_capture_that_always_kills_its_worker_is_given_up(loop):
+def test_a_job_that_always_kills_its_worker_is_given_up(loop):
     session = asking()
     loop.model.reply("triage", SystemExit())
-    for _ in range(limits.PASSING_FAILURE_ATTEMPTS):
+    for _ in range(limits.JOB_ATTEMPTS):
         with pytest.raises(SystemExit):
             loop.end(session)
     assert loop.end(session) == []

@@ -76,7 +76,7 @@ def test_a_transcript_saved_another_way_is_the_same_session(loop, resave):
 
 
 @pytest.mark.parametrize("stage", ALL_STAGES)
-def test_a_session_that_ends_again_in_mid_capture_is_not_dropped(loop, stage):
+def test_a_session_that_ends_again_in_mid_job_is_not_dropped(loop, stage):
     session = asking()
     loop.model.reply(stage, lambda _: loop.end(session.user(LATER)) or None, DEFAULT)
     loop.end(session)
@@ -85,7 +85,7 @@ def test_a_session_that_ends_again_in_mid_capture_is_not_dropped(loop, stage):
     assert column("SELECT verdict FROM sessions") == ["ask"]
 
 
-def test_new_turns_are_read_while_the_first_capture_is_deferred(loop, clock):
+def test_new_turns_are_read_while_the_first_job_is_deferred(loop, clock):
     session = asking()
     loop.model.reply("seed", CallFailed("overloaded"), DEFAULT)
     loop.end(session)

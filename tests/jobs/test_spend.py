@@ -35,7 +35,7 @@ def test_the_cap_is_checked_before_each_call_and_the_rest_waits_for_tomorrow(loo
     loop.grask("budget", "$0.02")
     assert loop.end(asking()) == ["triage", "seed"]
     assert "daily budget was reached" in loop.current().message
-    for _ in range(2 * limits.PASSING_FAILURE_ATTEMPTS):
+    for _ in range(2 * limits.JOB_ATTEMPTS):
         ran = loop.grask("retry", "--go")
         assert (ran.code, "grask budget" in ran.err) == (1, True)
     clock.advance(days=1)
@@ -91,14 +91,14 @@ def test_sessions_that_end_during_a_usage_limit_are_all_read_after_it(loop, cloc
     claude.reply("triage", reporting_plan(failure("usage_limit"), **report))
     # A job that the user asked for becomes automatic once it has to wait.
     loop.grask("capture", loop.write(quiet()), "--go")
-    for number in range(limits.PASSING_FAILURE_ATTEMPTS):
+    for number in range(limits.JOB_ATTEMPTS):
         loop.end(quiet(f"Rename helper {number}."))
         clock.advance(minutes=9)
     assert len(claude.calls) == 1
     claude.reply("triage")
     clock.advance(minutes=9)
     loop.end(quiet("Sort the imports."))
-    assert verdicts() == ["silent"] * (limits.PASSING_FAILURE_ATTEMPTS + 2)
+    assert verdicts() == ["silent"] * (limits.JOB_ATTEMPTS + 2)
 
 
 def test_a_cap_of_zero_stops_every_command(loop):

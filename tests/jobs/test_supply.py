@@ -143,7 +143,10 @@ def test_a_due_follow_up_comes_before_new_code_and_can_show_the_old(loop, clock)
     )
     assert loop.end(shipping("refunds")) == CODE_STAGES
     assert "refunds = " not in loop.model.sent
-    assert (loop.current().code.path, "second look" in loop.current().origin) == ("orders.py", True)
+    assert (loop.current().code.path, "second look" in loop.current().heading) == (
+        "orders.py",
+        True,
+    )
 
 
 def test_inspect_shows_all_the_code_that_is_sent(loop):

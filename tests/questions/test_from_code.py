@@ -81,7 +81,7 @@ def test_lines_that_were_not_shipped_so_are_sent_back_and_never_kept(tmp_path, c
         code_candidate(file="../../etc/passwd"),
     ],
 )
-def test_a_moment_must_quote_a_line_that_was_added_to_that_file_and_stayed(tmp_path, claimed):
+def test_a_candidate_must_quote_a_line_that_was_added_to_that_file_and_stayed(tmp_path, claimed):
     drafted, final = "existing = 1\ndraft = 1", "existing = 1\nkey = uuid4()"
     session = Session().user("go").edit(PAY, "existing = 1", drafted).edit(PAY, drafted, final)
     rig = rig_for(tmp_path, session=session, candidates=[claimed])

@@ -21,7 +21,7 @@ def with_option(text):
 
 
 def test_a_plain_question_passes_every_gate():
-    assert gates.defects(question()) == gates.tells(question()) == []
+    assert gates.defects(question()) == gates.giveaways(question()) == []
 
 
 @pytest.mark.parametrize(
@@ -220,9 +220,9 @@ def test_case_tells_names_and_units_apart_without_backticks(pair):
         (("読んで、返す", "待機してから返す", "行を飛ばす"), "second clause"),
     ],
 )
-def test_a_key_that_stands_out_is_a_tell_and_no_defect(options, reason):
+def test_a_right_answer_that_stands_out_is_a_giveaway_and_no_defect(options, reason):
     assert gates.defects(question(options=options)) == []
-    assert [reason in tell for tell in gates.tells(question(options=options))] == [True]
+    assert [reason in tell for tell in gates.giveaways(question(options=options))] == [True]
 
 
 @pytest.mark.parametrize("key", ["Returns `(a, b)` now", "Returns 1,000 rows", "Calls f(x) again"])
@@ -231,23 +231,23 @@ def test_punctuation_in_code_or_a_number_is_no_second_clause(key):
 
 
 @pytest.mark.parametrize(("key", "extreme"), [(1, "longest"), (2, "shortest")])
-def test_a_longest_or_shortest_key_is_fine_until_it_is_a_habit(key, extreme):
+def test_a_longest_or_shortest_right_answer_is_fine_until_it_is_a_habit(key, extreme):
     draft = question(key=key)
-    assert gates.tells(draft, [draft, *[question()] * 7]) == []
-    assert extreme in gates.tells(draft, [draft, draft, *[question()] * 6])[0]
-    assert gates.tells(question(), [draft] * 8) == []
+    assert gates.giveaways(draft, [draft, *[question()] * 7]) == []
+    assert extreme in gates.giveaways(draft, [draft, draft, *[question()] * 6])[0]
+    assert gates.giveaways(question(), [draft] * 8) == []
 
 
 @pytest.mark.parametrize(("unit", "fits", "too_many"), [("word ", 70, 91), ("処理", 80, 105)])
 def test_the_word_limit_holds_with_and_without_spaces(unit, fits, too_many):
-    assert gates.tells(question(unit * fits + "?")) == []
-    assert "90 words" in gates.tells(question(unit * too_many + "?"))[0]
+    assert gates.giveaways(question(unit * fits + "?")) == []
+    assert "90 words" in gates.giveaways(question(unit * too_many + "?"))[0]
 
 
 def test_a_question_that_masking_has_cut_into_is_rewritten():
     cut = question('The file sets `password = "[masked]"`. What does a reader get?')
     assert gates.defects(cut) == []
-    assert [reason for reason in gates.tells(cut) if "[masked]" in reason]
+    assert [reason for reason in gates.giveaways(cut) if "[masked]" in reason]
 
 
 def test_a_near_repeat_is_sent_back_and_a_new_case_is_not():
@@ -293,13 +293,13 @@ def test_whatever_passes_can_be_graded(stem, options, explanation):
     if not gates.defects(draft):
         assert len(set(options)) == len(options) in (3, 4)
         assert all([stem, explanation, *options])
-        assert all(isinstance(tell, str) for tell in gates.tells(draft))
+        assert all(isinstance(tell, str) for tell in gates.giveaways(draft))
 
 
 @given(st.permutations(range(4)), st.lists(st.text(min_size=1), min_size=4, max_size=4))
 def test_the_shuffle_changes_no_tell(order, options):
     moved = question(options=[options[i] for i in order], key=order.index(0))
-    assert gates.tells(moved) == gates.tells(question(options=options))
+    assert gates.giveaways(moved) == gates.giveaways(question(options=options))
 
 
 @pytest.mark.parametrize(

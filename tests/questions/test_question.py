@@ -48,12 +48,12 @@ def test_a_kept_session_makes_four_calls_and_keeps_a_reason_for_each_option(tmp_
     assert question.reasons == tuple(f"about {option}" for option in question.options)
 
 
-def test_the_key_lands_in_every_position(tmp_path):
+def test_the_right_answer_lands_in_every_position(tmp_path):
     rigs = [Rig(tmp_path, shuffle=number) for number in range(24)]
     assert {rig.run() and rig.work.question.right_index for rig in rigs} == {0, 1, 2, 3}
 
 
-def test_a_decline_ends_the_capture_with_its_reason(tmp_path):
+def test_a_decline_ends_the_job_with_its_reason(tmp_path):
     rig = Rig(tmp_path, claim=[{"decline": "They got it right."}])
     assert rig.run() == ("declined", "They got it right.", None)
     assert rig.sent("probe") == []
@@ -76,7 +76,7 @@ def test_only_the_developers_own_words_survive_as_quotes(tmp_path):
         ({"decline": None, "refs": "pay.py:1"}, "ask"),
     ],
 )
-def test_a_seed_needs_a_true_quote_and_a_whole_claim(tmp_path, changes, verdict):
+def test_a_claim_needs_a_true_quote_and_a_whole_claim(tmp_path, changes, verdict):
     assert Rig(tmp_path, claim=[claim(**changes)]).run().verdict == verdict
 
 
@@ -164,7 +164,9 @@ def test_the_verifier_is_blind(tmp_path):
         (judging(ANSWER, answerable=False), "not answerable"),
     ],
 )
-def test_a_judgement_against_the_key_discards_with_every_reason(tmp_path, judgement, reason):
+def test_a_judgement_against_the_right_answer_discards_with_every_reason(
+    tmp_path, judgement, reason
+):
     verdict, detail, _ = Rig(tmp_path, verify=[judgement]).run()
     assert verdict == "unverified"
     assert detail.startswith(reason)

@@ -46,7 +46,7 @@ def test_triage_sees_turns_and_code_but_no_replies(tmp_path):
         ("a string", "a candidate is malformed"),
     ],
 )
-def test_a_bad_moment_is_rejected_alone_with_its_reason(read, bad, reason):
+def test_a_bad_candidate_is_rejected_alone_with_its_reason(read, bad, reason):
     candidates, rejections = read(bad, candidate())
     assert ([found.quote for found in candidates], rejections) == ([WHY], [reason])
 
@@ -67,7 +67,7 @@ def test_a_topic_id_counts_only_if_it_was_on_the_list(read):
     assert [found.topic_id for found in candidates] == [4, 4, None]
 
 
-def test_an_earlier_turn_is_context_and_cannot_be_a_moment(tmp_path):
+def test_an_earlier_turn_is_context_and_cannot_be_a_candidate(tmp_path):
     resumed = gathered(checkout_session(), tmp_path, new=[2])
     assert f'<earlier n="1">\n{WHY}' in triage.request(resumed).prompt
     assert triage.read_candidates({"moments": [candidate()]}, resumed)[0] == []
@@ -79,7 +79,7 @@ def test_a_reply_with_no_list_is_a_failure_and_never_silence(tmp_path, reply):
         Rig(tmp_path, triage=[reply]).run()
 
 
-def test_a_session_that_loses_every_moment_pays_for_nothing_more(tmp_path):
+def test_a_session_that_loses_every_candidate_pays_for_nothing_more(tmp_path):
     rig = Rig(tmp_path, triage=[{"moments": [candidate(turn=0)]}])
     assert rig.run() == ("silent", None, "nothing_to_ask")
     assert len(rig.requests) == 1
@@ -128,7 +128,7 @@ def test_a_recurring_miss_wins_a_tie_and_no_more():
     assert choosing.choose([stronger, missed], {missed: recurring}) == stronger
 
 
-def test_a_moment_gives_way_before_stage_2_is_paid_for(tmp_path):
+def test_a_candidate_gives_way_before_the_claim_is_paid_for(tmp_path):
     rig = Rig(
         tmp_path, triage=[{"moments": [candidate(), candidate(2, BELIEF, SIGNALS[0], "scope")]}]
     )

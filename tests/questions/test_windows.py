@@ -25,8 +25,9 @@ def long_session(turns, why_at):
     return session
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("why_at", [0, 301, 599])
-def test_triage_sees_all_of_a_long_session_and_later_stages_see_the_moment(tmp_path, why_at):
+def test_triage_sees_all_of_a_long_session_and_later_stages_see_the_candidate(tmp_path, why_at):
     rig = Rig(tmp_path, long_session(600, why_at), triage=[{"moments": [candidate(why_at)]}])
     assert rig.run().verdict == "ask"
 
@@ -62,7 +63,7 @@ def test_a_quote_from_the_middle_of_a_long_turn_stays_in_the_excerpt(tmp_path):
     assert WHY in excerpt_block(excerpt_around(gathered(session, tmp_path), found))
 
 
-def test_the_edit_that_the_moment_is_about_is_shown_though_it_is_far_away(tmp_path):
+def test_the_edit_that_the_candidate_is_about_is_shown_though_it_is_far_away(tmp_path):
     session = (
         Session().user("add a lock").edit("/home/dev/shop/lock.py", "", "advisory_lock(order)")
     )
@@ -75,7 +76,7 @@ def test_the_edit_that_the_moment_is_about_is_shown_though_it_is_far_away(tmp_pa
     )
 
 
-def test_stage_2_sees_a_later_turn_that_shows_understanding(tmp_path):
+def test_the_claim_sees_a_later_turn_that_shows_understanding(tmp_path):
     session = checkout_session()
     for turn in range(30):
         session.user(f"rename field {turn}")

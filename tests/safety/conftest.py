@@ -1,24 +1,6 @@
-import sqlite3
-from contextlib import suppress
-
 import pytest
 
 from tests.support.loop import Loop, RealLoop
-
-
-@pytest.fixture(autouse=True)
-def no_fsync(monkeypatch):
-    """A scratch database need not survive a power cut, and flushing it is much of a test's time."""
-    connect = sqlite3.connect
-
-    def unflushed(*arguments, **options):
-        connection = connect(*arguments, **options)
-        # Some tests open a damaged or locked file, which must fail later, in the product's code.
-        with suppress(sqlite3.Error, UnicodeDecodeError):
-            connection.execute("PRAGMA synchronous = OFF")
-        return connection
-
-    monkeypatch.setattr(sqlite3, "connect", unflushed)
 
 
 @pytest.fixture

@@ -114,7 +114,7 @@ def test_a_relative_path_is_stored_in_full(loop, project, monkeypatch):
 
 
 @pytest.mark.parametrize("stage", ALL_STAGES)
-def test_a_deferred_capture_is_dropped_once_its_project_is_excluded(loop, project, exclude, stage):
+def test_a_deferred_job_is_dropped_once_its_project_is_excluded(loop, project, exclude, stage):
     loop.model.reply(stage, CallFailed("usage_limit"))
     called = loop.end(asking(PRIVATE, project))
     exclude(project)
@@ -125,7 +125,7 @@ def test_a_deferred_capture_is_dropped_once_its_project_is_excluded(loop, projec
 
 
 @pytest.mark.parametrize(("stage", "read_again"), [("triage", True), ("seed", False)])
-def test_undo_lets_catch_up_read_a_dropped_capture_that_no_model_saw(loop, stage, read_again):
+def test_undo_lets_catch_up_read_a_dropped_job_that_no_model_saw(loop, stage, read_again):
     loop.model.reply(stage, CallFailed("usage_limit"))
     loop.end(asking())
     loop.model.reply(stage)

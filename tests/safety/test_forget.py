@@ -86,7 +86,7 @@ def test_a_fork_stays_unread_when_the_transcript_was_already_deleted(loop, sessi
     assert loop.end(session.fork()) == []
 
 
-def test_turns_typed_since_the_last_capture_are_forgotten_too(loop, session, forget):
+def test_turns_typed_since_the_last_job_are_forgotten_too(loop, session, forget):
     loop.end(session)
     loop.write(session.user("Why was Halvorsen audited?"))
     forget()
@@ -103,7 +103,7 @@ def test_a_worker_in_mid_call_stores_and_sends_nothing_more(loop, session, forge
     assert_no_trace(loop, session)
 
 
-def test_a_deferred_capture_is_erased(loop, session, forget):
+def test_a_deferred_job_is_erased(loop, session, forget):
     loop.model.reply("seed", CallFailed("network"))
     loop.end(session)
     forget()
@@ -212,7 +212,7 @@ def test_a_forks_later_question_outlives_the_next_forget(loop, clock, session):
     assert count("probes") == 1
 
 
-def test_a_forks_waiting_capture_is_dropped_and_its_own_turns_are_read_again(loop, clock, session):
+def test_a_forks_waiting_job_is_dropped_and_its_own_turns_are_read_again(loop, clock, session):
     loop.end(session)
     clock.advance(minutes=1)
     fork = session.fork().user(OTHER)

@@ -58,6 +58,7 @@ def test_recorded_edits_do_not_stand_in_for_a_folder_that_was_here(loop, tmp_pat
     assert [name for name in names if f"{name}_order" in loop.model.sent] == ["kept"] * is_renamed
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("flags", "is_sent"),
     [

@@ -111,7 +111,7 @@ def test_a_session_that_only_idles_in_a_pause_keeps_what_came_before_and_after(l
     assert "halvorsen" not in loop.model.sent
 
 
-def test_a_pause_stops_a_capture_between_calls_and_resume_lets_it_finish(loop, clock):
+def test_a_pause_stops_a_job_between_calls_and_resume_lets_it_finish(loop, clock):
     loop.model.reply("seed", lambda _: loop.grask("pause") and None)
     assert loop.end(asking()) == ["triage", "seed"]
     assert jobs() == [("deferred", "probe", "held")]

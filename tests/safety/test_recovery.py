@@ -42,7 +42,7 @@ def test_a_newer_control_holds(loop, clock, recovery, control):
     assert loop.model.requests == []
 
 
-def test_a_session_keeps_its_route(loop, recovery, monkeypatch):
+def test_a_session_keeps_its_account(loop, recovery, monkeypatch):
     recover = recovery()
     monkeypatch.setenv("ANTHROPIC_API_KEY", "made-up-work")
     loop.end(asking(PRIVATE))

@@ -157,7 +157,7 @@ def test_after_grask_ask_alone_the_hooks_are_a_second_step(file, clock):
     clock.advance(days=1)
     with open_database() as db:
         db.update("captures", add_job(db), trigger="ask")
-    assert only_warning().startswith("grask can also ask about each Claude Code session")
+    assert only_warning().startswith("grask can also ask about your Claude Code sessions")
     found = {check.name: check.status for check in run_checks()}
     assert (found["hook"], "skill" in found, "unseen" in found) == ("note", False, False)
     put(skill_path(), "left by an install")
@@ -170,7 +170,7 @@ def test_a_broken_database_does_not_hide_the_rest():
     assert "`grask install`" in only_warning()
 
 
-def test_it_loads_no_capture_code_and_can_start_no_process():
+def test_it_loads_no_job_code_and_can_start_no_process():
     code = "import sys, grask_core.setup.checks as c; c.hook_warnings(); print(*sys.modules)"
     loaded = set(run(sys.executable, "-c", code).stdout.split())
     assert "grask_core.setup.unseen" in loaded

@@ -187,6 +187,6 @@ def test_the_plugin_removes_what_grask_0_1_wrote_and_goes_on_capturing(plugin):
     put(settings_path(), {"hooks": {"SessionEnd": [GRASK_0_1_GROUP]}})
     put(skill_path(), GRASK_0_1_SKILL)
     grask = ["/bin/sh", plugin / "hooks" / "run", "grask"]
-    assert run(*grask, "doctor").stdout.count("Fix: Run `/grask:grask uninstall`") == 2
+    assert run(*grask, "doctor").stdout.count("Run `/grask:grask uninstall`") == 2
     run(*grask, "uninstall")
     assert "uninstall" not in run(*grask, "doctor").stdout

@@ -47,7 +47,7 @@ def test_go_reads_each_session_once(user, week):
     assert "0 sessions to read" in user.grask(*RECENT, "--go").out
     assert user.end(week[0]) == []
     assert len(user.model.stages) == 12
-    assert user.serve()["context"] == "from 2026-12-27 · client · main"
+    assert user.serve()["context"] == "from 2026-12-27 · client · branch main"
 
 
 def test_days_and_limit_narrow_it(user, week):
@@ -184,7 +184,7 @@ def test_bad_usage_exits_2(user, argv):
     assert user.grask("capture", *argv.split()).code == 2
 
 
-def test_retry_writes_a_question_from_a_seed_alone_within_seven_days(user, clock):
+def test_retry_writes_a_question_from_a_claim_alone_within_seven_days(user, clock):
     add_question(topic="too old", days_old=8)
     add_question()
     rows("DELETE FROM probes")

@@ -70,7 +70,7 @@ def test_each_kind_of_waiting_says_how_to_finish_it(failure):
     assert "`grask retry --go`" in why_waiting.describe_waiting((failure,))
 
 
-def test_waiting_captures_of_several_kinds_get_each_way_out_once():
+def test_waiting_jobs_of_several_kinds_get_each_way_out_once():
     said = why_waiting.describe_waiting(
         ("other_account", "old_cli", "network", "timeout", "old_cli")
     )
@@ -106,7 +106,7 @@ def test_a_question_that_lands_while_the_reason_is_sought_is_served(user, monkey
     assert user.serve()["pending"] is True
 
 
-def test_a_deferred_capture_names_its_cause_until_it_lapses(user, clock):
+def test_a_deferred_job_names_its_cause_until_it_lapses(user, clock):
     answer_one(user)
     clock.advance(minutes=1)
     end_asking(user, "seed", CallFailed("usage_limit", cost_usd=0.0))
@@ -133,7 +133,7 @@ def test_a_pause_outranks_older_news_until_it_ends(user, clock):
 
 
 @pytest.mark.parametrize(("days_old", "reason"), [(8, "expired"), (30, "returned")])
-def test_someone_who_was_away_learns_that_capture_had_stopped(user, clock, days_old, reason):
+def test_someone_who_was_away_learns_that_reading_had_stopped(user, clock, days_old, reason):
     for _ in range(3):
         add_question(days_old=days_old)
     assert user.current().reason == "away"
@@ -152,9 +152,11 @@ def test_code_that_a_limit_holds_back_is_called_unread(user, clock):
         session_id = add_session(db, verdict="unread")
         add_job(db, session_id=session_id, verdict="silent", silence="code_set_aside")
         add_job(db, session_id=session_id, state="unread")
-        assert [job.outcome for job in overview_of(inbox).jobs] == ["code unread, waiting for room"]
+        assert [job.outcome for job in overview_of(inbox).jobs] == [
+            "code unread, due to the question limits"
+        ]
     assert user.reason() == "unread"
-    assert re.search("code unread, waiting for room +1", user.grask("stats").out)
+    assert re.search("code unread, due to the question limits +1", user.grask("stats").out)
     clock.advance(days=8)
     assert user.reason() == "never"
 

@@ -63,7 +63,7 @@ def test_the_newest_session_comes_first_and_a_follow_up_by_its_writing(inbox):
     assert questions.count_waiting(db) == 3
 
 
-def test_an_unchecked_key_waits_for_its_check(inbox):
+def test_an_unchecked_answer_waits_for_its_check(inbox):
     question_id, db = add_question(unchecked=1), inbox.database()
     assert isinstance(inbox.current(), Empty)
     assert (questions.count_waiting(db), inbox.wants_attention()) == (0, False)
@@ -73,7 +73,7 @@ def test_an_unchecked_key_waits_for_its_check(inbox):
     assert inbox.current().id == question_id
 
 
-def test_an_unchecked_key_that_was_answered_keeps_its_caveat(inbox):
+def test_an_unchecked_answer_that_was_answered_keeps_its_caveat(inbox):
     question_id, _ = answer(inbox)
     inbox.database().update("probes", question_id, unchecked=1)
     assert "not checked" in dict(next(history(inbox)).result.lines)["caveat"]
@@ -119,7 +119,7 @@ def test_a_dispute_keeps_the_answer_and_a_masked_bounded_reason(inbox):
     assert next(history(inbox)).disputed
 
 
-def test_nothing_shows_or_disputes_a_key_that_has_not_been_seen(inbox):
+def test_nothing_shows_or_disputes_an_answer_that_has_not_been_seen(inbox):
     waiting, rejected = add_question(), add_question()
     inbox.reject(inbox.question(rejected))
     for question_id in (waiting, rejected, 99, 2**70):
@@ -169,7 +169,7 @@ def test_the_overview_words_each_job(inbox):
     add_job(db, verdict="declined")
     overview = overview_of(inbox)
     assert [job[1:] for job in overview.jobs] == [
-        ("shop", "nothing worth asking, on a closer look", 0),
+        ("shop", "had an idea, but not worth a question", 0),
         ("shop", "waiting: the network could not be reached", 0),
         ("shop", "gave a follow-up", 0.5),
         ("shop", "gave a question", 0.25),
@@ -186,7 +186,7 @@ def test_each_silence_has_words_of_its_own(inbox):
     assert len(said) == len(Silence) + 1
 
 
-def test_running_the_example_gives_its_key():
+def test_running_the_example_gives_its_right_answer():
     with example_inbox() as inbox:
         question = inbox.current()
         key = question.options[inbox.skip(question).right_index]

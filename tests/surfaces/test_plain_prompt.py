@@ -9,7 +9,7 @@ from grask_core.setup import plugin
 from tests.support.questions import CODE, EXPLANATION, OPTIONS, add_question, column, outcomes, rows
 
 
-def test_it_shows_the_context_and_options_and_no_key(user):
+def test_it_shows_the_context_and_options_and_no_right_answer(user):
     add_question()
     out = user.grask().out
     assert out.startswith("from 2026-12-25 · shop · pipeline exit status\n")
@@ -47,7 +47,7 @@ def test_the_code_comes_with_its_place_and_numbers(user):
 
 
 @pytest.mark.parametrize(("typed", "reason"), [("c is true too\n", "c is true too"), ("", None)])
-def test_w_disputes_the_key(user, typed, reason):
+def test_w_disputes_the_right_answer(user, typed, reason):
     add_question()
     assert "Right answer disputed" in user.grask(stdin=f"a\nw\n{typed}").out
     assert column("SELECT reason FROM disputes") == [reason]
@@ -72,7 +72,7 @@ def test_input_that_decides_nothing_consumes_nothing(user, typed):
         ("/wrong", None),
     ],
 )
-def test_a_rejected_premise_keeps_its_reason_and_shows_no_key(user, typed, objection):
+def test_a_rejected_premise_keeps_its_reason_and_shows_no_right_answer(user, typed, objection):
     add_question()
     out = user.grask(stdin=typed).out
     assert rows("SELECT outcome, objection FROM asks") == [("premise_rejected", objection)]
@@ -146,7 +146,7 @@ def test_a_key_never_lands_on_a_question_that_replaced_an_erased_one(user, monke
     assert column("SELECT id FROM topics WHERE muted") == []
 
 
-def test_it_points_to_install_until_capture_is_wired(user):
+def test_it_points_to_install_until_the_hook_is_wired(user):
     assert "grask install" in user.grask().out
     add_question()
     assert "grask install" in user.grask().out

@@ -126,7 +126,7 @@ def test_the_question_is_complete_with_its_code(user):
     assert served["code"] == {"path": CODE.path, "line": 11, "lines": list(CODE.lines)}
 
 
-def test_an_unchecked_key_is_neither_served_nor_graded(user):
+def test_an_unchecked_answer_is_neither_served_nor_graded(user):
     question = add_question(unchecked=1)
     assert user.serve()["pending"] is None
     assert "checked" in error_of(user.grask("record", question, "--pick", "b"))
@@ -273,7 +273,7 @@ def test_a_read_only_database_refuses_an_answer(user):
     assert "read-only" in error_of(user.grask("record", question, "--skip"))
 
 
-def test_a_hold_is_mentioned_beside_a_question_and_a_result(user):
+def test_a_pause_is_mentioned_beside_a_question_and_a_result(user):
     question = add_question()
     user.grask("pause")
     assert "paused" in user.serve()["notice"]

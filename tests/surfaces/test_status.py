@@ -40,7 +40,7 @@ def test_a_corrupt_database_keeps_the_status_bar_blank(user):
     assert "corrupt" in ran.err
 
 
-def test_it_loads_neither_textual_nor_capture_code():
+def test_it_loads_neither_textual_nor_job_code():
     add_question()
     script = "import sys, grask_core.cli.main as m; m.main(['status']); print(*sys.modules)"
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)

@@ -58,13 +58,13 @@ def test_a_follow_up_needs_no_transcript_and_says_nothing_of_the_first_answer(de
     first = dev.settles("locks", "failed")
     shutil.rmtree(dev.projects)
     dev.follow_up_after(5)
-    assert dev.current().context == "a second look at 2026-12-25 · shop · main · locks"
+    assert dev.current().context == "a second look at 2026-12-25 · shop · branch main · locks"
     prompt = dev.model.prompts("probe")[-1]
     assert "The agent's account of locks." in prompt and first.stem in prompt
     assert column("SELECT seed_id FROM probes") == [1, 1]
 
 
-def test_a_seed_from_grask_0_1_is_followed_up_from_its_quotes(dev):
+def test_a_claim_from_grask_0_1_is_followed_up_from_its_quotes(dev):
     question = add_question(days_old=2)
     dev.codes()
     with open_database() as db:
@@ -72,7 +72,7 @@ def test_a_seed_from_grask_0_1_is_followed_up_from_its_quotes(dev):
     assert dev.follow_up_after(3) == "pipeline exit status"
     prompt = dev.model.prompts("probe")[-1]
     assert "why did it keep going?" in prompt and STEM in prompt
-    assert dev.current().origin == "a second look at 2026-12-23 · shop"
+    assert dev.current().heading == "a second look at 2026-12-23 · shop"
 
 
 def test_the_angle_follows_the_answers_and_two_passes_retire_the_topic(dev):

@@ -26,7 +26,7 @@ def test_similar_names_stay_apart(dev):
     assert sorted(dev.topics()) == sorted(names)
 
 
-def test_moments_of_one_session_on_one_topic_count_once(dev):
+def test_candidates_of_one_session_on_one_topic_count_once(dev):
     dev.asks_about("locks", "Locks", "locks", "queues")
     assert sorted(column("SELECT folded FROM occurrences")) == ["locks", "queues"]
 
@@ -45,7 +45,7 @@ def test_a_questions_heading_names_its_topic_too(dev, heading):
     [((), False), (("passed",), False), (("failed", "m"), False), (("failed",), True)],
     ids=["pending", "passed", "muted", "missed"],
 )
-def test_a_new_wording_that_stage_2_heads_with_a_known_name_is_that_topic(
+def test_a_new_wording_that_the_claim_heads_with_a_known_name_is_that_topic(
     dev, settled, asked_again
 ):
     dev.asks_about("locks")
@@ -64,7 +64,7 @@ def test_a_topic_can_be_muted_by_the_heading_that_was_shown(dev):
 
 
 @pytest.mark.parametrize("state", ["pending", "muted", "passed"])
-def test_a_moment_gives_way_before_stage_2_is_paid_for(dev, state):
+def test_a_candidate_gives_way_before_the_claim_is_paid_for(dev, state):
     dev.asks_about("locks")
     if state != "pending":
         dev.answers(*{"muted": ("failed", "m"), "passed": ("passed",)}[state])
@@ -111,7 +111,7 @@ def test_a_merge_joins_histories_wordings_and_mutes(dev):
     assert "It is muted" in dev.grask("topics", "merge", 1, "semaphores").out
 
 
-def test_a_capture_that_waits_through_a_merge_joins_the_merged_topic(dev):
+def test_a_job_that_waits_through_a_merge_joins_the_merged_topic(dev):
     dev.settles("locks", "skipped")
     dev.settles("mutexes", "premise_rejected")
     dev.same_as = {"holding a mutex": "mutexes"}

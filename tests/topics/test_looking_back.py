@@ -111,7 +111,7 @@ def test_a_discard_by_grask_0_1_still_counts_once_it_is_retried(dev):
 
 
 @pytest.mark.parametrize("form", [(), ("--markdown",)])
-def test_history_shows_the_code_and_a_disputed_key(dev, form):
+def test_history_shows_the_code_and_a_disputed_answer(dev, form):
     dev.grask("record", add_question(code=CODE), "--pick", "a")
     dev.grask("dispute", 1, "a", "is", "true")
     out = dev.grask("history", *form).out
@@ -125,7 +125,7 @@ def test_history_shows_the_code_and_a_disputed_key(dev, form):
     assert "Incorrect" not in out
 
 
-def test_a_dispute_needs_a_key_that_was_shown_and_one_reason(dev):
+def test_a_dispute_needs_an_answer_that_was_shown_and_one_reason(dev):
     question = add_question()
     assert "only after a pick or a skip" in dev.grask("dispute", question).err
     dev.grask("record", question, "--skip")

@@ -9,7 +9,6 @@ import pytest
 from grask_core import clock, limits
 from grask_core.inbox.inbox import Inbox
 from grask_core.storage import schedule, stops
-from grask_core.storage.connection import Connection
 from grask_core.storage.database import open_database
 from grask_core.types import ShownQuestion
 from tests.support.questions import column, rows
@@ -104,14 +103,6 @@ class Simulation:
 def test_half_a_year(home, clock, monkeypatch):
     monkeypatch.setattr(limits, "KNOWN_TOPICS", KNOWN_TOPICS)
     monkeypatch.setattr(limits, "EARLIER_QUESTIONS", EARLIER_QUESTIONS)
-    connect = Connection.__init__
-
-    def without_syncing(db, *arguments):
-        """Waiting for the disk at each of some 10,000 commits would be most of the run."""
-        connect(db, *arguments)
-        db.run("PRAGMA synchronous = OFF")
-
-    monkeypatch.setattr(Connection, "__init__", without_syncing)
     run = Simulation(Developer(home, clock, seed=6))
     run.run()
     check_that_everything_happened(run)

@@ -169,13 +169,13 @@ def _commit_before(reader: Reader, began: str | None) -> str | None:
 
 def _recorded(transcript: Transcript, edits: list[int], rules: Rules) -> Iterator[Passage]:
     """The recorded patches, newest first, less those with a line that a later one removed."""
-    folder, closed = transcript.cwd or os.sep, rules.withheld_names
+    folder, withheld = transcript.cwd or os.sep, rules.withheld_names
     denied = path_rules.denied([folder], rules.denied)
     removed: set[tuple[str, str]] = set()
     for edit in reversed(edits[-limits.RECORDED_EDITS :]):
         patches = [] if transcript.edits[edit].is_rewound else transcript.written(edit).patches
         for patch in patches:
-            if not _is_in(patch.path, folder) or os.path.basename(patch.path) in closed:
+            if not _is_in(patch.path, folder) or os.path.basename(patch.path) in withheld:
                 continue
             if any(rule.match(patch.path) for rule in denied):
                 continue

@@ -70,12 +70,13 @@ def read(target: Target, rules: Rules, asked: Collection[tuple[str, str]]) -> Ch
         added = new_lines(today.read_at(target.base, paths), then)
     except GitFailed as failure:
         raise GraskError(f"The change could not be read, because {failure}.") from None
-    passages, shown = [], {(path, tokens_of(line)) for path, line in asked}
+    passages, repeats, shown = [], 0, {(path, tokens_of(line)) for path, line in asked}
     for path, lines in added.items():
         now = places_now(then[path], files.get(path, [])) if target.tip else None
         live = [line for line in lines if now is None or line.place in now]
         fresh = [line for line in live if not line.tokens or (path, line.tokens) not in shown]
         if any(line.tokens for line in fresh):
+            repeats += len(live) - len(fresh)
             places = [now[line.place] if now else line.place for line in fresh]
             passages.append(selection.whole_file(path, files[path], dict.fromkeys(places, -1)))
         elif lines:
@@ -83,6 +84,8 @@ def read(target: Target, rules: Rules, asked: Collection[tuple[str, str]]) -> Ch
             today.left_out.setdefault(path, "asked about already" if was_asked else _NOWHERE)
     hunks = selection.best_of(passages)
     left_out = described(dict(sorted(today.left_out.items())))
+    if repeats:
+        left_out.append(f"Not counted as new: {counted(repeats, 'line')} asked about already.")
     if beyond := len(passages) - len({hunk.path for hunk in hunks}) + len(sources) - len(paths):
         left_out.append(
             f"Left out {counted(beyond, 'file')} with more code, or longer lines, than fit. "

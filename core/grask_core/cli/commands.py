@@ -15,7 +15,7 @@ GROUPS = {
         "todo": ("history", "list the findings that you kept, add one, or drop one", "done 12"),
         "capture": ("capturing", "read a session --now, or catch up on past ones", "--now --go"),
         "history": ("history", "show answered and expired questions", "--markdown"),
-        "pause": ("controls", "stop reading sessions, for a while or until resumed", "2h"),
+        "pause": ("controls", "stop all reading and calls, for a while or until resumed", "2h"),
         "resume": ("controls", "end a pause or a quiet week", ""),
     },
     "after a question": {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+import shlex
 from argparse import ArgumentParser, ArgumentTypeError
 
 from grask_core import clock, limits, paths
@@ -105,7 +106,7 @@ def _reset_controls() -> int:
             print("Another of your data folders had a copy, so these are still excluded:")
             _list(db)
     print("Check your exclusions, pause and budget before your next session ends.")
-    print("Waiting jobs are cancelled. All earlier work counts as paused, and will not be sent.")
+    print("Waiting jobs are cancelled. Nothing from before this reset will be sent.")
     return 0
 
 
@@ -117,7 +118,8 @@ def _exclude(db: Database, path: str) -> None:
     exclusions.add(db, target)
     Worktrees(db, Disk()).remember()
     missing = "" if os.path.exists(target) else " (which does not exist yet)"
-    print(f"Excluded {one_line(target)}{missing}. `grask forget --project` erases what is stored.")
+    print(f"Excluded {one_line(target)}{missing}.")
+    print(f"`grask forget --project {shlex.quote(one_line(target))}` erases what is stored.")
 
 
 def _include(db: Database, path: str) -> None:

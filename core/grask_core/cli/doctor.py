@@ -26,5 +26,6 @@ def doctor(parser: ArgumentParser, argv: list[str]) -> int:
             label, name = (_SHOWN_AS.get(word, word) for word in (str(status), name))
             print(f"{label:<5} {name:<{width}}  {one_line(detail)}")
             if fix:
-                print(f"{'':<5} {'':<{width}}  Fix: {one_line(fix)}")
+                lead = "Fix: " if status == Status.FAIL else ""
+                print(f"{'':<5} {'':<{width}}  {lead}{one_line(fix)}")
     return 0 if healthy else 1

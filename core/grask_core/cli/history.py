@@ -114,7 +114,7 @@ def _history_json(item: Past) -> dict[str, Any]:
     question, picked = item.question, item.result.picked
     return {
         **_todo_json(item),
-        "context": question.origin,
+        "context": question.heading,
         "topic": question.topic,
         "options": question.options,
         "picked": None if picked is None else question.options[picked],

@@ -30,7 +30,7 @@ def retry(parser: ArgumentParser, argv: list[str]) -> int:
 
 
 def _list(db: Database) -> bool:
-    worker.take_in_lost(db, only_unsendable=True)
+    worker.take_in_lost(db, only_paused_or_old=True)
     queue.tidy(db)
     waiting = [
         (job.session_id, _label(job), FAILURES[job.waiting_for or Failure.INTERRUPTED])

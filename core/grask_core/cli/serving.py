@@ -79,7 +79,7 @@ def served(found: ShownQuestion | Empty) -> dict[str, Any]:
         "question": f"{code_block(code)}\n\n{found.stem}" if code else found.stem,
         "options": found.options,
         "created_at": found.created_at,
-        "context": found.origin,
+        "context": found.heading,
         **({"code": code._asdict()} if code else {}),
     }
 

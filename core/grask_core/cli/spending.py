@@ -45,7 +45,7 @@ def calls_lock(db: Database) -> Iterator[None]:
         print("Waiting for a job that is under way.", file=sys.stderr, flush=True)
 
     with queue.at_work(), queue.calls_lock(db, say_waiting):
-        worker.take_in_lost(db, only_unsendable=True)
+        worker.take_in_lost(db, only_paused_or_old=True)
         queue.tidy(db)
         yield
 

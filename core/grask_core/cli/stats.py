@@ -53,7 +53,7 @@ def _stats_lines(figures: dict[str, Any]) -> Iterator[str]:
     yield row("right answer disputed", share(schedule.DISPUTED))
     yield row("skipped", share(Outcome.SKIPPED))
     yield row("thrown away by the check", figures["discards"])
-    yield "\nSessions"
+    yield "\nSessions, and runs of `grask ask`"
     for verdict, count in figures["sessions"].items():
         failed = ", or waiting to be finished" if verdict == Verdict.ERROR else ""
         yield row(outcome_words.describe(verdict) + failed, count)

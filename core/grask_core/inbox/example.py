@@ -48,7 +48,7 @@ def example_inbox() -> Inbox:
         session_id="example",
         transcript_path="",
         cwd="shop",
-        verdict=Verdict.ASK,
+        verdict=Verdict.QUESTION,
         triaged_at=now,
     )
     claim_id = db.insert(

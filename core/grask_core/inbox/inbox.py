@@ -32,6 +32,7 @@ class Inbox:
         self._path = path or database_path()
         self._db: Database | None = None
         self._opened_file: tuple[int, int] | None = None
+        # It finds where a question's lines are today.
         self.follower = questions.follower(self.database)
 
     def why_hidden(self, session_id: str) -> Empty | None:

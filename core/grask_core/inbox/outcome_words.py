@@ -6,12 +6,12 @@ from grask_core import limits
 from grask_core.states import Silence, Verdict
 
 _VERDICTS: dict[str | None, str] = {
-    Verdict.ASK: "gave a question",
-    Verdict.DECLINED: "nothing worth asking, on a closer look",
+    Verdict.QUESTION: "gave a question",
+    Verdict.DECLINED: "had an idea, but not worth a question",
     Verdict.UNVERIFIED: "its question failed the check",
     Verdict.ERROR: "failed",
     Verdict.CAPTURING: "being read",
-    Verdict.UNREAD: "code unread, waiting for room",
+    Verdict.UNREAD: "code unread, due to the question limits",
 }
 _SILENCES: dict[str | None, str] = {
     Silence.NOTHING_TO_ASK: "nothing worth asking",
@@ -19,9 +19,9 @@ _SILENCES: dict[str | None, str] = {
     Silence.ENOUGH_TODAY: "code unread, after enough questions for one day",
     Silence.TOPIC_CLOSED: "its topic was muted or already asked",
     Silence.FOLLOW_UP_FIRST: "a follow-up took its turn",
-    Silence.CODE_SET_ASIDE: "code unread, kept for when there is room",
+    Silence.CODE_SET_ASIDE: "code unread, kept for later",
     Silence.CODE_GONE: "its code was gone before it could be read",
-    Silence.NO_ROOM: f"code unread, with no room for {limits.QUESTION_DAYS} days",
+    Silence.NO_ROOM: f"code still unread after {limits.QUESTION_DAYS} days",
     Silence.CANCELLED: "cancelled",
     Silence.EXCLUDED: "its folder is excluded",
 }

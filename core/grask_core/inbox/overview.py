@@ -19,7 +19,7 @@ from grask_core.storage.database import Database
 from grask_core.text import folder_name, one_line
 
 _FOLLOW_UP_VERDICTS: dict[str, str] = {
-    Verdict.ASK: "gave a follow-up",
+    Verdict.QUESTION: "gave a follow-up",
     Verdict.UNVERIFIED: "a follow-up failed the check",
     Verdict.ERROR: "a follow-up failed",
 }

@@ -135,7 +135,7 @@ def why_stopped(db: Database) -> Empty | None:
 def describe_stop(stop: stops.Stop) -> str:
     if stop.reason == StopReason.PAUSED:
         until = f" until {clock.local(stop.until, '%Y-%m-%d %H:%M')}" if stop.until else ""
-        return f"Reading sessions is paused{until}. `grask resume` turns it back on."
+        return f"grask is paused{until}. `grask resume` turns it back on."
     if stop.reason == StopReason.QUIET:
         return (
             f"A quiet week, after {limits.SKIPS_BEFORE_QUIET} skips in a row: no new questions "

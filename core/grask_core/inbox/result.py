@@ -30,10 +30,11 @@ def as_question(stored: StoredQuestion, home: Home, place: Place | None) -> Show
         has_moved = place.path != os.path.normpath(os.path.join(home.folder, code.path))
         path = os.path.relpath(place.path, home.top) if has_moved else code.path
         code = Code(path, place.line, code.lines)
-    origin = (
+    branch = one_line((place and place.branch) or stored.origin.branch or "")
+    heading = (
         f"a second look at {date}" if stored.follow_up else f"from {date}",
         folder_name(home.project),
-        one_line((place and place.branch) or stored.origin.branch or ""),
+        branch and f"branch {branch}",
         "the code as it was then" if place and place.is_gone else "",
     )
     return ShownQuestion(
@@ -41,7 +42,7 @@ def as_question(stored: StoredQuestion, home: Home, place: Place | None) -> Show
         stem=printable(stored.question.stem).strip(),
         options=tuple(printable(option).strip() for option in stored.question.options),
         created_at=stored.created_at,
-        origin=" · ".join(filter(None, origin)),
+        heading=" · ".join(filter(None, heading)),
         topic=one_line(stored.topic),
         code=_clean(code) if code else None,
     )

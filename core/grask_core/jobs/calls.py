@@ -19,7 +19,7 @@ from grask_core.storage.spend import PlanLimit, PlanState
 from grask_core.types import Model, Reply, Request
 
 # These use up no attempt: the job waits for a limit to reset, or for the user to do something.
-FREE_OF_ATTEMPTS = (
+USE_NO_ATTEMPT = (
     *(Failure.BUDGET, Failure.USAGE_LIMIT, Failure.PLAN_LIMIT, Failure.STOPPED),
     *(Failure.OTHER_ACCOUNT, Failure.UNKNOWN_ACCOUNT, Failure.OLD_CLI),
 )

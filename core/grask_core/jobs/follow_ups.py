@@ -21,7 +21,7 @@ def due_for(db: Database, job: Job, account: Account) -> tuple[claims.StoredClai
 
     None takes the place of what the user asked for, or of code that has waited its turn already.
     """
-    if job.kind is not JobKind.SESSION or job.is_asked_for or job.code_size:
+    if job.kind is not JobKind.SESSION or job.is_asked_for or job.code_was_delayed:
         return None
     sendable, in_hand = Sendable(db, account), jobs.topics_in_hand(db)
     for topic in schedule.overdue(db):

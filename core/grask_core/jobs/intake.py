@@ -135,8 +135,9 @@ def _reason_to_skip(
     if request.headless and permitted.skip in (None, Skip.NOTHING_NEW):
         return Skip.EMPTY
     session = transcript.session_id, request.path, transcript.cwd
-    may_be_listed = not request.is_from_a_hook and permitted.skip in (None, Skip.NOTHING_NEW)
-    if may_be_listed and account_rules.is_hidden(db, *session):
+    # Inside Claude Code, a command must not print another account's session.
+    is_printed = not request.is_from_a_hook and permitted.skip in (None, Skip.NOTHING_NEW)
+    if is_printed and account_rules.is_hidden(db, *session):
         return Skip.OTHER_ACCOUNT
     if permitted.skip:
         return permitted.skip
@@ -162,12 +163,12 @@ def take_in(db: Database, transcript: Transcript, request: JobRequest) -> Decisi
     for reason, lines in transcript.skipped.items():
         log.write(f"session {transcript.session_id}: lines skipped, {reason}: {lines}")
     while True:
-        before = _what_decides(db, transcript)
+        before = _snapshot(db, transcript)
         decision = decide(db, transcript, request)
         work = None if decision.skip else work_from(transcript, request, decision)
         with db.transaction():
             # Deciding took time and no lock, so a second hook may have taken these turns since.
-            if _what_decides(db, transcript) != before:
+            if _snapshot(db, transcript) != before:
                 continue
             # A session that was resumed with nothing new keeps the account recorded earlier.
             is_unchanged = decision.skip is Skip.NOTHING_NEW
@@ -194,8 +195,8 @@ def work_from(transcript: Transcript, request: JobRequest, decision: Decision) -
     )
 
 
-def _what_decides(db: Database, transcript: Transcript) -> object:
-    """What another process can change that the job would not check again before its first call."""
+def _snapshot(db: Database, transcript: Transcript) -> object:
+    """The stored facts behind a decision, to notice if another process has changed them."""
     ids = turns.names_of([*transcript.turns, *transcript.edits])
     known = [turns.known(db, batch) for batch in batches(ids)]
     return known, stops.pauses(db), db.controls.setting(LAST_FORGET)
@@ -228,7 +229,7 @@ def _record_skip(
     db: Database, transcript: Transcript, request: JobRequest, decision: Decision
 ) -> None:
     skip, permitted = decision.skip, decision.permitted
-    # Backing off, the daily limit and another account are passing reasons, and are not recorded.
+    # Backing off, the daily limit and another account are temporary, and are not recorded.
     if skip is permitted.skip:
         permission.record_skip(db, transcript, permitted, ended=request.is_over)
     # A session with nothing to read gets a row too: it shows that the hook works.

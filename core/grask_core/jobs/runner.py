@@ -30,7 +30,7 @@ class Report(NamedTuple):
 
     @property
     def gave_question(self) -> bool:
-        return self.conclusion is not None and self.conclusion.verdict is Verdict.ASK
+        return self.conclusion is not None and self.conclusion.verdict is Verdict.QUESTION
 
     @property
     def blocks_others(self) -> bool:
@@ -63,12 +63,12 @@ def _run(db: Database, job: Job, account: Account, model: Model) -> Report:
     work = _saved_work(db, job)
     if work is None:
         return _finish(db, job, Work(), _error("its saved progress is unreadable"))
-    if job.attempts > limits.PASSING_FAILURE_ATTEMPTS:
+    if job.attempts > limits.JOB_ATTEMPTS:
         # Even storing its findings has failed, and it must not block the queue for ever.
         return _finish(db, job, Work(), _error("its findings could not be stored"))
     if job.is_overdue:
         return _finish(db, job, work, _overdue(job))
-    if job.attempts == limits.PASSING_FAILURE_ATTEMPTS:
+    if job.attempts == limits.JOB_ATTEMPTS:
         return _finish(db, job, work, _given_up(work, FAILURES[Failure.INTERRUPTED]))
     try:
         conclusion = _through_the_stages(db, job, work, model, account)
@@ -91,7 +91,9 @@ def _run(db: Database, job: Job, account: Account, model: Model) -> Report:
     if conclusion.verdict is Verdict.UNREAD:
         supply.leave_unread(db, job, work)
         return Report(conclusion)
-    gave_none = conclusion.verdict is not Verdict.ASK and conclusion.silence is not Silence.EXCLUDED
+    gave_none = (
+        conclusion.verdict is not Verdict.QUESTION and conclusion.silence is not Silence.EXCLUDED
+    )
     # Choosing a follow-up can run git, so it is done before the write lock is taken.
     due = follow_ups.due_for(db, job, account) if gave_none and not stops.current(db) else None
     with db.transaction():
@@ -133,7 +135,8 @@ def _no_longer_wanted(db: Database, job: Job, work: Work) -> Conclusion | None:
     if reason := follow_ups.why_unwanted(db, job):
         return silent(Silence.TOPIC_CLOSED, reason)
     # A job can wait for days between two calls, and the inbox can fill meanwhile.
-    is_on_code = job.code_size or (work.candidate and not work.candidate.signal.is_from_words)
+    is_from_code = work.candidate and not work.candidate.signal.is_from_words
+    is_on_code = job.code_was_delayed or is_from_code
     is_limited = is_on_code and not job.is_asked_for and work.stage is not Stage.VERIFY
     return Conclusion(Verdict.UNREAD) if is_limited and not supply.has_room(db) else None
 
@@ -141,12 +144,12 @@ def _no_longer_wanted(db: Database, job: Job, work: Work) -> Conclusion | None:
 def _settle_code(db: Database, job: Job, work: Work, account: Account) -> Silence:
     """Decide which code triage sees. Returns how the job ends if triage then finds nothing."""
     had_code = bool(work.material and work.material.code)
-    if not (job.is_asked_for or job.code_size):
+    if not (job.is_asked_for or job.code_was_delayed):
         is_full = not supply.has_room(db)
         if is_full or (had_code and follow_ups.due_for(db, job, account)):
             supply.set_code_aside(db, job, work, is_full)
             return Silence.CODE_SET_ASIDE if had_code else Silence.NOTHING_TO_ASK
-    if job.code_size or job.waiting_for:
+    if job.code_was_delayed or job.waiting_for:
         repository.read_again(db, job, work)
     is_gone = had_code and not (work.material and work.material.code)
     return Silence.CODE_GONE if is_gone else Silence.NOTHING_TO_ASK
@@ -154,13 +157,13 @@ def _settle_code(db: Database, job: Job, work: Work, account: Account) -> Silenc
 
 def _after_failure(db: Database, job: Job, work: Work, failure: Failure) -> Report:
     job = job._replace(
-        attempts=job.attempts + (failure not in calls.FREE_OF_ATTEMPTS),
+        attempts=job.attempts + (failure not in calls.USE_NO_ATTEMPT),
         faults=job.faults + (failure in calls.OWN_FAULTS),
     )
     if (
         failure in calls.FINAL
-        or job.attempts >= limits.PASSING_FAILURE_ATTEMPTS
-        or job.faults >= limits.OTHER_FAILURE_ATTEMPTS
+        or job.attempts >= limits.JOB_ATTEMPTS
+        or job.faults >= limits.BAD_REPLY_ATTEMPTS
     ):
         report = _finish(db, job, work, _given_up(work, FAILURES[failure]))
         return report._replace(failure=failure)
@@ -175,7 +178,7 @@ def _finish(db: Database, job: Job, work: Work, conclusion: Conclusion) -> Repor
         chosen=work.candidate,
         claim=work.claim if job.claim_id is None else None,
         excerpt=work.excerpt.as_json(),
-        question=work.question if conclusion.verdict is Verdict.ASK else None,
+        question=work.question if conclusion.verdict is Verdict.QUESTION else None,
         angle=work.angle,
         origin=work.origin,
     )
@@ -205,7 +208,7 @@ def _saved_work(db: Database, job: Job) -> Work | None:
 
 
 def _overdue(job: Job) -> Conclusion:
-    if job.code_size and not job.waiting_for:
+    if job.code_was_delayed and not job.waiting_for:
         return silent(Silence.NO_ROOM)
     cause = FAILURES[job.waiting_for or Failure.INTERRUPTED]
     return _error(f"still waiting after {limits.QUESTION_DAYS} days because {cause}")

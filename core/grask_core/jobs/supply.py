@@ -14,8 +14,9 @@ from grask_core.storage.jobs import Job
 
 
 def has_room(db: Database) -> bool:
+    """Whether the limits allow another question about code now."""
     return (
-        questions.count_waiting(db) < limits.WAITING_BEFORE_NO_CODE
+        questions.count_waiting(db) < limits.UNANSWERED_QUESTIONS
         and jobs.code_questions_today(db) < limits.CODE_QUESTIONS_A_DAY
     )
 

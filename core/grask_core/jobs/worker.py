@@ -29,7 +29,10 @@ from grask_core.storage.jobs import Job
 
 
 def main(event_path: str, event_lock: int, transcript: int = -1) -> bool:
-    """`event_lock` and `transcript` are descriptors from the hook. False means: come again."""
+    """Returns False if the caller should wait and call again, as the session must be read later.
+
+    `event_lock` and `transcript` are file descriptors from the hook.
+    """
     if paths.is_uninstalled():
         # Opening the database would make it again after a purge.
         events.release(event_path, event_lock)
@@ -49,8 +52,9 @@ def main(event_path: str, event_lock: int, transcript: int = -1) -> bool:
 def handle(
     db: Database, event_path: str, event_lock: int, kept_open: BinaryIO | None = None
 ) -> bool:
-    # What a pause covers must be on record before any session is read, since forks share turns.
-    take_in_lost(db, only_unsendable=True)
+    # This session may be a fork of one that ended in a pause and whose worker died. Record that
+    # one's turns as paused first, or the fork would send them.
+    take_in_lost(db, only_paused_or_old=True)
     began = clock.now().timestamp()
     event = events.read(event_path)
     decision = _take_in(db, event, kept_open) if event else None
@@ -78,7 +82,7 @@ def handle(
 
 
 def _read_what_waited(db: Database, account: Account, unread: list[Job]) -> None:
-    """Read the code that a limit held back, for as long as there is room."""
+    """Read the code that the limits on questions delayed, for as long as they now allow it."""
     own = Sendable(db, account).is_on_account
     for job in (job for job in unread if own(job.session_id)):
         # A job that could not finish just now shows that calls are failing.
@@ -95,10 +99,10 @@ def _dismiss_late_stop(ended: Event, read_at: float) -> None:
         events.discard(late)
 
 
-def take_in_lost(db: Database, only_unsendable: bool = False) -> None:
+def take_in_lost(db: Database, only_paused_or_old: bool = False) -> None:
     """Deal with the events of ended sessions whose worker died, or could not store them.
 
-    With `only_unsendable`, it takes only those that ended in a pause or too long ago.
+    With `only_paused_or_old`, it takes only those that ended in a pause or too long ago.
     """
     home = paths.data_dir()
     for path in events.listing(home):
@@ -106,7 +110,7 @@ def take_in_lost(db: Database, only_unsendable: bool = False) -> None:
             continue
         try:
             event = events.read(path)
-            if event and only_unsendable and _is_sendable(db, event):
+            if event and only_paused_or_old and _is_sendable(db, event):
                 continue
             if event:
                 _take_in(db, event)

@@ -1,8 +1,8 @@
 """What code can decide about a question. Each reason is written to be sent back to the model.
 
-A question with a defect is never kept. A tell is a lesser fault, which gives the right answer away
-or makes the question hard to read. The model is asked to rewrite it, but the best such question is
-kept when the attempts run out.
+A question with a defect is never kept. A giveaway is a lesser fault, which hints at the right
+answer or makes the question hard to read. The model is asked to rewrite it, but the best such
+question is kept when the attempts run out.
 """
 
 from __future__ import annotations
@@ -90,7 +90,7 @@ def defects(question: Question, asked_before: Sequence[Question] = ()) -> list[s
     return found
 
 
-def tells(question: Question, recent: Sequence[Question] = ()) -> list[str]:
+def giveaways(question: Question, recent: Sequence[Question] = ()) -> list[str]:
     """`recent` holds the questions written last, to see if the right answer is often longest."""
     found = []
     if answer_is_clearly_longest(question):

@@ -80,7 +80,7 @@ def _triage(work: Work, model: Model, known: Known) -> None:
 
 
 def _untried(work: Work) -> list[Candidate]:
-    """Each try costs a call, so after the first only the best ones in the code are left."""
+    """Each try costs a call, so once one has failed, only the best code candidates are tried."""
     if not work.tried:
         return work.candidates
     tried = [work.candidates[position] for position in work.tried]
@@ -141,10 +141,10 @@ def _keep_if_best(work: Work, draft: Question, code_faults: list[str], known: Kn
     """Returns what is wrong with the draft."""
     if defects := code_faults + gates.defects(draft, known.asked_before):
         return defects
-    tells = gates.tells(draft, known.recent)
-    if work.question is None or len(tells) <= len(work.tells):
-        work.question, work.tells = draft, tells
-    return tells
+    giveaways = gates.giveaways(draft, known.recent)
+    if work.question is None or len(giveaways) <= len(work.tells):
+        work.question, work.tells = draft, giveaways
+    return giveaways
 
 
 def _verify(work: Work, model: Model) -> Conclusion:
@@ -155,4 +155,4 @@ def _verify(work: Work, model: Model) -> Conclusion:
         return Conclusion(Verdict.UNVERIFIED, judged)
     work.question = judged
     kept_although = f"kept although {'; '.join(work.tells)}" if work.tells else None
-    return Conclusion(Verdict.ASK, kept_although)
+    return Conclusion(Verdict.QUESTION, kept_although)

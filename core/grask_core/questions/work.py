@@ -37,6 +37,7 @@ class Work:
     drafts: int = 0
     feedback: str = ""
     question: Question | None = None
+    # What `gates.giveaways` found in the best draft.
     tells: list[str] = field(default_factory=list)
 
     def packed(self) -> bytes:

@@ -95,7 +95,7 @@ def _billing(here: account.Account, status: dict[str, Any]) -> Iterator[Check]:
     ]
     if source := sources[-1] if sources else status.get("apiKeySource"):
         detail = f"Calls are billed to the API key from {source}, not to a subscription."
-        fix = "To use a subscription, start Claude without it."
+        fix = "To use a subscription instead, start Claude without that key."
         yield Check("billing", Status.NOTE, detail, fix)
     elif not here.uses_login and not here.environment.get(identity.OAUTH_TOKEN):
         detail = f"Calls are billed to {here.name}, not to a subscription."

@@ -20,8 +20,8 @@ _CATCH_UP = f"capture --recent {limits.UNSEEN_DAYS}"
 _SECOND_STEP = Check(
     "hook",
     Status.NOTE,
-    "grask can also ask about each Claude Code session when it ends.",
-    "To turn that on, run `grask install`.",
+    "grask can also ask about your Claude Code sessions.",
+    "Run `grask install`.",
 )
 
 

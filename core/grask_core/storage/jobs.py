@@ -44,6 +44,10 @@ class Job(NamedTuple):
     code_size: int | None
 
     @property
+    def code_was_delayed(self) -> bool:
+        return bool(self.code_size)
+
+    @property
     def is_asked_for(self) -> bool:
         return self.trigger in (Trigger.NOW, Trigger.CATCH_UP, Trigger.ASK)
 
@@ -252,7 +256,7 @@ def defer(db: Database, job: Job, waiting_for: Failure) -> None:
 
 
 def code_questions_today(db: Database) -> int:
-    """How many came unasked from what was shipped or accepted, and not from typed words."""
+    """How many questions the hooks wrote today that were not about the developer's words."""
     rows = db.column(
         """SELECT s.signal FROM probes p CROSS JOIN seeds s ON s.id = p.seed_id
            CROSS JOIN captures c ON c.session_id = s.session_id AND c.probe_id = p.id

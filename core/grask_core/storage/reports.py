@@ -72,7 +72,7 @@ def _discards(db: Database) -> int:
                   WHERE (verdict = ?1 OR verdict = ?2 AND discard_reason IS NOT NULL)
                   AND NOT EXISTS (SELECT 1 FROM captures c
                                   WHERE c.session_id = n.session_id AND kind = ?3))""",
-            *(Verdict.UNVERIFIED, Verdict.ASK, JobKind.SESSION),
+            *(Verdict.UNVERIFIED, Verdict.QUESTION, JobKind.SESSION),
         )
     )
 

@@ -38,6 +38,7 @@ _STAND_IN = re.compile(
     r"|--[a-z]|(?:~|\.\.?)/|/(?:[a-z_.-]+\d?(?:/|\.|$))|(?:https?|op|file)://|arn:"
 )
 _PATH_PART = re.compile(r"[\w./~@+-]{0,300}")
+# This only keeps common paths from looking random. It need not list every kind of source file.
 _FILE_PATH = re.compile(
     r"(?!//|[+-]?(?:[\w-]+\.)+[a-z]{2,}/)"  # Not a web address, with or without its scheme.
     r"(?:[+-]?(?:~|\.\.?|\.[a-z]+|/(?:home|Users|tmp|var|private|mnt|opt|workspaces?))/"

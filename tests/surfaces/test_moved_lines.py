@@ -60,9 +60,9 @@ def test_a_question_from_code_is_served_only_while_its_lines_stand(user, shop, s
 
 def test_the_header_names_the_project_and_the_branch_that_has_the_lines(user, shop):
     question = shop.question()
-    assert user.serve()["context"] == "from 2026-12-25 · shop · main"
+    assert user.serve()["context"] == "from 2026-12-25 · shop · branch main"
     shop.run(ON_A_BRANCH)
-    assert user.serve()["context"] == "from 2026-12-25 · shop · work"
+    assert user.serve()["context"] == "from 2026-12-25 · shop · branch work"
     with Inbox() as inbox:
         assert str(inbox.place(question)) == f"{shop.path}/pay.py:2 on branch work"
 
