@@ -5,6 +5,7 @@ import gc
 import os
 import sqlite3
 import sys
+import tempfile
 from contextlib import suppress
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
@@ -34,7 +35,8 @@ def pytest_collection_finish():
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """Empty the environment, and put a `claude` that refuses to run first on PATH."""
-    root = tmp_path_factory.mktemp("user")
+    # `mktemp` lists every earlier folder to number the new one, which adds up over a run.
+    root = Path(tempfile.mkdtemp(prefix="u", dir=tmp_path_factory.getbasetemp()))
     home, programs = root / "home", root / "bin"
     home.mkdir()
     programs.mkdir()

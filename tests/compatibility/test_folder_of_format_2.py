@@ -25,6 +25,8 @@ from tests.support.loop import ALL_STAGES, Loop
 from tests.support.questions import column, rows
 from tests.support.transcripts import Session
 
+pytestmark = pytest.mark.slow
+
 FROZEN = Path(__file__).with_name("folder_of_format_2")
 # Words and code that only a paused, excluded or forgotten turn holds.
 UNSENDABLE = {

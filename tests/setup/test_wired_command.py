@@ -31,6 +31,8 @@ from tests.support.questions import column
 from tests.support.transcripts import Session
 from tests.support.waiting import wait_until
 
+pytestmark = pytest.mark.slow
+
 SILENT = (0, "")
 HOOKS = json.loads((REPOSITORY / "hooks" / "hooks.json").read_text())["hooks"]
 PLUGIN_HOOK = HOOKS["SessionEnd"][0]["hooks"][0]
