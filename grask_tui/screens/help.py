@@ -22,7 +22,7 @@ KEYS = {
     "A result": {
         "t": "keep it on your to-do list, or drop it",
         "o": "open the file at that line in your editor",
-        "p": "copy a prompt that asks Claude Code whether it matters",
+        "p": "copy a prompt that asks Claude Code whether this is a bug",
         "w /wrong": "dispute the right answer, with a reason if you like",
         "y n": "vote: was it worth asking?",
         "m": "never ask about this topic again",
@@ -30,7 +30,7 @@ KEYS = {
     "Elsewhere": {
         "r": "pressed twice, ask about the latest change in this folder",
         "h": "browse answered and expired questions",
-        "i": "install the hook, if it is missing",
+        "i": "install the hooks, if they are missing",
         "e": "try an example, if you have had no question yet",
         "pgup pgdn": "scroll; home and end go all the way",
         "?": "show or hide the keys",
@@ -48,7 +48,7 @@ class HelpScreen(InboxScreen):
         return "keys"
 
     def usual_message(self) -> str:
-        return "A key counts only if no other comes within a second of it."
+        return "A key is ignored if more typing follows within a second."
 
     def compose_body(self) -> ComposeResult:
         with self.page:

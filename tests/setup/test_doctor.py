@@ -223,7 +223,7 @@ def test_a_data_folder_that_cannot_be_made(tmp_path, monkeypatch):
 
 def test_the_last_jobs_and_the_spend(tmp_path):
     job(tmp_path, "finished")
-    assert_finding("captures", "ok", "gave a question (1)")
+    assert_finding("captures", "ok", "gave a question (1 job)")
     assert_finding("spend", "ok", "$0.04 today", "$3.00")
 
 
@@ -284,4 +284,4 @@ def test_a_backlog_does_not_hide_the_jobs_that_finished(home):
     loop.grask("budget", 0)
     for _ in range(12):
         loop.end(asking())
-    assert_finding("captures", "ok", "gave a question (1)")
+    assert_finding("captures", "ok", "gave a question (1 job)")

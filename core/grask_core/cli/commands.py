@@ -35,8 +35,8 @@ GROUPS = {
         "budget": ("controls", "show or set the daily budget", "1.50"),
     },
     "set-up and repair": {
-        "install": ("installing", "add the hook and the /grask skill to Claude Code", ""),
-        "uninstall": ("installing", "remove the hook and the skill", "--purge"),
+        "install": ("installing", "add the hooks and the /grask skill to Claude Code", ""),
+        "uninstall": ("installing", "remove the hooks and the skill", "--purge"),
         "doctor": ("doctor", "check the set-up, and say how to fix it", "--json"),
         "retry": ("retrying", "finish jobs that failed", "--go"),
         "accounts": ("accounts", "list Claude accounts, or say that two are one", "merge 1 2"),

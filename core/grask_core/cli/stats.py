@@ -16,7 +16,7 @@ _SIGNALS: dict[str, str] = {
     Signal.EXPLAINED_IT_BACK: "you explained something",
     Signal.ASKED_WHY: "you asked why",
     Signal.PUSHED_BACK: "you pushed back",
-    Signal.NEW_PATTERN: "you shipped the code",
+    Signal.NEW_PATTERN: "reading your code",
     Signal.EXPLAINED_AT_LENGTH: "Claude explained something",
 }
 
@@ -62,7 +62,7 @@ def _stats_lines(figures: dict[str, Any]) -> Iterator[str]:
     yield row("on discarded work", f"${figures['discarded_usd']:.2f}")
     yield row("today", f"${figures['spent_today_usd']:.2f}")
     yield "\nTopics"
-    yield row("known", figures["topics"]["known"])
+    yield row("noticed", figures["topics"]["known"])
     yield row("missed", figures["topics"]["missed"])
     yield row("missed, then answered correctly", figures["topics"]["missed_then_correct"])
     yield row("with a follow-up to come", figures["topics"]["scheduled"])

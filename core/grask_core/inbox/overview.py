@@ -39,7 +39,7 @@ class Overview(NamedTuple):
 
     jobs: tuple[RecentJob, ...] = ()
     spent_today_usd: float = 0.0
-    daily_cap_usd: float = limits.DAILY_BUDGET_USD
+    daily_budget_usd: float = limits.DAILY_BUDGET_USD
     due: tuple[str, ...] = ()
     todos_here: int = 0
     todos_elsewhere: int = 0

@@ -99,7 +99,7 @@ def _last_jobs(db: Database) -> Check:
     if not rows:
         return Check("captures", Status.OK, "No job has finished yet.")
     outcomes = Counter(outcome_words.describe(row["verdict"], row["silence"]) for row in rows)
-    tally = "; ".join(f"{words} ({count})" for words, count in outcomes.items())
+    tally = "; ".join(f"{words} ({counted(count, 'job')})" for words, count in outcomes.items())
     when = clock.local(rows[0]["updated_at"], "%Y-%m-%d %H:%M")
     detail = f"{counted(len(rows), 'recent job')}, up to {when}: {tally}."
     failed = [row["verdict"] == Verdict.ERROR for row in rows]

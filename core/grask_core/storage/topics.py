@@ -18,7 +18,6 @@ class Topic(NamedTuple):
     id: int
     name: str
     muted: bool
-    last_seen_at: str
 
 
 class Occurrence(NamedTuple):
@@ -38,7 +37,7 @@ def listing(db: Database) -> list[Topic]:
            FROM topics t JOIN occurrences o ON o.topic_id = t.id
            GROUP BY t.id ORDER BY seen DESC, t.id DESC"""
     )
-    return [Topic(row[0], row[1], bool(row[2]), row[3]) for row in rows]
+    return [Topic(row[0], row[1], bool(row[2])) for row in rows]
 
 
 def occurrences(db: Database, topic_id: int) -> list[Occurrence]:
