@@ -94,6 +94,8 @@ MASKED_LINE_CHARS = 1_600
 SEARCH_SECONDS = 30
 # How many files that contain the lines' longest words are opened, to find a file that moved.
 MOVED_FILES = 50
+# How many commits to the file are opened, to tell whether another branch once had the lines.
+COMMITS_SEARCHED = 50
 
 # Look-ups
 LOOK_UPS = 4

@@ -23,6 +23,9 @@ def served(user):
 
 COMMIT = "git add -A; git commit -qm work"
 ON_A_BRANCH = f"git checkout -qb work; {COMMIT}; git checkout -q main"
+LONG_AGO = "export GIT_COMMITTER_DATE='2020-01-01 00:00'"
+SQUASH = "git merge -q --squash work; git commit -qm squashed"
+FIX = "sed 's/fresh_key/stable_key/' pay.py >new; mv new pay.py"
 
 
 @pytest.mark.parametrize(
@@ -33,6 +36,10 @@ ON_A_BRANCH = f"git checkout -qb work; {COMMIT}; git checkout -q main"
         ("mkdir src; mv pay.py src/billing.py", ("src/billing.py", 2)),
         (f"{COMMIT}; git mv pay.py b.py; {COMMIT}", ("b.py", 2)),
         (ON_A_BRANCH, ("pay.py", 2)),
+        (f"{ON_A_BRANCH}; {SQUASH}; {FIX}; {COMMIT}", "code_gone"),
+        (f"{ON_A_BRANCH}; {SQUASH}; {FIX}; {COMMIT}; git checkout -qb old HEAD~2", "code_gone"),
+        (f"cp pay.py legacy.py; {LONG_AGO}; {COMMIT}; {FIX}", "code_gone"),
+        (f"git branch old; mv pay.py b.py; {COMMIT}; git checkout -q old", ("b.py", 2)),
         ("git stash -q; git stash pop -q", ("pay.py", 2)),
         ("git stash -q", "code_gone"),
         ("sed -i.bak 's/fresh_key/stable_key/' pay.py", "code_gone"),

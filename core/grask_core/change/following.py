@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import cache
 from typing import Callable
 
-from grask_core import limits
+from grask_core import clock, limits
 from grask_core.change.source_text import NOTEBOOK, lines_of, unformatted
 from grask_core.folders import Disk
 from grask_core.types import Code, Home, Origin, Place
@@ -73,8 +73,11 @@ class Follower:
                 return place
         return stored._replace(is_gone=True)
 
-    def find(self, origin: Origin, code: Code) -> Place | None:
-        """None only in the background, while the first search for these lines is running."""
+    def find(self, origin: Origin, code: Code, seen_at: str) -> Place | None:
+        """`seen_at` is when the lines were where `code` says.
+
+        None only in the background, while the first search for these lines is running.
+        """
         place, home = self.on_disk(origin, code), self.home(origin)
         key = home, code
         if not (place.is_gone and home.top):
@@ -83,7 +86,7 @@ class Follower:
             return place
 
         def search() -> None:
-            found = _search(home, code, origin.branch) or place
+            found = _search(home, code, origin.branch, seen_at) or place
             is_news, self._found[key] = found != self._found.get(key), found
             self.searches += is_news
 
@@ -103,20 +106,23 @@ def _paths(home: Home, code: Code) -> list[str]:
     return [os.path.normpath(os.path.join(folder, code.path)) for folder in folders]
 
 
-def _search(home: Home, code: Code, branch: str | None) -> Place | None:
+def _search(home: Home, code: Code, branch: str | None, seen_at: str) -> Place | None:
     # Most launches never get here, and start sooner without `subprocess`.
     from grask_core.change.git import GitFailed
 
     assert home.top
     with suppress(GitFailed):
-        return in_another_file(home.top, code) or _on_a_branch(
-            home.top, _paths(home, code)[-1], code, branch
+        return in_another_file(home.top, code, seen_at) or _on_a_branch(
+            home.top, _paths(home, code)[-1], code, branch, seen_at
         )
     return None
 
 
-def in_another_file(top: str, code: Code) -> Place | None:
-    """Where the lines have moved to, among the files that grask may open."""
+def in_another_file(top: str, code: Code, seen_at: str, commit: str | None = None) -> Place | None:
+    """Where the lines have moved to, on disk or in `commit`, among files that grask may open.
+
+    A file that had them before `seen_at` has an older copy of them, which does not count.
+    """
     from grask_core.change import git
     from grask_core.change.reader import Reader, Rules
 
@@ -124,34 +130,52 @@ def in_another_file(top: str, code: Code) -> Place | None:
     if not words:
         return None
     longest = [f"-e{word}" for word in sorted(words, key=len)[-4:]]
-    options = ("-IlzF", "--all-match", "--untracked", "--no-color", "--no-recurse-submodules")
-    names = git.fields(top, "grep", *options, *longest, ok=(0, 1))
+    options = ("-IlzF", "--all-match", "--no-color", "--no-recurse-submodules")
+    found = git.fields(top, "grep", *options, *longest, commit or "--untracked", ok=(0, 1))
+    names = [name.removeprefix(f"{commit}:") for name in found]
     names.sort(key=lambda name: os.path.basename(name) != os.path.basename(code.path))
-    reader = Reader(Origin(top, top), Rules(top, lambda paths: None))
+    reader = Reader(Origin(top, top), Rules(top, lambda paths: None), commit)
+    second = int((clock.parse(seen_at) or clock.now()).timestamp())
+    listing = ("rev-list", "-n1", "--ignore-missing", f"--min-age={second - 1}", commit or "HEAD")
     for name, lines in reader.read(names[: limits.MOVED_FILES]).items():
-        if place := _place_in(os.path.join(top, name), _without_space(lines), code):
+        place = _place_in(os.path.join(top, name), _without_space(lines), code)
+        if place and not any(_places_at(top, git.lines(top, *listing), place.path, code)):
             return place
     return None
 
 
-def _on_a_branch(top: str, path: str, code: Code, own_branch: str | None) -> Place | None:
-    """A branch counts only if the one that is checked out never had the lines."""
+def _on_a_branch(
+    top: str, path: str, code: Code, own_branch: str | None, seen_at: str
+) -> Place | None:
+    """A branch that still has the lines counts only if they were not changed after leaving it."""
     from grask_core.change import git
-
-    def places_at(commits: Sequence[str]) -> list[Place | None]:
-        names = [f"{commit}:{os.path.relpath(path, top)}" for commit in commits]
-        return [_place_in(path, _squeezed(path, each), code) for each in git.contents(top, names)]
 
     is_remote = bool(own_branch and git.commit_named(top, f"refs/remotes/{own_branch}"))
     tips = {name: tip.commit for name, tip in git.branch_tips(top, with_copies=is_remote).items()}
-    having = {name: place for name, place in zip(tips, places_at(list(tips.values()))) if place}
+    places = _places_at(top, list(tips.values()), path, code)
+    having = {name: place for name, place in zip(tips, places) if place}
+    if own_branch in tips and not having:
+        moved = in_another_file(top, code, seen_at, tips[own_branch])
+        having = {own_branch: moved} if moved else {}
     if not having:
         return None
-    shared = git.lines(top, "merge-base", "--all", "HEAD", *(tips[n] for n in having), ok=(0, 1))
-    if any(places_at(["HEAD", *shared])):
-        return None
     name = own_branch if own_branch in having else next(iter(having))
+    path, commits = having[name].path, [tips[each] for each in having]
+    shared = git.lines(top, "merge-base", "--all", "HEAD", *commits, ok=(0, 1))
+    # After a squash merge no commit is shared, so look for the commit that changed the lines.
+    listing = ("rev-list", f"-n{limits.COMMITS_SEARCHED}", "--ignore-missing", "HEAD", "--branches")
+    literal = f":(literal){os.path.relpath(path, top)}"
+    changes = git.lines(top, *listing, "--not", *commits, "--", literal)
+    if any(_places_at(top, ["HEAD", *shared, *(f"{each}^" for each in changes)], path, code)):
+        return None
     return having[name]._replace(branch=name)
+
+
+def _places_at(top: str, commits: Sequence[str], path: str, code: Code) -> list[Place | None]:
+    from grask_core.change import git
+
+    names = [f"{commit}:{os.path.relpath(path, top)}" for commit in commits]
+    return [_place_in(path, _squeezed(path, each), code) for each in git.contents(top, names)]
 
 
 def _read(path: str) -> dict[int, str]:

@@ -18,13 +18,13 @@ def find_again(
 ) -> tuple[Reader | None, list[Passage]]:
     """The place that has most of the added lines today, and the files there that have them."""
     readers = readers_of(origin, rules, filter(None, [origin.branch]), since)
-    found = {reader: _still_there(reader, hunks) for reader in readers}
+    found = {reader: _still_there(reader, hunks, since) for reader in readers}
     best = max(found, key=lambda each: sum(len(file.added) for file in found[each]), default=None)
     return best, found[best] if best else []
 
 
-def _still_there(reader: Reader, hunks: Sequence[Hunk]) -> list[Passage]:
-    hunks, passages = [_after_any_move(reader, hunk) for hunk in hunks], []
+def _still_there(reader: Reader, hunks: Sequence[Hunk], since: str) -> list[Passage]:
+    hunks, passages = [_after_any_move(reader, hunk, since) for hunk in hunks], []
     for path, lines in reader.read(hunk.path for hunk in hunks).items():
         added = {}
         for hunk in (hunk for hunk in hunks if hunk.path == path):
@@ -35,8 +35,8 @@ def _still_there(reader: Reader, hunks: Sequence[Hunk]) -> list[Passage]:
     return passages
 
 
-def _after_any_move(reader: Reader, hunk: Hunk) -> Hunk:
+def _after_any_move(reader: Reader, hunk: Hunk, since: str) -> Hunk:
     if reader.commit or not reader.has_git or os.path.exists(os.path.join(reader.top, hunk.path)):
         return hunk
-    place = following.in_another_file(reader.top, hunk.part(0, len(hunk.lines)))
+    place = following.in_another_file(reader.top, hunk.part(0, len(hunk.lines)), since)
     return hunk._replace(path=os.path.relpath(place.path, reader.top)) if place else hunk

@@ -243,7 +243,7 @@ class Inbox:
         yield from elsewhere
 
     def _lines_of(self, stored: StoredQuestion) -> Place | None:
-        return self.follower.find(stored.origin, stored.code) if stored.code else None
+        return stored.code and self.follower.find(stored.origin, stored.code, stored.happened_at)
 
     def _open_sessions(self) -> int:
         from grask_core.storage import events

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import islice
 from sqlite3 import Row
 from typing import Callable, NamedTuple
@@ -126,7 +127,8 @@ def count_waiting(db: Database) -> int:
     """How many questions could be served now. It may run git, so call it outside a transaction."""
     lines = follower(lambda: db)
     return sum(
-        stored.question is not None and not _has_lost_its_lines(stored, lines.find)
+        stored.question is not None
+        and not _has_lost_its_lines(stored, partial(lines.find, seen_at=stored.happened_at))
         for stored in pending(db)
     )
 
