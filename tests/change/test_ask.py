@@ -141,6 +141,36 @@ def test_a_failed_ask_is_replaced_by_the_next_and_only_retry_runs_it(shop, loop)
     assert loop.model.stages == CODE_STAGES
 
 
+@pytest.mark.parametrize(
+    ("stage", "reply"),
+    [("triage", CallFailed("bad_reply")), ("probe", CallFailed("refused")), ("probe", {})],
+)
+def test_a_failure_exits_1_and_its_lines_can_be_asked_about_again(shop, loop, stage, reply):
+    shop.save({"pay.py": NEW})
+    loop.model.reply(stage, reply)
+    ran = loop.grask("ask", "--json")
+    assert (ran.code, list(json.loads(ran.out))) == (1, ["error"])
+    loop.model.reply(stage)
+    assert json.loads(loop.grask("ask", "--json").out)["code"]["path"] == "pay.py"
+
+
+def test_asking_about_another_file_leaves_a_waiting_job_alone(shop, loop):
+    shop.save({"pay.py": NEW, "tax.py": "rate = tax_rate(order)\n"})
+    loop.model.reply("verify", CallFailed("overloaded"))
+    assert [loop.grask("ask", name).code for name in ("pay.py", "tax.py")] == [1, 0]
+    loop.model.reply("verify")
+    loop.grask("retry", "--go")
+    assert loop.current().code.path == "pay.py"
+
+
+def test_a_hook_does_not_ask_again_about_the_lines_that_ask_covered(shop, loop):
+    session = shop.write(shop.session(), "pay.py", "key = fresh_key()\npost(order, key)\n")
+    assert loop.grask("ask").code == 0
+    loop.model.requests.clear()
+    assert loop.end(session) == ["triage"]
+    assert "+key = fresh_key()" not in loop.model.sent
+
+
 def test_a_failed_ask_does_not_delay_code_that_waits_for_room(shop, loop):
     waiting = add_question(topic="one"), add_question(topic="two")
     assert loop.end(shipping("refund")) == []

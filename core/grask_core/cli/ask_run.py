@@ -11,12 +11,13 @@ from grask_core import limits
 from grask_core.change.hunks import Change
 from grask_core.claude import account as accounts
 from grask_core.cli import capture_runs, inspection, plain_prompt, serving, spending
+from grask_core.errors import FAILURES, GraskError
 from grask_core.inbox import layout
 from grask_core.inbox.inbox import Inbox
 from grask_core.jobs import asking, runner
 from grask_core.privacy import account_rules
 from grask_core.setup import programs, sandbox
-from grask_core.states import Silence
+from grask_core.states import Silence, Verdict
 from grask_core.storage import jobs
 from grask_core.storage.database import Database
 from grask_core.text import counted, one_line
@@ -89,6 +90,9 @@ def _write_question(folder: str, target: str | None, progress: TextIO) -> int | 
         say(spending.budget_line(db))
         if question_id := jobs.question_of(db, job_id):
             return question_id
+    if report.failure or (report.conclusion and report.conclusion.verdict is Verdict.ERROR):
+        cause = FAILURES[report.failure] if report.failure else "no usable question was written"
+        raise GraskError(f"Stopped because {cause}. You can ask again.")
     why = f"No question: {spending.describe(report)}."
     return Empty(Silence.NOTHING_TO_ASK, " ".join([*repeated, why]))
 

@@ -40,13 +40,15 @@ def read(db: Database, folder: str, given: str | None) -> tuple[str, Change]:
 def enqueue(db: Database, folder: str, change: Change, account: Account) -> int:
     """Accounts, follow-ups and `forget` all go by sessions, so the job is given a session.
 
-    It replaces any that an earlier `grask ask` left unfinished in this folder.
+    It replaces any that an earlier `grask ask` about one of these files left unfinished.
     """
     session_id = f"ask-{uuid.uuid4()}"
     work = Work(material=Material(code=change.hunks), origin=change.origin, denied=session_denied())
+    paths = repository.paths_of(change.origin, change.hunks)
+    files = set(paths).difference(repository.paths_of(change.origin, ()))
     with db.transaction():
         for job in jobs.unfinished(db):
-            if job.trigger is Trigger.ASK and jobs.folder_of(db, job) == folder:
+            if job.trigger is Trigger.ASK and files.intersection(job.paths):
                 runner.cancel(db, job)
         jobs.record_session(db, session_id, "", folder, None, Verdict.CAPTURING)
         last_seen.record(db, session_id, SeenAccount(account.id, account.name))
@@ -57,6 +59,6 @@ def enqueue(db: Database, folder: str, change: Change, account: Account) -> int:
             trigger=Trigger.ASK,
             stage=Stage.TRIAGE,
             progress=work.packed(),
-            paths=[folder, *repository.paths_of(change.origin, change.hunks)],
+            paths=[folder, *paths],
             happened_at=clock.stamp(),
         )

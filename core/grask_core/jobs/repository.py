@@ -15,7 +15,7 @@ from grask_core.change.selection import Passage
 from grask_core.privacy import projects
 from grask_core.privacy.exclusions import Excluded
 from grask_core.questions.work import Work
-from grask_core.storage import jobs
+from grask_core.storage import claims, jobs
 from grask_core.storage.database import Database
 from grask_core.storage.jobs import Job
 from grask_core.types import Origin
@@ -26,6 +26,19 @@ def paths_of(origin: Origin | None, hunks: Iterable[Hunk]) -> list[str]:
     places = (origin.checkout, origin.project) if origin else ()
     files = (os.path.join(place, hunk.path) for hunk in hunks for place in places)
     return list(dict.fromkeys([*places, *files]))
+
+
+def drop_lines_asked_about(db: Database, work: Work) -> None:
+    """`grask ask` may have asked about a session's code before the session is read."""
+    if work.origin and work.material and work.material.code:
+        asked = claims.lines_asked_about(db, work.origin.project)
+        seen = {(path, line.strip()) for path, line in asked}
+        hunks = []
+        for hunk in work.material.code:
+            new = [at for at in hunk.added if (hunk.path, hunk.lines[at].strip()) not in seen]
+            if len(new) == len(hunk.added) or any(hunk.lines[at].strip() for at in new):
+                hunks.append(hunk._replace(added=tuple(new)))
+        work.material = work.material._replace(code=tuple(hunks))
 
 
 def read_again(db: Database, job: Job, work: Work) -> None:

@@ -143,6 +143,7 @@ def _no_longer_wanted(db: Database, job: Job, work: Work) -> Conclusion | None:
 
 def _settle_code(db: Database, job: Job, work: Work, account: Account) -> Silence:
     """Decide which code triage sees. Returns how the job ends if triage then finds nothing."""
+    repository.drop_lines_asked_about(db, work)
     had_code = bool(work.material and work.material.code)
     if not (job.is_asked_for or job.code_was_delayed):
         is_full = not supply.has_room(db)

@@ -89,15 +89,15 @@ def _question(db: Database, question_id: int) -> Question | None:
 
 
 def lines_asked_about(db: Database, project: str) -> set[tuple[str, str]]:
-    """The path and text of each line of the project that is in a question or a claim."""
+    """The path and text of each line of the project that a question showed or was about."""
     found: set[tuple[str, str]] = set()
     for quotes, refs, question_id in db.rows(
-        """SELECT s.quotes, s.refs, p.id FROM seeds s LEFT JOIN probes p ON p.seed_id = s.id
+        """SELECT s.quotes, s.refs, p.id FROM seeds s JOIN probes p ON p.seed_id = s.id
            WHERE s.project = ?""",
         project,
     ):
         paths = (ref.rpartition(":")[0] or ref for ref in strings(refs))
         found.update(zip(paths, strings(quotes)))
-        if question_id and (asked := _question(db, question_id)) and asked.code:
+        if (asked := _question(db, question_id)) and asked.code:
             found.update((asked.code.path, line) for line in asked.code.lines)
     return found
