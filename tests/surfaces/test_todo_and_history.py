@@ -141,3 +141,12 @@ def test_inside_claude_code_an_excluded_folder_is_named_only_from_within(user, s
     assert user.reason() == "excluded" and "shop" not in user.serve()["note"]
     monkeypatch.chdir(shop.path)
     assert "shop" in user.serve()["note"]
+
+
+@pytest.mark.parametrize("command", ["todo", "history"])
+def test_prose_is_wrapped_to_a_narrow_pane(user, monkeypatch, command):
+    keep(user, add_question())
+    monkeypatch.setenv("COLUMNS", "46")
+    rows = [row for row in user.grask(command).out.splitlines() if row.strip() in STEM]
+    assert " ".join(rows).split()[: len(STEM.split())] == STEM.split()
+    assert max(map(len, rows)) <= 46

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import shutil
 import sys
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Iterable, Iterator
@@ -18,6 +19,7 @@ from grask_core.states import Outcome
 from grask_core.text import folder_name, one_line
 
 _NO_TODOS = "Nothing is on the to-do list. Press `t` on a result, or run `grask todo add ID`."
+_INDENT = "  "
 
 
 def history(parser: ArgumentParser, argv: list[str]) -> int:
@@ -132,7 +134,7 @@ def _todo_text(item: Past) -> str:
     question = item.question
     heading = (f"Question {question.id}", folder_name(item.project), question.topic)
     place = str(item.place or "").removeprefix(working_folder() + os.sep)
-    text = layout.paragraphs([question.stem, f"The answer: {item.answer}", item.explanation or ""])
+    text = _wrapped([question.stem, f"The answer: {item.answer}", item.explanation or ""])
     return _entry(" · ".join(filter(None, heading)), place, text)
 
 
@@ -140,13 +142,17 @@ def _history_text(item: Past) -> str:
     """No line of code is folded, so that each can be searched for and copied whole."""
     question = item.question
     code = "\n".join(layout.code_rows(question.code, sys.maxsize)) if question.code else ""
-    text = layout.paragraphs([question.stem, *(line.text for line in item.result.lines)])
+    text = _wrapped([question.stem, *(line.text for line in item.result.lines)])
     return _entry(question.context, code, text, item.footer)
+
+
+def _wrapped(texts: list[str]) -> str:
+    return layout.paragraphs(texts, max(shutil.get_terminal_size().columns, 20) - len(_INDENT))
 
 
 def _entry(heading: str, *parts: str) -> str:
     rows = "\n\n".join(filter(None, parts)).split("\n")
-    return "\n".join([heading, "", *[row and f"  {row}" for row in rows]])
+    return "\n".join([heading, "", *[row and _INDENT + row for row in rows]])
 
 
 def _history_markdown(item: Past) -> str:
