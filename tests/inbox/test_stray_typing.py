@@ -10,6 +10,8 @@ from tests.inbox.stray import KEY_RUNS, LINES, SLOW_LINES
 from tests.inbox.user import opened, stored
 from tests.support.questions import column, outcomes
 
+pytestmark = pytest.mark.slow
+
 # name: (what is stored, whether it is a popup, the keys that lead to it)
 SCREENS = {
     "question": (add_typical, False, []),
@@ -21,7 +23,6 @@ SCREENS = {
 }
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("name", SCREENS)
 async def test_nothing_is_stored_opened_or_copied(name, monkeypatch):
     prepare, popup, keys = SCREENS[name]

@@ -33,6 +33,8 @@ from tests.support.questions import add_question, column
 from tests.support.transcripts import Session
 from tests.support.waiting import wait_until
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def claude(programs, tmp_path, monkeypatch):
