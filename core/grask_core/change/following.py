@@ -137,9 +137,11 @@ def in_another_file(top: str, code: Code, seen_at: str, commit: str | None = Non
     reader = Reader(Origin(top, top), Rules(top, lambda paths: None), commit)
     second = int((clock.parse(seen_at) or clock.now()).timestamp())
     listing = ("rev-list", "-n1", "--ignore-missing", f"--min-age={second - 1}", commit or "HEAD")
-    for name, lines in reader.read(names[: limits.MOVED_FILES]).items():
+    files = reader.read(names[: limits.MOVED_FILES])
+    earlier = git.lines(top, *listing) if files else []
+    for name, lines in files.items():
         place = _place_in(os.path.join(top, name), _without_space(lines), code)
-        if place and not any(_places_at(top, git.lines(top, *listing), place.path, code)):
+        if place and not any(_places_at(top, earlier, place.path, code)):
             return place
     return None
 
