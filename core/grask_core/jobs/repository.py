@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from grask_core import limits
 from grask_core.change import look_ups, rereading, selection
+from grask_core.change.comparing import tokens_of
 from grask_core.change.git import GitFailed
 from grask_core.change.hunks import Hunk
 from grask_core.change.reader import Reader, Rules
@@ -32,10 +33,10 @@ def drop_lines_asked_about(db: Database, work: Work) -> None:
     """`grask ask` may have asked about a session's code before the session is read."""
     if work.origin and work.material and work.material.code:
         asked = claims.lines_asked_about(db, work.origin.project)
-        seen = {(path, line.strip()) for path, line in asked}
+        seen = {(path, tokens_of(line)) for path, line in asked}
         hunks = []
         for hunk in work.material.code:
-            new = [at for at in hunk.added if (hunk.path, hunk.lines[at].strip()) not in seen]
+            new = [at for at in hunk.added if (hunk.path, tokens_of(hunk.lines[at])) not in seen]
             if len(new) == len(hunk.added) or any(hunk.lines[at].strip() for at in new):
                 hunks.append(hunk._replace(added=tuple(new)))
         work.material = work.material._replace(code=tuple(hunks))
